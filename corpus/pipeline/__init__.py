@@ -1,0 +1,1 @@
+"""The method, with no Django: functions over frozen dataclasses and arrays."""

@@ -1,0 +1,17 @@
+"""Text is kept as written, in NFC. Folding makes a further form, for comparing."""
+
+import re
+import unicodedata
+
+_DIACRITICS = re.compile("[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff]")
+
+
+def nfc(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def fold(text: str) -> str:
+    """Without case and accents. Marks that are vowels of a script, as in Devanagari, stay."""
+    if text.isascii():
+        return text.lower()
+    return nfc(_DIACRITICS.sub("", unicodedata.normalize("NFKD", text).casefold()))
