@@ -1,0 +1,78 @@
+"""Exact stretches of a recording, as mono sound at any sample rate."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import soxr
+
+from corpus.pipeline.audio.formats import AudioInfo
+from corpus.pipeline.audio.samples import Samples, Track, to_samples
+from corpus.pipeline.audio.tracks import open_track
+from corpus.pipeline.errors import BadFile
+from corpus.pipeline.spans import Span
+
+_BLOCK_FRAMES = 1 << 15  # small enough to stay in the processor's cache from read to resample
+_MARGIN_MS = 20  # heard on each side of a span, so that the resampler's filter meets no edge
+
+
+@dataclass(frozen=True)
+class Source:
+    """An open recording, for one thread at a time."""
+
+    info: AudioInfo
+    track: Track
+
+    def read(self, span: Span, rate: int, channel: int | None = None) -> Samples:
+        """Exactly the span's length in samples. Time outside the recording is silence.
+
+        With no `channel`, the recording's `mix_channel` is used, or else the average of all.
+        """
+        count = to_samples(span.length, rate)
+        if rate == self.track.rate:
+            return np.concatenate([np.zeros(0, np.float32), *self.blocks(span, channel)])
+
+        # One more millisecond at the end makes up for rounding at either rate.
+        wider = Span(span.start - _MARGIN_MS, span.end + _MARGIN_MS + 1)
+        resampler = soxr.ResampleStream(self.track.rate, rate, 1, quality="HQ")
+        pieces = [resampler.resample_chunk(block) for block in self.blocks(wider, channel)]
+        pieces.append(resampler.resample_chunk(np.zeros(0, np.float32), last=True))
+
+        margin = to_samples(_MARGIN_MS, rate)
+        return np.concatenate(pieces)[margin : margin + count]
+
+    def blocks(self, span: Span, channel: int | None = None) -> Iterator[Samples]:
+        """The span at the recording's own rate, a little at a time."""
+        track = self.track
+        if channel is None:
+            channel = self.info.mix_channel
+        elif not 0 <= channel < track.channels:
+            raise BadFile(f"The recording has no channel {channel + 1}: it has {track.channels}.")
+
+        first = to_samples(span.start, track.rate)
+        last = first + to_samples(span.length, track.rate)
+        for start in range(first, last, _BLOCK_FRAMES):
+            end = min(start + _BLOCK_FRAMES, last)
+            low, high = max(start, 0), min(end, track.frames)
+            if (low, high) == (start, end):
+                yield track.read(start, end - start, channel)
+            elif low < high:
+                yield np.pad(track.read(low, high - low, channel), (low - start, end - high))
+            else:
+                yield np.zeros(end - start, np.float32)
+
+
+@contextmanager
+def open_audio(path: Path, info: AudioInfo, cache: Path) -> Iterator[Source]:
+    """Compressed audio and video are first decoded, once, into files whose names start `cache`."""
+    with open_track(path) as track:
+        if track:
+            yield Source(info, track)
+            return
+
+    from corpus.pipeline.audio.decoded import open_decoded  # FFmpeg is slow to load
+
+    with open_decoded(path, info, cache) as track:
+        yield Source(info, track)

@@ -1,0 +1,107 @@
+"""Tell from a container's own bookkeeping that the end of a file is missing."""
+
+import os
+import struct
+from io import BufferedReader
+from uuid import UUID
+
+from corpus.pipeline.errors import BadFile
+
+_ASF_HEADER = UUID("75B22630-668E-11CF-A6D9-00AA0062CE6C").bytes_le
+_ASF_FILE_PROPERTIES = UUID("8CABDCA1-A947-11CF-8EE4-00C00C205365").bytes_le
+_W64_HEADER = UUID("66666972-912E-11CF-A5D6-28DB04C10000").bytes_le
+_MATROSKA_HEADER = b"\x1a\x45\xdf\xa3"
+_MATROSKA_SEGMENT = b"\x18\x53\x80\x67"
+_MP4_BOXES = {b"ftyp", b"moov", b"moof", b"mdat", b"free", b"skip", b"wide", b"uuid", b"sidx"}
+_LONGEST_OGG_PAGE = 65_307
+_HEAD_BYTES = 1 << 16
+_MOST_PARTS = 200_000  # a fragmented MP4 has two a second
+
+
+def cut_short(present: float, stated: float) -> BadFile:
+    return BadFile(
+        f"The recording is cut short: the file holds {int(100 * present / stated)}% of what its "
+        "header states. Copy it again from the original."
+    )
+
+
+def refuse_if_truncated(file: BufferedReader) -> None:
+    """WAV, FLAC and MP3 files are judged where their headers are read. MPEG streams cannot be."""
+    size = file.seek(0, os.SEEK_END)
+    file.seek(0)
+    head = file.read(_HEAD_BYTES)
+
+    if head.startswith(b"OggS") and _ends_inside_ogg_page(file, size):
+        raise BadFile("The recording is cut short. Copy it again from the original.")
+
+    stated = _stated_size(file, head)
+    if stated > size + 1:  # some writers count a last byte of padding that they leave out
+        raise cut_short(size, stated)
+
+
+def _stated_size(file: BufferedReader, head: bytes) -> int:
+    """The file's length in bytes by its own account, or 0 where it gives none."""
+    if head.startswith(b"FORM"):
+        return 8 + int.from_bytes(head[4:8], "big")
+    if head.startswith(_W64_HEADER):
+        return int.from_bytes(head[16:24], "little")
+    if head.startswith(b"RIFF") and head[8:12] == b"AVI ":
+        return _avi_size(file)
+    if head[4:8] in _MP4_BOXES:
+        return _mp4_size(file)
+    if head.startswith(_MATROSKA_HEADER):
+        return _matroska_size(head)
+    if head.startswith(_ASF_HEADER):
+        properties = head.partition(_ASF_FILE_PROPERTIES)[2]
+        return int.from_bytes(properties[24:32], "little")
+    return 0
+
+
+def _avi_size(file: BufferedReader) -> int:
+    position = 0
+    for _ in range(_MOST_PARTS):
+        file.seek(position)
+        header = file.read(8)
+        size = int.from_bytes(header[4:], "little")
+        if header[:4] != b"RIFF" or size == 0xFFFFFFFF:
+            break
+        position += 8 + size
+    return position
+
+
+def _mp4_size(file: BufferedReader) -> int:
+    end = file.seek(0, os.SEEK_END)
+    position = 0
+    for _ in range(_MOST_PARTS):
+        file.seek(min(position, end))
+        size, name, long_size = struct.unpack(">I4sQ", file.read(16).ljust(16, b"\0"))
+        if name not in _MP4_BOXES or size == 0:  # 0 means "to the end of the file"
+            break
+        position += long_size if size == 1 else size
+    return position
+
+
+def _matroska_size(head: bytes) -> int:
+    before, marker, segment = head.partition(_MATROSKA_SEGMENT)
+    if not segment:
+        return 0
+
+    # The leading zero bits of a size give its width. All ones mean that it is not known.
+    width = 9 - segment[0].bit_length()
+    unknown = (1 << 7 * width) - 1
+    size = int.from_bytes(segment[:width], "big") & unknown
+    return 0 if size == unknown else len(before) + len(marker) + width + size
+
+
+def _ends_inside_ogg_page(file: BufferedReader, size: int) -> bool:
+    # The last-page flag is no test, since some phones never set it.
+    file.seek(max(0, size - _LONGEST_OGG_PAGE))
+    _, marker, page = file.read().rpartition(b"OggS\0")
+    if not marker:
+        return False
+
+    page = marker + page
+    if len(page) < 27:
+        return True
+    segments = page[26]
+    return len(page) < 27 + segments + sum(page[27 : 27 + segments])
