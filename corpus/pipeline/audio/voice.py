@@ -1,6 +1,7 @@
 """Whether a clip holds speech, by Silero's voice activity model."""
 
 import functools
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -40,7 +41,7 @@ def has_speech(
 
 
 def holds_speech(probabilities: Iterable[float], length_ms: int, threshold: float) -> bool:
-    """Whether Silero's `get_speech_timestamps` would find any, taking no more frames than needed."""
+    """Whether Silero's `get_speech_timestamps` would find any. Stops as soon as that is sure."""
     start: int | None = None
     pause: int | None = None
 
@@ -53,9 +54,9 @@ def holds_speech(probabilities: Iterable[float], length_ms: int, threshold: floa
             if now - pause >= _SHORTEST_PAUSE_MS:
                 start = pause = None
 
-        if start is not None and pause is None:
-            if min(now + _FRAME_MS, length_ms) - start > _SHORTEST_SPEECH_MS:
-                return True
+        heard = min(now + _FRAME_MS, length_ms)
+        if start is not None and pause is None and heard - start > _SHORTEST_SPEECH_MS:
+            return True
 
     return start is not None and length_ms - start > _SHORTEST_SPEECH_MS
 
@@ -81,6 +82,8 @@ def _probabilities(source: Source, span: Span, channel: int | None) -> Iterator[
 
 @functools.cache
 def _session() -> Any:
+    # The variable stops the uploader, which starts on import. The call is for Windows's tracing.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
