@@ -1,0 +1,1 @@
+"""Measurements that the docs quote. Each takes its data folder as an argument."""

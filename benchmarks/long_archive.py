@@ -1,0 +1,116 @@
+"""Hours of 48 kHz 24-bit stereo WAV with ELAN files, made from a few minutes of real speech."""
+
+import csv
+import functools
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pympi
+import soundfile
+import soxr
+
+from corpus.pipeline.audio.samples import Samples, decibels, to_samples
+
+RATE = 48_000
+SHAPES = {  # minutes in each recording
+    "many": [30] * 8,
+    "long": [240],
+    "small": [2] * 3,
+}
+_PAUSE_MS = (200, 1000)
+_GAIN_DB = (-12, -2)
+_NOISE_DB = -66  # a recorder's own noise, which fills the low bits and the high frequencies
+_COLUMNS = ["file", "collection", "language", "iso639_3", "genre", "access", "licence"]
+_METADATA = ["mboshi", "Mboshi", "mdw", "Read", "Open", "research use, see Godard et al. 2017"]
+
+
+@dataclass(frozen=True)
+class Utterance:
+    samples: Samples
+    text: str
+
+
+def long_archive(data: Path, work: Path, shape: str) -> Path:
+    """The archive of that shape under `work`, made unless it is there already."""
+    archive = work / shape
+    if archive.exists():
+        return archive
+
+    partial = work / f"{shape}.partial"
+    shutil.rmtree(partial, ignore_errors=True)
+    (partial / "mboshi").mkdir(parents=True)
+
+    with (partial / "sessions.csv").open("w", encoding="utf-8", newline="") as file:
+        sheet = csv.writer(file)
+        sheet.writerow(_COLUMNS)
+        for number, minutes in enumerate(SHAPES[shape], 1):
+            name = f"mboshi/{shape}-{number:02}.wav"
+            random = np.random.default_rng([minutes, number])
+            _write_recording(partial / name, minutes, _utterances(data), random)
+            sheet.writerow([name, *_METADATA])
+
+    return partial.rename(archive)
+
+
+@functools.cache
+def _utterances(data: Path) -> list[Utterance]:
+    with (data / "truth/mboshi/segments.csv").open(encoding="utf-8", newline="") as file:
+        rows = [row for row in csv.DictReader(file) if row["swapped"] == "0"]
+
+    utterances = []
+    for row in rows:
+        with soundfile.SoundFile(data / "archive/mboshi" / row["audio"]) as sound:
+            start, end = (round(float(row[edge]) * sound.samplerate) for edge in ("start", "end"))
+            sound.seek(start)
+            samples = soxr.resample(sound.read(end - start, "float32"), sound.samplerate, RATE)
+        utterances.append(Utterance(samples, row["text"]))
+    return utterances
+
+
+def _write_recording(
+    path: Path, minutes: int, utterances: list[Utterance], random: np.random.Generator
+) -> None:
+    document = pympi.Eaf(author="")
+    document.remove_tier("default")
+    document.add_linked_file(path.name, f"./{path.name}", "audio/x-wav")
+    document.add_linguistic_type("translation", "Symbolic_Association", timealignable=False)
+    document.add_tier("tx@S1", part="S1")
+    document.add_tier("ft@S1", "translation", parent="tx@S1", part="S1")
+
+    now = 0
+    with soundfile.SoundFile(path, "w", RATE, 2, "PCM_24") as sound:
+        while now < minutes * 60_000:
+            utterance = utterances[random.integers(len(utterances))]
+            start = now + int(random.integers(*_PAUSE_MS))
+            end = start + len(utterance.samples) * 1000 // RATE
+
+            speech = utterance.samples[: to_samples(end - start, RATE)]
+            sound.write(_on_two_microphones(speech, to_samples(start - now, RATE), random))
+            document.add_annotation("tx@S1", start, end, utterance.text)
+            document.add_ref_annotation("ft@S1", "tx@S1", start + 1, _translation(random))
+            now = end
+
+    document.to_file(str(path.with_suffix(".eaf")))
+
+
+def _on_two_microphones(speech: Samples, pause: int, random: np.random.Generator) -> Samples:
+    frames = random.standard_normal((pause + len(speech), 2), np.float32)
+    frames *= decibels(_NOISE_DB)
+
+    gain = decibels(random.uniform(*_GAIN_DB))
+    frames[pause:, 0] += gain * speech
+    frames[pause:, 1] += 0.7 * gain * speech
+    return frames
+
+
+def _translation(random: np.random.Generator) -> str:
+    """A made-up French sentence, so that the file has the usual second tier to be told apart."""
+    parts = [
+        ["Le chef", "La femme", "Mon frère", "Un enfant", "Le pêcheur", "Notre voisine"],
+        ["a trouvé", "cherche", "a vendu", "apporte", "ne voit pas", "a laissé"],
+        ["les poissons", "une pirogue", "le manioc", "des palmes", "son panier", "de l'eau"],
+        ["au village.", "dans la forêt.", "ce matin.", "près de la rivière.", "pour la fête."],
+    ]
+    return " ".join(str(random.choice(choices)) for choices in parts)
