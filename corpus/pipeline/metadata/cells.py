@@ -1,0 +1,127 @@
+"""The notation of a sheet's cells, which an admin's corrections share."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import zip_longest
+
+from corpus.pipeline.languages import LanguageClaim, is_known
+from corpus.pipeline.metadata.access import is_blank, term_key
+from corpus.pipeline.metadata.people import merged
+from corpus.pipeline.metadata.statement import Participant, Statement
+from corpus.pipeline.text import fold, nfc
+
+_YES = {"yes", "y", "true", "1", "x", "all", "oui", "si", "sim", "ja", "ya", "да"}
+_NO = {"no", "n", "false", "0", "none", "non", "nao", "nein", "tidak", "нет"}
+_SIDES = {"left": 0, "l": 0, "right": 1, "r": 1}
+
+
+def statement_from(cells: Mapping[str, str], origin: str) -> Statement:
+    """What the cells say, by column name. It has no targets yet."""
+    values = {column: nfc(text).strip() for column, text in cells.items() if not is_blank(text)}
+
+    def cell(column: str) -> str:
+        return values.get(column, "")
+
+    def line(column: str) -> str:
+        return " ".join(cell(column).split())
+
+    return Statement(
+        origin=origin,
+        scope="row",
+        collection=line("collection"),
+        session=line("session"),
+        permanent_id=line("permanent_id"),
+        steward=line("steward"),
+        languages=claims(cell("language"), cell("iso639_3"), cell("glottocode"), cell("variety")),
+        genre=line("genre"),
+        access=(line("access"),) if cell("access") else (),
+        licence="" if term_key(cell("licence")) in {*_NO, "na"} else line("licence"),
+        participants=_participants(cell("speakers"), cell("credited"), cell("channels")),
+        is_consent=_yes_or_no(cell("is_consent")),
+    )
+
+
+def _yes_or_no(text: str) -> bool | None:
+    return True if term_key(text) in _YES else False if term_key(text) in _NO else None
+
+
+def claims(
+    names: str, iso639_3: str = "", glottocodes: str = "", varieties: str = ""
+) -> tuple[LanguageClaim, ...]:
+    """Several languages stand side by side: the second code belongs to the second name."""
+    codes = [re.split("[;,/|\n]", text) for text in (iso639_3, glottocodes)]
+    listed = _language_names(names, expected=max(map(len, codes)))
+
+    found = [
+        LanguageClaim(*(" ".join(part.split()) for part in parts))
+        for parts in zip_longest(listed, *codes, varieties.split(";"), fillvalue="")
+    ]
+    return tuple(dict.fromkeys(claim for claim in found if claim != LanguageClaim()))
+
+
+def _language_names(text: str, expected: int) -> list[str]:
+    if ";" in text or "\n" in text:
+        return re.split("[;\n]", text)
+
+    # A comma or a slash may be part of one name: "Zapotec, Isthmus", "/Xam".
+    parts = re.split(r"[,/&+](?![^(]*\))| and ", text)
+    if len(parts) == 1 or is_known(text):
+        return [text]
+
+    is_list = len(parts) == expected or all(map(is_known, parts[1:]))
+    return parts if is_list else [text]
+
+
+def _items(text: str) -> list[str]:
+    """Commas divide a list only where nothing else does, so "Quieta, Sandra;" is one name."""
+    parts = re.split("[;|\n]" if re.search("[;|\n]", text) else r",(?![^(]*\))| & ", text)
+    return [" ".join(part.split()) for part in parts if part.strip()]
+
+
+def _participants(speakers: str, credited: str, channels: str) -> tuple[Participant, ...]:
+    people = []
+    for item in _items(speakers):
+        *labels, name = (part.strip() for part in item.split("="))
+        if name:
+            people.append(Participant(name, aliases=tuple(filter(None, labels))))
+
+    if _yes_or_no(credited):
+        people = [replace(person, credited=True) for person in people]
+    elif _yes_or_no(credited) is None:
+        people += [Participant(name, is_speaker=False, credited=True) for name in _items(credited)]
+
+    for item in _items(channels):
+        name, _, side = (part.strip() for part in item.rpartition("="))
+        channel = int(side) - 1 if re.fullmatch("[1-9][0-9]?", side) else _SIDES.get(fold(side))
+        if name and channel is not None:
+            people.append(Participant(name, is_speaker=False, channel=channel))
+
+    return merged(people)
+
+
+def language_cells(languages: Sequence[LanguageClaim]) -> dict[str, str]:
+    """The cells that read back as these claims."""
+    return {
+        "language": _listed([claim.name for claim in languages]),
+        "iso639_3": _listed([claim.iso639_3 for claim in languages]),
+        "glottocode": _listed([claim.glottocode for claim in languages]),
+        "variety": _listed([claim.variety for claim in languages]),
+    }
+
+
+def participant_cells(people: Sequence[Participant]) -> dict[str, str]:
+    """The cells that read back as these speakers, with their codes among their aliases."""
+    speakers = ["=".join((*one.labels[1:], one.name)) for one in people if one.is_speaker]
+    channels = [f"{one.name}={one.channel + 1}" for one in people if one.channel is not None]
+    return {
+        "speakers": _listed(speakers),
+        "credited": _listed([one.name for one in people if one.credited]),
+        "channels": _listed(channels),
+    }
+
+
+def _listed(items: Sequence[str]) -> str:
+    if len(items) == 1 and "," in items[0]:
+        return f"{items[0]};"
+    return "; ".join(items) if any(items) else ""

@@ -1,0 +1,154 @@
+"""IMDI 3.0 sessions and corpora, as Arbil, lameta and The Language Archive write them."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from corpus.pipeline.errors import BadFile
+from corpus.pipeline.languages import LanguageClaim
+from corpus.pipeline.metadata.elements import anywhere, at, attribute, tag, value, values
+from corpus.pipeline.metadata.people import merged, speaks
+from corpus.pipeline.metadata.statement import Participant, Statement
+from corpus.pipeline.text import fold
+from corpus.pipeline.xml_files import Element, parse_xml
+
+_RIGHTS_KEY = re.compile("access(?!ion)|availab|licen[cs]e|rights|restrict|terms")
+_WORKING = re.compile(r"\b(working|contact|meta|translation) ?language")
+_SUBJECT = re.compile(r"\b(content|subject|object) ?language")
+
+
+def read(file: Path, path: str) -> Iterator[Statement]:
+    root = parse_xml(file)
+    if tag(root) != "metatranscript":
+        raise BadFile("The file is not IMDI: it has no METATRANSCRIPT element.")
+    return statements(root, path)
+
+
+def statements(root: Element, path: str) -> Iterator[Statement]:
+    handle = attribute(root, "archivehandle").partition("@")[0]
+
+    for session in at(root, "session"):
+        resources = at(session, "resources/mediafile|writtenresource")
+        links = [links_of(resource) for resource in resources]
+
+        # A resource known only by its handle could be any of the session's files.
+        unplaced = [one for one, link in zip(resources, links, strict=True) if not link]
+        yield session_statement(
+            session, path, handle, tuple(link for own in links for link in own), unplaced
+        )
+        for resource, link in zip(resources, links, strict=True):
+            if link and (terms := access_terms(resource)):
+                yield Statement(path, "file", link, access=terms)
+
+    for corpus in at(root, "corpus"):
+        yield Statement(
+            path,
+            "collection",
+            targets=values(at(corpus, "corpuslink")),
+            collection=value(corpus, "name", "title"),
+            permanent_id=handle,
+            steward=_steward(corpus),
+            access=key_terms(at(corpus, "mdgroup/keys/key")),
+        )
+
+
+def is_file_name(link: str) -> bool:
+    return bool(re.search(r"\.[A-Za-z][A-Za-z0-9]{1,7}$|\.3gp$", link))
+
+
+def links_of(resource: Element) -> tuple[str, ...]:
+    return tuple(filter(is_file_name, values(at(resource, "resourcelink"))))
+
+
+def session_statement(
+    session: Element, path: str, handle: str, links: tuple[str, ...], unplaced: list[Element]
+) -> Statement:
+    """CMDI's IMDI profiles have the same shape, but for a few tags."""
+    content = "mdgroup/content"
+    genres = [", ".join(values(at(session, f"{content}/{one}"))) for one in ("genre", "subgenre")]
+    keys = at(session, "mdgroup/keys/key") + at(session, f"{content}/keys/key")
+    terms = [
+        term for resource in unplaced if is_speech(resource) for term in access_terms(resource)
+    ]
+
+    return Statement(
+        path,
+        "session",
+        targets=links,
+        collection=value(session, "mdgroup/project/name", "mdgroup/project/title"),
+        session=value(session, "name"),
+        permanent_id=handle,
+        steward=_steward(session),
+        languages=subject_languages(at(session, f"{content}/languages|contentlanguages/*")),
+        genre=": ".join(filter(None, genres)),
+        access=tuple(dict.fromkeys([*key_terms(keys), *terms])),
+        participants=merged(actors(at(session, "mdgroup/actors/actor"))),
+        is_sign=is_signed(values(at(session, f"{content}/modalities"))),
+    )
+
+
+def is_speech(resource: Element) -> bool:
+    """A closed photograph does not close the recording beside it."""
+    return fold(value(resource, "type")) not in {"image", "drawing", "document"}
+
+
+def access_terms(resource: Element) -> tuple[str, ...]:
+    """Its access value, and any prose beside that, which may narrow it."""
+    terms = values(at(resource, "access/availability|description"))
+    terms += values(at(resource, "access/descriptions/description"))
+    terms += key_terms(at(resource, "keys/key"))
+
+    # Older versions of lameta and SayMore name the archive's scheme here.
+    return tuple(term for term in terms if not re.fullmatch(r"Access Protocol: ?\w+", term))
+
+
+def key_terms(keys: list[Element]) -> tuple[str, ...]:
+    return values(key for key in keys if _RIGHTS_KEY.search(fold(attribute(key, "name"))))
+
+
+def _steward(record: Element) -> str:
+    for role in ("collection steward", "depositor"):
+        for actor in at(record, "mdgroup/actors/actor"):
+            name = value(actor, "fullname", "name")
+            if name and fold(value(actor, "role")) == role:
+                return name
+    return value(record, "mdgroup/project/contact/name")
+
+
+def subject_languages(elements: list[Element]) -> tuple[LanguageClaim, ...]:
+    """IMDI has no field for a language's part, so lameta and ELAR put it in its description."""
+    subject, unmarked, targets = [], [], []
+    for language in elements:
+        claim = LanguageClaim(value(language, "name"), _code(value(language, "id")))
+        part = fold(" ".join(values(anywhere(language, "description"))))
+
+        if claim == LanguageClaim():
+            continue
+        if _SUBJECT.search(part):
+            subject.append(claim)
+        elif not _WORKING.search(part):
+            unmarked.append(claim)
+            if value(language, "targetlanguage") == "true":
+                targets.append(claim)
+
+    return tuple(dict.fromkeys(subject or targets or unmarked))
+
+
+def _code(identifier: str) -> str:
+    """Ethnologue's codes from before ISO 639-3 ("RFC1766:x-sil-DUT") mean other languages now."""
+    scheme, _, code = identifier.rpartition(":")
+    return "" if "x-sil" in code.lower() or scheme.upper() == "SIL" else code.strip()
+
+
+def actors(elements: list[Element]) -> Iterator[Participant]:
+    for actor in elements:
+        names = values(one for name in ("fullname", "name", "pseudonym") for one in at(actor, name))
+        code = value(actor, "code")
+        if names or code:
+            role = ", ".join(values(at(actor, "role")))
+            yield Participant(names[0] if names else code, code, names[1:], speaks(role))
+
+
+def is_signed(modalities: tuple[str, ...]) -> bool:
+    said = fold(" ".join(modalities))
+    return bool(re.search(r"\bsign", said)) and not re.search("speech|spoken", said)
