@@ -1,0 +1,101 @@
+"""ELAN's annotation format, versions 2 and 3."""
+
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+
+from corpus.pipeline.annotations.eaf_columns import Columns, milliseconds, read_columns, read_slots
+from corpus.pipeline.annotations.eaf_times import Placement, place_tiers
+from corpus.pipeline.annotations.model import (
+    Annotation,
+    Document,
+    MediaLink,
+    Tier,
+    check_size,
+    unique_names,
+)
+from corpus.pipeline.errors import BadFile
+from corpus.pipeline.text import nfc
+from corpus.pipeline.xml_files import Element, parse_xml
+
+_SUBDIVISIONS = {"Time_Subdivision", "Symbolic_Subdivision", "Included_In"}
+
+
+def read_eaf(path: Path) -> Document:
+    root = parse_xml(path)
+    if root.tag != "ANNOTATION_DOCUMENT":
+        raise BadFile("The file is XML, but not an ELAN document.")
+
+    links = _links(root)
+    elements = root.findall("TIER")
+    check_size(len(elements), sum(map(len, elements)))
+
+    names = unique_names([_attribute(element, "TIER_ID") for element in elements])
+    parents = [_attribute(element, "PARENT_REF") for element in elements]
+    columns = [read_columns(element) for element in elements]
+    placements = place_tiers(names, parents, columns, read_slots(root))
+
+    types = {_attribute(t, "LINGUISTIC_TYPE_ID"): t for t in root.iterfind("LINGUISTIC_TYPE")}
+    tiers = (
+        _tier(element, name, types, column, placements[name])
+        for element, name, column in zip(elements, names, columns, strict=True)
+    )
+    return Document(links, tuple(tiers))
+
+
+def _attribute(element: Element, name: str) -> str:
+    return nfc(element.get(name, "")).strip()
+
+
+def _links(root: Element) -> tuple[MediaLink, ...]:
+    header = root.find("HEADER")
+    if header is None:
+        return ()
+    if _attribute(header, "TIME_UNITS").lower() not in ("", "milliseconds"):
+        raise BadFile("The file's TIME_UNITS is not milliseconds, the only unit that ELAN writes.")
+
+    links = tuple(
+        MediaLink(
+            url=_attribute(media, "MEDIA_URL"),
+            relative_url=_attribute(media, "RELATIVE_MEDIA_URL"),
+            origin_ms=milliseconds(_attribute(media, "TIME_ORIGIN") or "0", "TIME_ORIGIN"),
+            extracted_from=_attribute(media, "EXTRACTED_FROM"),
+        )
+        for media in header.iterfind("MEDIA_DESCRIPTOR")
+    )
+
+    # The oldest files name their one recording in the header itself.
+    if not links and (url := _attribute(header, "MEDIA_FILE")):
+        return (MediaLink(url),)
+    return links
+
+
+def _tier(
+    element: Element, name: str, types: dict[str, Element], columns: Columns, placement: Placement
+) -> Tier:
+    type_name = _attribute(element, "LINGUISTIC_TYPE_REF")
+    declared = dict(types[type_name].items()) if type_name in types else {}
+
+    texts = columns.texts
+    timed = [
+        (unit, texts[row])
+        for row, unit in zip(placement.rows, placement.units, strict=True)
+        if texts[row]
+    ]
+    annotations = tuple(
+        Annotation(placement.spans[unit], nfc(" ".join([text for _, text in pieces])))
+        for unit, pieces in groupby(timed, itemgetter(0))
+    )
+
+    pieces = len(texts) - texts.count("")
+    return Tier(
+        name=name,
+        participant=_attribute(element, "PARTICIPANT"),
+        parent=placement.parent,
+        annotations=annotations,
+        pieces=pieces,
+        untimed=pieces - len(timed),
+        linguistic_type=type_name,
+        subdivides=bool(placement.parent) and declared.get("CONSTRAINTS") in _SUBDIVISIONS,
+        controlled=bool(declared.get("CONTROLLED_VOCABULARY_REF")),
+    )

@@ -1,0 +1,169 @@
+"""Give every ELAN annotation the nearest span that is really aligned, and never a guessed one."""
+
+from collections import ChainMap, Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
+
+from corpus.pipeline.annotations.eaf_columns import Columns
+from corpus.pipeline.errors import BadFile
+from corpus.pipeline.spans import Span
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    """A tier's annotations in order of time. One that has no time is not listed."""
+
+    parent: str
+    rows: list[int]  # each annotation's index in its tier's columns
+    units: list[int]  # its index in `spans`; the pieces of one span share it
+    spans: list[Span]
+    # The aligned times on either side of each unaligned slot, for the tiers below this one.
+    earlier: dict[str, int] = field(default_factory=dict)
+    later: dict[str, int] = field(default_factory=dict)
+
+
+_NOWHERE = Placement("", [], [], [])
+
+
+def place_tiers(
+    names: list[str], parents: list[str], columns: list[Columns], times: dict[str, int]
+) -> dict[str, Placement]:
+    tiers = dict(zip(names, columns, strict=True))
+    parent_of = {
+        name: _real_parent(name, parent, tiers) for name, parent in zip(names, parents, strict=True)
+    }
+
+    graph = {name: [parent] if parent else [] for name, parent in parent_of.items()}
+    try:
+        parents_first = list(TopologicalSorter(graph).static_order())
+    except CycleError:
+        raise BadFile("Some tiers are each other's parents.") from None
+
+    placed: dict[str, Placement] = {}
+    for name in parents_first:
+        parent, tier = parent_of[name], tiers[name]
+        above = placed.get(parent, _NOWHERE)
+        if tier.references:
+            ids = [tiers[parent].ids[row] for row in above.rows]
+            placed[name] = _place_references(tier, parent, above, ids)
+        else:
+            placed[name] = _place_aligned(tier, parent, above, times)
+    return placed
+
+
+def _real_parent(name: str, parent: str, tiers: dict[str, Columns]) -> str:
+    """PARENT_REF may be missing or misspelt. The references themselves then show the parent."""
+    references = tiers[name].references
+    if parent in tiers and parent != name:
+        return parent
+    if not references:
+        return ""
+
+    wanted = set(references)
+    found = {
+        other: len(wanted.intersection(tier.ids)) for other, tier in tiers.items() if other != name
+    }
+    most = max(found.values(), default=0)
+    holders = [other for other, number in found.items() if number == most]
+    return holders[0] if most and len(holders) == 1 else ""
+
+
+def _place_aligned(
+    tier: Columns, parent: str, above: Placement, times: dict[str, int]
+) -> Placement:
+    slots = list(zip(tier.start_slots, tier.end_slots, strict=True))
+    backwards = {end: start for start, end in slots if end not in times}
+    forwards = {start: end for start, end in slots if start not in times}
+    earlier, steps = _follow(backwards, times, above.earlier)
+    later, _ = _follow(forwards, times, above.later)
+
+    found = []
+    for row, (first, last) in enumerate(slots):
+        start = times[first] if first in times else earlier.get(first)
+        end = times[last] if last in times else later.get(last)
+        if start is not None and end is not None and start < end:
+            found.append((start, end, steps.get(first, 0), row, first in times))
+    found.sort()
+
+    spans: list[Span] = []
+    units = []
+    for start, end, _, _, starts_aligned in found:
+        if starts_aligned or not spans or spans[-1] != (start, end):
+            spans.append(Span(start, end))
+        units.append(len(spans) - 1)
+    return Placement(parent, [each[3] for each in found], units, spans, earlier, later)
+
+
+def _follow(
+    links: dict[str, str], times: dict[str, int], inherited: dict[str, int]
+) -> tuple[dict[str, int], dict[str, int]]:
+    """For each unaligned slot, the first time that its chain of links reaches, and how far off."""
+    reached = dict(inherited)
+    steps: dict[str, int] = {}
+    known: Mapping[str, int] = ChainMap(times, reached)
+
+    for slot in links:
+        chain = []
+        while slot in links and slot not in steps:
+            steps[slot] = 0
+            chain.append(slot)
+            slot = links[slot]
+
+        for link in reversed(chain):
+            steps[link] = steps.get(slot, 0) + 1
+            if slot in known:
+                reached[link] = known[slot]
+            slot = link
+    return reached, steps
+
+
+def _place_references(tier: Columns, parent: str, above: Placement, ids: list[str]) -> Placement:
+    position = {name: index for index, name in enumerate(ids)}
+    if len(position) == len(ids):
+        targets = list(map(position.get, tier.references))
+    else:
+        targets = list(_among_duplicates(tier, ids))
+
+    ranks = _ranks(tier)
+    found = sorted(
+        (target, rank, row)
+        for row, (target, rank) in enumerate(zip(targets, ranks, strict=True))
+        if target is not None
+    )
+    rows = [row for _, _, row in found]
+    units = [above.units[target] for target, _, _ in found]
+    return Placement(parent, rows, units, above.spans, above.earlier, above.later)
+
+
+def _among_duplicates(tier: Columns, ids: list[str]) -> Iterator[int | None]:
+    """A repeated id is paired off in order, if it is referred to just as often as it occurs."""
+    positions = defaultdict(list)
+    for index, name in enumerate(ids):
+        positions[name].append(index)
+
+    pairs = list(zip(tier.references, tier.previous, strict=True))
+    expected = Counter(reference for reference, previous in pairs if not previous)
+    seen: Counter[str] = Counter()
+    for reference, previous in pairs:
+        seen[reference] += not previous
+        options = positions[reference]
+        if len(options) == 1:
+            yield options[0]
+        elif options and len(options) == expected[reference]:
+            yield options[seen[reference] - 1]
+        else:
+            yield None
+
+
+def _ranks(tier: Columns) -> list[int]:
+    """Each piece's place among its parent's pieces, which PREVIOUS_ANNOTATION gives."""
+    before = ["", *tier.ids]
+    if all(
+        not given or given == actual for given, actual in zip(tier.previous, before, strict=False)
+    ):
+        return [0] * len(tier.ids)
+
+    links = {name: given for name, given in zip(tier.ids, tier.previous, strict=True) if given}
+    _, steps = _follow(links, {}, {})
+    return [steps.get(name, 0) for name in tier.ids]

@@ -1,0 +1,138 @@
+"""Praat's TextGrid, saved as a text file in the long or the short form.
+
+Both forms are one series of numbers, "texts" and <flags>. All else in the file is comment.
+"""
+
+import json
+import re
+from pathlib import Path
+
+from corpus.pipeline.annotations.model import (
+    MAX_TIME_MS,
+    Annotation,
+    Document,
+    Tier,
+    check_size,
+    unique_names,
+)
+from corpus.pipeline.errors import BadFile
+from corpus.pipeline.spans import Span
+from corpus.pipeline.text import nfc
+
+MAX_TEXTGRID_BYTES = 128 * 2**20
+
+_VALUE = re.compile(
+    r"""
+    "(?P<text>(?:[^"]++|"")*+)"
+    | (?P<flag><\w+>)
+    | (?<![^\s=])(?P<number>[-+]?\.?\d[^\s!]*)
+    | ![^\r\n]* | \[[^\]\["\r\n]*\]
+    """,
+    re.VERBOSE,
+)
+
+
+class _Values:
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._matches = (match for match in _VALUE.finditer(source) if match.lastgroup)
+        self._offset = 0
+
+    def take(self, kind: str) -> str:
+        match = next(self._matches, None)
+        if match is None:
+            raise BadFile("The TextGrid ends before its last tier does.")
+
+        self._offset = match.start()
+        if match.lastgroup != kind:
+            raise self.fault(f"a {kind} was expected")
+        return match[kind]
+
+    def text(self) -> str:
+        return nfc(self.take("text").replace('""', '"')).strip()
+
+    def count(self) -> int:
+        value = self.take("number")
+        if not value.isdecimal() or len(value) > 9:
+            raise self.fault("a count was expected")
+        return int(value)
+
+    def milliseconds(self) -> int:
+        try:
+            time = round(float(self.take("number")) * 1000)
+        except (ValueError, OverflowError):
+            raise self.fault("a time such as 1.25 was expected") from None
+
+        if abs(time) > MAX_TIME_MS:
+            raise self.fault(f"a time is over the limit of {MAX_TIME_MS // 3_600_000:,} hours")
+        return time
+
+    def span(self) -> Span:
+        return Span(self.milliseconds(), self.milliseconds())
+
+    def finish(self) -> None:
+        if match := next(self._matches, None):
+            self._offset = match.start()
+            raise self.fault("it holds more than its `size` lines announce")
+
+    def fault(self, cause: str) -> BadFile:
+        line = self._source.count("\n", 0, self._offset) + 1
+        return BadFile(f"The TextGrid is malformed at line {line}: {cause}.")
+
+
+def read_textgrid(path: Path) -> Document:
+    values = _Values(_source(path))
+    values.text()
+    if values.text() != "TextGrid":
+        raise BadFile("The file is a Praat object, but not a TextGrid.")
+
+    values.span()
+    tier_count = values.count() if values.take("flag") == "<exists>" else 0
+
+    names, contents = [], []
+    total = 0
+    for _ in range(tier_count):
+        has_intervals = values.text() == "IntervalTier"
+        names.append(values.text())
+        values.span()
+
+        size = values.count()
+        total += size
+        check_size(tier_count, total)
+        contents.append([_entry(values, has_intervals) for _ in range(size)])
+
+    values.finish()
+    return Document((), tuple(map(_tier, unique_names(names), contents)))
+
+
+def _source(path: Path) -> str:
+    if path.stat().st_size > MAX_TEXTGRID_BYTES:
+        raise BadFile(f"The file is over the limit of {MAX_TEXTGRID_BYTES // 2**20} MB.")
+
+    data = path.read_bytes()
+    if not data:
+        raise BadFile("The file is empty.")
+    if data.startswith(b"ooBinaryFile"):
+        raise BadFile("The TextGrid is binary. In Praat, choose Save as text file.")
+
+    try:
+        source = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        raise BadFile("The text is not UTF-8 or UTF-16. Save it from Praat as UTF-8.") from None
+
+    if "ooTextFile" not in source[:200]:
+        raise BadFile("The file does not begin as a Praat TextGrid does.")
+    return source.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _entry(values: _Values, is_interval: bool) -> Annotation:
+    start = values.milliseconds()
+    end = values.milliseconds() if is_interval else start
+    return Annotation(Span(start, end), values.text())
+
+
+def _tier(name: str, entries: list[Annotation]) -> Tier:
+    """A point has no length, so the marks of a point tier count as untimed."""
+    filled = [entry for entry in entries if entry.text]
+    timed = sorted(entry for entry in filled if entry.span.length > 0)
+    return Tier(name, "", "", tuple(timed), pieces=len(filled), untimed=len(filled) - len(timed))

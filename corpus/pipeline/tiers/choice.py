@@ -1,0 +1,83 @@
+"""Choose, for each stretch of speech in a collection, the one tier that transcribes it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from corpus.pipeline.tiers.candidates import Candidate, candidates
+from corpus.pipeline.tiers.conventions import Spelling, mark_foreign, mark_writing_systems
+from corpus.pipeline.tiers.profile import TierProfile
+from corpus.pipeline.tiers.rivals import settle_rivals
+from corpus.pipeline.tiers.scoring import Reason, Scored, Scorer
+from corpus.pipeline.tiers.settings import TierSettings
+from corpus.pipeline.tiers.speakers import speakers
+from corpus.pipeline.tiers.translations import translation_of
+
+__all__ = ["Decision", "Reason", "TierVerdict", "judge_collection"]
+
+Decision = Literal["accept", "review", "reject"]
+
+
+@dataclass(frozen=True, slots=True)
+class TierVerdict:
+    name: str
+    speaker: str
+    score: int  # the sum of the reasons' points, held to 0-100
+    decision: Decision
+    reasons: tuple[Reason, ...]
+    translation: str  # the name of the tier that translates it; empty for a rejected tier
+    writing_system: str
+
+
+def judge_collection(
+    files: Mapping[str, Sequence[TierProfile]],
+    settings: TierSettings,
+    decided: Mapping[str, Mapping[str, bool]] = {},
+) -> dict[str, tuple[TierVerdict, ...]]:
+    """A verdict for each tier of each file. `decided[path][tier]` is a person's, and stands."""
+    tiers = {path: candidates(each, settings.ignored_words) for path, each in files.items()}
+    mark_foreign(tiers.values())
+    mark_writing_systems(tiers.values())
+
+    score = Scorer(settings)
+    scored = {path: [score(tier) for tier in file] for path, file in tiers.items()}
+    spelling = Spelling(scored.values(), settings)
+
+    verdicts = {}
+    for path, file in scored.items():
+        settle_rivals(file, decided.get(path, {}), spelling, settings)
+        verdicts[path] = _verdicts(file, decided.get(path, {}), settings)
+    return verdicts
+
+
+def _verdicts(
+    file: list[Scored], decided: Mapping[str, bool], settings: TierSettings
+) -> tuple[TierVerdict, ...]:
+    decisions = [_decision(each, decided, settings) for each in file]
+    accepted: list[Candidate] = [
+        each.tier for each in file if decisions[each.tier.index] == "accept"
+    ]
+    labels = speakers([each.tier for each in file], accepted)
+
+    return tuple(
+        TierVerdict(
+            name=each.tier.profile.name,
+            speaker=label,
+            score=each.score,
+            decision=decision,
+            reasons=tuple(each.reasons),
+            translation="" if decision == "reject" else translation_of(each.tier, accepted),
+            writing_system=each.tier.writing_system,
+        )
+        for each, decision, label in zip(file, decisions, labels, strict=True)
+    )
+
+
+def _decision(scored: Scored, decided: Mapping[str, bool], settings: TierSettings) -> Decision:
+    by_person = decided.get(scored.tier.profile.name)
+    if by_person is not None:
+        return "accept" if by_person else "reject"
+
+    if scored.score >= settings.accept_from:
+        return "accept"
+    return "review" if scored.score >= settings.review_from else "reject"

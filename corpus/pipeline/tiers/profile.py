@@ -1,0 +1,81 @@
+"""Reduce each tier to the few measures that scoring needs. A profile holds none of its text."""
+
+from dataclasses import dataclass
+
+from corpus.pipeline.annotations.model import Annotation, Document, Tier
+from corpus.pipeline.annotations.placeholders import is_placeholder
+from corpus.pipeline.digests import digest
+from corpus.pipeline.spans import covered
+from corpus.pipeline.tiers.timing import Companion, adjoining, companions, evenly_spaced, spread
+from corpus.pipeline.tiers.wording import Wording, measure_wording
+
+_SAMPLE_ANNOTATIONS = 32
+_SAMPLE_CHARACTERS = 2_000  # of one annotation
+
+
+@dataclass(frozen=True, slots=True)
+class TierProfile:
+    name: str
+    participant: str
+    parent: str
+    count: int  # non-empty annotations, as the file has them
+    speech_ms: int  # time under annotations that are no placeholders
+    end_ms: int  # where the last non-empty annotation ends
+    digest: str  # of times and text: what a person judged
+    linguistic_type: str
+    subdivides: bool
+    controlled: bool
+    untimed: int  # annotations for which the file gives no time
+    utterances: int  # stretches of text with times, placeholders aside
+    pieces_per_utterance: float  # above 1 where untimed pieces were joined
+    evenly_spaced: bool
+    adjoining: float
+    wording: Wording
+    companions: tuple[Companion, ...]
+
+
+def profile_tiers(document: Document) -> tuple[TierProfile, ...]:
+    spoken = [
+        [each for each in tier.annotations if not is_placeholder(each.text)]
+        for tier in document.tiers
+    ]
+    beside = companions([tuple(each.span for each in annotations) for annotations in spoken])
+    return tuple(map(_profile, document.tiers, spoken, beside))
+
+
+def _profile(tier: Tier, spoken: list[Annotation], beside: tuple[Companion, ...]) -> TierProfile:
+    spans = [each.span for each in spoken]
+    sample = [_shortened(each) for each in spread(spoken, _SAMPLE_ANNOTATIONS)]
+    wording, _ = measure_wording(sample)
+
+    count = max(tier.pieces, len(tier.annotations))
+    placeholders = len(tier.annotations) - len(spoken)
+    return TierProfile(
+        name=tier.name,
+        participant=tier.participant,
+        parent=tier.parent,
+        count=count,
+        speech_ms=covered(spans),
+        end_ms=max((each.span.end for each in tier.annotations), default=0),
+        digest=digest(tier.annotations),
+        linguistic_type=tier.linguistic_type,
+        subdivides=tier.subdivides,
+        controlled=tier.controlled,
+        untimed=tier.untimed,
+        utterances=len(spoken),
+        pieces_per_utterance=round((count - tier.untimed - placeholders) / max(len(spoken), 1), 2),
+        evenly_spaced=evenly_spaced(spans),
+        adjoining=adjoining(spans),
+        wording=wording,
+        companions=beside,
+    )
+
+
+def _shortened(annotation: Annotation) -> Annotation:
+    """A very long annotation's opening, with the share of the time that it would take."""
+    span, text = annotation
+    if len(text) <= _SAMPLE_CHARACTERS:
+        return annotation
+
+    length = max(1, span.length * _SAMPLE_CHARACTERS // len(text))
+    return Annotation(span._replace(end=span.start + length), text[:_SAMPLE_CHARACTERS])
