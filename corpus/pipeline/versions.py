@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import chain
 from typing import NamedTuple
 
 from corpus.pipeline.pairing.groups import Groups, grouped
@@ -132,7 +133,7 @@ def _same_speech(entries: list[_Entry]) -> list[_Pair]:
     # Under two labels, it is either two people at once or one person relabelled.
     answered = _answered(pairs)
     unlike = [(a, b) for a, b in touching if _is_open(a, b, answered)]
-    renamed = _renamed_voices(entries, unlike)
+    renamed = _renamed_voices(entries, twins + unlike)
     agreeing = {(a.path, b.path) for a, b in twins}
     for a, b in unlike:
         is_edit = _coincide(a, b) and ((a.path, b.path) in agreeing or _read_alike(a, b))
@@ -192,8 +193,8 @@ def _read_alike(a: _Entry, b: _Entry) -> bool:
 
 
 def _differs(stretch: list[_Entry]) -> bool:
-    texts = grouped((entry.path, word) for entry in stretch for word in ("", *entry.words))
-    return len({tuple(filter(None, words)) for words in texts.values()}) > 1
+    by_path = grouped((entry.path, entry.words) for entry in stretch)
+    return len({tuple(chain(*lines)) for lines in by_path.values()}) > 1
 
 
 def _conflict(stretch: list[_Entry]) -> Conflict:
