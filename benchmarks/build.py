@@ -61,7 +61,7 @@ def main() -> None:
 
 def one_round(archive: Path, scratch: Path) -> dict[str, Run]:
     shards, release, home = scratch / "shards", scratch / "release", scratch / "home"
-    build = [TIERCEL, "build", archive, "--out", release]
+    build: list[str | Path] = [TIERCEL, "build", archive, "--out", release]
 
     warm(archive)
     script = measure([sys.executable, PEER, archive, shards], shards, home)

@@ -26,15 +26,15 @@ def encode_clip(source: Source, span: Span, channel: int | None, settings: Audio
 
 def levelled(samples: Samples, settings: AudioSettings) -> NDArray[np.int16]:
     """A limited gain toward the target RMS, less whatever keeps the peak under its ceiling."""
-    # einsum, since a dot product would wake BLAS's threads for every clip.
-    energy = float(np.einsum("i,i->", samples, samples))
-    if not energy:
+    power = float(np.square(samples).sum()) / max(1, len(samples))
+    if not power:
         return np.zeros(len(samples), np.int16)
 
-    wanted_db = settings.target_rms_dbfs - 10 * math.log10(energy / len(samples))
+    wanted_db = settings.target_rms_dbfs - 10 * math.log10(power)
     gain = decibels(min(max(wanted_db, -settings.max_gain_db), settings.max_gain_db))
 
     # A whole number, so that rounding cannot lift a sample over it.
     ceiling = math.floor(decibels(settings.peak_dbfs) * (_FULL_SCALE - 1))
-    scaled = samples * np.float32(min(gain * _FULL_SCALE, ceiling / peak(samples)))
-    return np.rint(scaled, out=scaled).astype(np.int16)
+    scaled: Samples = samples * np.float32(min(gain * _FULL_SCALE, ceiling / peak(samples)))
+    np.rint(scaled, out=scaled)
+    return scaled.astype(np.int16)

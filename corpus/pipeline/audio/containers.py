@@ -2,17 +2,17 @@
 
 import itertools
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import av
 import numpy as np
 from av.container import InputContainer
 from av.stream import Disposition, Stream
 
-from corpus.pipeline.audio.samples import Samples, finite, reading
-from corpus.pipeline.audio.truncation import cut_short
+from corpus.pipeline.audio.samples import Samples, finite
 from corpus.pipeline.errors import BadFile
 
 # Formats that hold their own sound. Playlists, which name other files and URLs, are left out.
@@ -20,11 +20,13 @@ _FORMATS = (
     "wav,w64,flac,aiff,caf,au,wv,mp3,ogg,aac,ac3,eac3,amr,asf,mov,mpeg,mpegts,avi,matroska,"
     "flv,dv,mxf"
 )
-_WITHOUT_TIMESTAMPS = {"mp3", "aac", "ac3", "eac3", "amr"}  # their length is a guess until counted
-_MP3_LENGTH_TAGS = (b"Xing", b"Info", b"VBRI")
-_LONGEST_MP3_FRAME = 1441  # bytes
-_TAIL_SECONDS = 10
-_SLACK_SECONDS = 0.25  # between a stated and a counted length
+JOINABLE = {"mpeg", "mpegts", "ogg"}  # files laid end to end still play, but their clocks jump
+_JUMP_SECONDS = (-0.5, 10)  # a step in the timestamps beyond these is a join, not a pause
+_TAGS = (b"ID3", b"TAG", b"APETAGEX")  # also met midway, where MP3 files were joined
+_MOST_LOST_SECONDS = 1
+_BLOCK_FRAMES = 1 << 14
+
+Packet: TypeAlias = "av.Packet[av.AudioStream]"
 
 
 @dataclass(frozen=True)
@@ -49,19 +51,21 @@ class Container:
         A packet that fails is passed over at either end, where tags and the halves of cut
         frames are common. Between good packets it is damage.
         """
-        last_good: av.AudioFrame | None = None
-        failed = False
-        for packet in self.media.demux(self.audio):
+        started = damaged = False
+        lost_seconds = 0.0
+
+        for packet in self.packets():
             try:
                 frames = packet.decode()
             except av.FFmpegError:
-                failed = last_good is not None
-                continue
+                damaged |= started and not bytes(packet).startswith(_TAGS)
+                lost_seconds += float((packet.duration or 0) * packet.time_base)
+                frames = []
 
-            if frames and failed and packet.size:
+            if (damaged and frames and packet.size) or lost_seconds > _MOST_LOST_SECONDS:
                 raise BadFile("The recording is damaged: part of its sound cannot be decoded.")
-            for last_good in frames:
-                yield last_good
+            started |= bool(frames)
+            yield from frames
 
     def origin(self, first: av.AudioFrame) -> float:
         """The timestamp, in seconds, that a player shows as 0: the first sound or picture."""
@@ -70,26 +74,14 @@ class Container:
             starts.append(float(self.video.start_time * self.video.time_base))
         return min(starts)
 
-    def end(self) -> float:
-        """The timestamp, in seconds, at which the sound and the picture are over."""
-        name = self.media.format.name
-        stated = (self.media.duration or 0) / av.time_base
-
-        skipped = name not in _WITHOUT_TIMESTAMPS and self._seek(stated - _TAIL_SECONDS)
-        end = self._last_timestamp() if skipped else None
-        if end is None:
-            with open_container(self.path) as afresh:
-                end = afresh._last_timestamp() or 0.0
-
-        if end < stated - _SLACK_SECONDS and (name == "flac" or self._has_mp3_length_tag()):
-            raise cut_short(end, stated)
-        return end
-
     def window(self, start: float, length: float) -> Samples:
         """About `length` seconds from about `start`, a row for each channel."""
         count = int(length * self.audio.rate)
         blocks = [np.zeros((0, self.audio.channels), np.float32)]
-        if self._seek(start):
+
+        # A failure here proves no damage, since a seek may land inside a packet.
+        with suppress(av.FFmpegError, BadFile):
+            self.seek(start)
             for block in as_floats(self.decode(), self.audio.rate, self.audio.layout):
                 blocks.append(block)
                 count -= len(block)
@@ -97,33 +89,23 @@ class Container:
                     break
         return np.concatenate(blocks).T
 
-    def _seek(self, seconds: float) -> bool:
-        try:
-            self.media.seek((self.media.start_time or 0) + int(max(0, seconds) * av.time_base))
-        except av.FFmpegError:
-            return False
-        return True
+    def packets(self) -> Iterator[Packet]:
+        """The sound's packets, with timestamps that run on across a join."""
+        joinable = self.media.format.name in JOINABLE
+        tick = float(self.audio.time_base or 0)
+        shift, due = 0, None
 
-    def _last_timestamp(self) -> float | None:
-        streams = [self.audio, self.video] if self.video else [self.audio]
-        last = {
-            packet.stream_index: packet
-            for packet in self.media.demux(streams)
-            if packet.pts is not None
-        }
-        return max((_packet_end(packet) for packet in last.values()), default=None)
+        for packet in self.media.demux(self.audio):
+            if joinable and packet.pts is not None:
+                step = 0 if due is None else packet.pts + shift - due
+                if not _JUMP_SECONDS[0] < step * tick < _JUMP_SECONDS[1]:
+                    shift -= step
+                packet.pts += shift
+                due = packet.pts + (packet.duration or 0)
+            yield packet
 
-    def _has_mp3_length_tag(self) -> bool:
-        if self.media.format.name != "mp3":
-            return False
-
-        # The tag fills a silent frame just before the first one that FFmpeg hands over.
-        with open_container(self.path) as afresh:
-            sound_starts = next(afresh.media.demux(afresh.audio)).pos or 0
-        with reading(), self.path.open("rb") as file:
-            start = file.seek(max(0, sound_starts - _LONGEST_MP3_FRAME))
-            before = file.read(sound_starts - start)
-        return any(tag + b"\0" in before for tag in _MP3_LENGTH_TAGS)
+    def seek(self, seconds: float) -> None:
+        self.media.seek((self.media.start_time or 0) + int(max(0, seconds) * av.time_base))
 
 
 @contextmanager
@@ -157,7 +139,7 @@ def as_floats(
 ) -> Iterator[Samples]:
     """Blocks with a column for each channel, also where a stream changes its format midway."""
     for _, alike in itertools.groupby(frames, _format_of):
-        converter = av.AudioResampler("flt", layout, rate)
+        converter = av.AudioResampler("flt", layout, rate, frame_size=_BLOCK_FRAMES)
         for frame in itertools.chain(alike, [None]):
             for converted in converter.resample(frame):
                 block = converted.to_ndarray().astype(np.float32, copy=False)
@@ -166,7 +148,3 @@ def as_floats(
 
 def _format_of(frame: av.AudioFrame) -> tuple[str, str, int]:
     return frame.format.name, frame.layout.name, frame.rate
-
-
-def _packet_end(packet: av.Packet) -> float:
-    return float(((packet.pts or 0) + (packet.duration or 0)) * packet.time_base)

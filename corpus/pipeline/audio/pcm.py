@@ -8,16 +8,16 @@ from io import BufferedReader
 
 import numpy as np
 
-from corpus.pipeline.audio.samples import Samples, finite, mono, reading
+from corpus.pipeline.audio.samples import Samples, average, chosen, finite, reading
 from corpus.pipeline.errors import BadFile
 
-SAMPLE_BYTES = {
-    "pcm_u8": 1,
-    "pcm_s16le": 2,
-    "pcm_s24le": 3,
-    "pcm_s32le": 4,
-    "pcm_f32le": 4,
-    "pcm_f64le": 8,
+_STORED_AS = {  # bytes a sample, and the type that numpy reads there
+    "pcm_u8": (1, "u1"),
+    "pcm_s16le": (2, "<i2"),
+    "pcm_s24le": (3, "<i4"),
+    "pcm_s32le": (4, "<i4"),
+    "pcm_f32le": (4, "<f4"),
+    "pcm_f64le": (8, "<f8"),
 }
 
 
@@ -32,10 +32,10 @@ class PcmTrack:
 
     @property
     def frames(self) -> int:
-        return self.size // (self.channels * SAMPLE_BYTES[self.codec])
+        return self.size // (self.channels * _STORED_AS[self.codec][0])
 
     def read(self, start: int, count: int, channel: int | None) -> Samples:
-        width = SAMPLE_BYTES[self.codec]
+        width, kind = _STORED_AS[self.codec]
         frame_bytes = width * self.channels
         stored = np.empty(count * frame_bytes + 1, np.uint8)  # a spare byte, for 24-bit samples
 
@@ -44,14 +44,15 @@ class PcmTrack:
             if self.file.readinto(stored.data[:-1]) < count * frame_bytes:
                 raise BadFile("The recording was cut short while it was being read.")
 
-        shape = (count, self.channels)
+        frames = np.ndarray((count, self.channels), kind, stored, strides=(frame_bytes, width))
+        rows = chosen(frames, channel)
+
         if self.codec == "pcm_s24le":
-            # Each sample is taken with the byte after it, which the shift then pushes out.
-            words = np.ndarray(shape, "<i4", stored, strides=(frame_bytes, width)).copy()
-            words <<= 8
-            return mono(words, channel, 2**31)
+            # Each sample was taken with the byte after it, which the shift pushes out.
+            rows = rows.copy()
+            rows <<= 8
         if self.codec == "pcm_u8":
-            return mono(np.ndarray(shape, np.uint8, stored).astype(np.int16) - 128, channel, 2**7)
-        if self.codec.startswith("pcm_f"):
-            return mono(finite(np.ndarray(shape, f"<f{width}", stored)), channel)
-        return mono(np.ndarray(shape, f"<i{width}", stored), channel, 2 ** (8 * width - 1))
+            return average(rows, 2**7) - np.float32(1)
+        if rows.dtype.kind == "f":
+            return average(finite(rows))
+        return average(rows, 2 ** (8 * rows.itemsize - 1))

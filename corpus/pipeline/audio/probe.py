@@ -50,7 +50,9 @@ def _window(track: Track, start: float, length: float) -> Samples:
 
 
 def _probe_container(path: Path) -> AudioInfo:
-    from corpus.pipeline.audio.containers import open_container  # FFmpeg is slow to load
+    # Imported here, since FFmpeg is slow to load and most recordings never need it.
+    from corpus.pipeline.audio.containers import open_container
+    from corpus.pipeline.audio.duration import end_of
 
     with open_container(path) as container:
         first = next(container.decode(), None)
@@ -58,7 +60,7 @@ def _probe_container(path: Path) -> AudioInfo:
             raise BadFile("The recording holds no sound that can be decoded.")
 
         rate, channels = container.audio.rate, container.audio.channels
-        seconds = container.end() - container.origin(first)
+        seconds = end_of(container) - container.origin(first)
         _check_limits(seconds, rate, channels)
 
         return AudioInfo(

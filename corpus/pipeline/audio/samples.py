@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from corpus.pipeline.errors import BadFile
 
 Samples = NDArray[np.float32]  # full scale is 1
+Sample = TypeVar("Sample", bound=np.number)
 
 
 class Track(Protocol):
@@ -49,20 +50,22 @@ def peak(samples: Samples) -> float:
     return float(max(samples.max(initial=0), -samples.min(initial=0)))
 
 
-def mono(frames: NDArray[np.number], channel: int | None, full_scale: float = 1) -> Samples:
-    """One column of `frames`, or the average of all."""
-    columns = frames.T if channel is None else frames.T[channel : channel + 1]
+def chosen(frames: NDArray[Sample], channel: int | None) -> NDArray[Sample]:
+    """From a row for each frame, a row for each channel that is to be heard."""
+    return frames.T if channel is None else frames.T[channel : channel + 1]
 
-    # Column by column, since numpy reduces along a short axis many times more slowly.
-    total = columns[0].astype(np.float32)
-    for column in columns[1:]:
-        total += column.astype(np.float32)
 
-    total *= np.float32(1 / (full_scale * len(columns)))
+def average(rows: NDArray[np.number], full_scale: float = 1) -> Samples:
+    # Row by row, since numpy reduces interleaved channels many times more slowly.
+    total: Samples = rows[0].astype(np.float32)
+    for row in rows[1:]:
+        total += row.astype(np.float32)
+
+    total *= np.float32(1 / (full_scale * len(rows)))
     return total
 
 
-def finite(frames: NDArray[np.floating]) -> NDArray[np.floating]:
+def finite(frames: NDArray[Sample]) -> NDArray[Sample]:
     """`frames` with silence in place of values that are no sound: NaN, infinity, stray bits."""
     # Float recorders go past full scale, and some editors store floats on a 24-bit scale.
     sound = np.abs(frames) <= 2**24

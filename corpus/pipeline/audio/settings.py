@@ -9,3 +9,5 @@ class AudioSettings(Struct, frozen=True, forbid_unknown_fields=True):
     max_gain_db: Annotated[float, Meta(ge=0)] = 6.0
     peak_dbfs: Annotated[float, Meta(le=0)] = -1.0
     speech_threshold: Annotated[float, Meta(ge=0, le=1)] = 0.5
+    # Above this probability even one frame is speech. 1 leaves only Silero's rule of 250 ms.
+    sure_speech_threshold: Annotated[float, Meta(ge=0, le=1)] = 0.9

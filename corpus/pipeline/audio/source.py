@@ -14,7 +14,8 @@ from corpus.pipeline.audio.tracks import open_track
 from corpus.pipeline.errors import BadFile
 from corpus.pipeline.spans import Span
 
-_BLOCK_FRAMES = 1 << 15  # small enough to stay in the processor's cache from read to resample
+_BLOCK_FRAMES = 1 << 15  # small enough to stay in the processor's cache while it is unpacked
+_PIECE_MS = 10_000  # resampled at one go; whole seconds, so that pieces join on a sample
 _MARGIN_MS = 20  # heard on each side of a span, so that the resampler's filter meets no edge
 
 
@@ -30,18 +31,23 @@ class Source:
 
         With no `channel`, the recording's `mix_channel` is used, or else the average of all.
         """
-        count = to_samples(span.length, rate)
-        if rate == self.track.rate:
-            return np.concatenate([np.zeros(0, np.float32), *self.blocks(span, channel)])
+        samples = np.empty(to_samples(max(0, span.length), rate), np.float32)
+        for start in range(span.start, span.end, _PIECE_MS):
+            piece = self._resampled(Span(start, min(start + _PIECE_MS, span.end)), rate, channel)
+            first = to_samples(start - span.start, rate)
+            samples[first : first + len(piece)] = piece
+        return samples
 
-        # One more millisecond at the end makes up for rounding at either rate.
-        wider = Span(span.start - _MARGIN_MS, span.end + _MARGIN_MS + 1)
-        resampler = soxr.ResampleStream(self.track.rate, rate, 1, quality="HQ")
-        pieces = [resampler.resample_chunk(block) for block in self.blocks(wider, channel)]
-        pieces.append(resampler.resample_chunk(np.zeros(0, np.float32), last=True))
+    def _resampled(self, span: Span, rate: int, channel: int | None) -> Samples:
+        if rate == self.track.rate:
+            return np.concatenate(list(self.blocks(span, channel)))
+
+        wider = Span(span.start - _MARGIN_MS, span.end + _MARGIN_MS)
+        samples = np.concatenate(list(self.blocks(wider, channel)))
+        resampled: Samples = soxr.resample(samples, self.track.rate, rate, quality="HQ")
 
         margin = to_samples(_MARGIN_MS, rate)
-        return np.concatenate(pieces)[margin : margin + count]
+        return resampled[margin : margin + to_samples(span.length, rate)]
 
     def blocks(self, span: Span, channel: int | None = None) -> Iterator[Samples]:
         """The span at the recording's own rate, a little at a time."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import soundfile
 
-from corpus.pipeline.audio.samples import Samples, Track, mono, reading
+from corpus.pipeline.audio.samples import Samples, Track, average, chosen, reading
 from corpus.pipeline.audio.wav import wav_track
 from corpus.pipeline.errors import BadFile
 
@@ -34,7 +34,7 @@ class SoundFileTrack:
 
         if len(frames) < count:
             raise self._damaged(start + len(frames))
-        return mono(frames, channel)
+        return average(chosen(frames, channel))
 
     def _damaged(self, frame: int) -> BadFile:
         return BadFile(

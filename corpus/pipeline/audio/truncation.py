@@ -26,7 +26,7 @@ def cut_short(present: float, stated: float) -> BadFile:
 
 
 def refuse_if_truncated(file: BufferedReader) -> None:
-    """WAV, FLAC and MP3 files are judged where their headers are read. MPEG streams cannot be."""
+    """For containers that state their size. Those that state a duration are judged by that."""
     size = file.seek(0, os.SEEK_END)
     file.seek(0)
     head = file.read(_HEAD_BYTES)
@@ -44,9 +44,11 @@ def _stated_size(file: BufferedReader, head: bytes) -> int:
     if head.startswith(b"FORM"):
         return 8 + int.from_bytes(head[4:8], "big")
     if head.startswith(_W64_HEADER):
-        return int.from_bytes(head[16:24], "little")
+        return max(0, int.from_bytes(head[16:24], "little", signed=True))  # -1 if not known
     if head.startswith(b"RIFF") and head[8:12] == b"AVI ":
         return _avi_size(file)
+    if head.startswith(b"caff"):
+        return _caf_size(file)
     if head[4:8] in _MP4_BOXES:
         return _mp4_size(file)
     if head.startswith(_MATROSKA_HEADER):
@@ -66,6 +68,18 @@ def _avi_size(file: BufferedReader) -> int:
         if header[:4] != b"RIFF" or size == 0xFFFFFFFF:
             break
         position += 8 + size
+    return position
+
+
+def _caf_size(file: BufferedReader) -> int:
+    end = file.seek(0, os.SEEK_END)
+    position = 8
+    for _ in range(_MOST_PARTS):
+        file.seek(min(position, end))
+        name, size = struct.unpack(">4sq", file.read(12).ljust(12, b"\0"))
+        if not name.isalpha() or size < 0:  # -1 means "to the end of the file"
+            break
+        position += 12 + size
     return position
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from corpus.pipeline.audio.samples import Samples, decibels, peak
 from corpus.pipeline.audio.settings import AudioSettings
 from corpus.pipeline.audio.source import Source
 from corpus.pipeline.spans import Span
@@ -24,7 +25,12 @@ _SHORTEST_SPEECH_MS = 250
 _SHORTEST_PAUSE_MS = 100
 _HYSTERESIS = 0.15
 
-_FIRST_FRAMES, _MOST_FRAMES = 16, 512  # heard at one go
+# Frames heard at one go. The model is sure of most utterances by the fifth.
+_FIRST_FRAMES, _MOST_FRAMES = 5, 512
+
+# The model misses speech that peaks under this. Turned up further, room noise passes for speech.
+_QUIET_PEAK_DBFS = -36
+_SILENT_PEAK_DBFS = -80  # the last bits of a 16-bit recording
 
 
 def has_speech(
@@ -35,21 +41,33 @@ def has_speech(
 ) -> list[bool]:
     """One answer for each span, heard on its channel only as far as its first speech."""
     return [
-        holds_speech(_probabilities(source, span, channel), span.length, settings.speech_threshold)
+        any(
+            holds_speech(_probabilities(source, span, channel, gain), span.length, settings)
+            for gain in _gains(source, span, channel)
+        )
         for span, channel in zip(spans, channels, strict=True)
     ]
 
 
-def holds_speech(probabilities: Iterable[float], length_ms: int, threshold: float) -> bool:
-    """Whether Silero's `get_speech_timestamps` would find any. Stops as soon as that is sure."""
-    start: int | None = None
-    pause: int | None = None
+def holds_speech(probabilities: Iterable[float], length_ms: int, settings: AudioSettings) -> bool:
+    """Whether the model is sure of a frame, or Silero's `get_speech_timestamps` would find speech.
+
+    Takes no more probabilities than the answer needs.
+    """
+    silence_threshold = max(settings.speech_threshold - _HYSTERESIS, 0.01)
+    sure_threshold = max(settings.sure_speech_threshold, settings.speech_threshold)
+    start: int | None = None  # of the speech now going on, in ms
+    pause: int | None = None  # when it fell silent, if it has
 
     for index, probability in enumerate(probabilities):
+        if probability > sure_threshold:
+            return True
+
         now = index * _FRAME_MS
-        if probability >= threshold:
-            start, pause = now if start is None else start, None
-        elif start is not None and probability < max(threshold - _HYSTERESIS, 0.01):
+        if probability >= settings.speech_threshold:
+            start = now if start is None else start
+            pause = None
+        elif start is not None and probability < silence_threshold:
             pause = now if pause is None else pause
             if now - pause >= _SHORTEST_PAUSE_MS:
                 start = pause = None
@@ -61,23 +79,39 @@ def holds_speech(probabilities: Iterable[float], length_ms: int, threshold: floa
     return start is not None and length_ms - start > _SHORTEST_SPEECH_MS
 
 
-def _probabilities(source: Source, span: Span, channel: int | None) -> Iterator[float]:
+def _gains(source: Source, span: Span, channel: int | None) -> Iterator[float]:
+    """A clip is heard as recorded. If it is quiet, it then gets a second hearing, turned up."""
+    yield 1
+
+    loudest = max(map(peak, source.blocks(span, channel)), default=0)
+    if decibels(_SILENT_PEAK_DBFS) < loudest < decibels(_QUIET_PEAK_DBFS):
+        yield decibels(_QUIET_PEAK_DBFS) / loudest
+
+
+def _probabilities(source: Source, span: Span, channel: int | None, gain: float) -> Iterator[float]:
+    """Of speech in each frame, worked out in ever longer steps for as long as they are wanted."""
     hidden = cell = np.zeros(_STATE_SHAPE, np.float32)
     context = np.zeros(_CONTEXT, np.float32)
-    start, count = span.start, _FIRST_FRAMES
+    start, heard = span.start, 0
 
     while start < span.end:
+        count = min(heard * 2 // 3, _MOST_FRAMES) or _FIRST_FRAMES
         end = min(start + count * _FRAME_MS, span.end)
-        samples = source.read(Span(start, end), _RATE, channel)
-        samples = np.concatenate([context, samples, np.zeros(-len(samples) % _FRAME, np.float32)])
-        frames = np.lib.stride_tricks.sliding_window_view(samples, _CONTEXT + _FRAME)[::_FRAME]
+        frames = _framed(source.read(Span(start, end), _RATE, channel) * np.float32(gain), context)
 
-        inputs = {"input": np.ascontiguousarray(frames), "h": hidden, "c": cell}
+        inputs = {"input": frames, "h": hidden, "c": cell}
         found, hidden, cell = _session().run(["speech_probs", "hn", "cn"], inputs)
         yield from found.ravel().tolist()
 
-        context = samples[-_CONTEXT:]
-        start, count = end, min(2 * count, _MOST_FRAMES)
+        context = frames[-1, -_CONTEXT:]
+        start, heard = end, heard + count
+
+
+def _framed(samples: Samples, context: Samples) -> Samples:
+    padding = np.zeros(-len(samples) % _FRAME, np.float32)
+    frames = np.concatenate([samples, padding]).reshape(-1, _FRAME)
+    contexts = np.concatenate([context[np.newaxis], frames[:-1, -_CONTEXT:]])
+    return np.concatenate([contexts, frames], axis=1)
 
 
 @functools.cache

@@ -5,7 +5,7 @@ import struct
 from collections.abc import Iterator
 from io import BufferedReader
 
-from corpus.pipeline.audio.pcm import SAMPLE_BYTES, PcmTrack
+from corpus.pipeline.audio.pcm import PcmTrack
 from corpus.pipeline.audio.truncation import cut_short
 from corpus.pipeline.errors import BadFile
 
@@ -18,20 +18,20 @@ _CODECS = {  # by format tag and bytes a sample
     (3, 4): "pcm_f32le",
     (3, 8): "pcm_f64le",
 }
-# What programs write for a size that they do not know yet: most, then FFmpeg, arecord and SoX.
-_UNKNOWN_SIZES = {0, 0xFFFFFFFF, 0x7FFFFFFF, 0x80000000, 0x7FFFF000, 0x7FFFEFFC}
+# What programs write for a size that they do not know yet. SoX rounds its own down to a frame.
+_UNKNOWN_SIZES = {0, 0xFFFFFFFF, 0x80000000, 0x7FFFFFFF, 0x7FFF0000, *range(0x7FFFEFC0, 0x7FFFF001)}
 _MOST_CHUNKS = 1000
 
 
 def wav_track(file: BufferedReader) -> PcmTrack | None:
     """The samples of an uncompressed WAV file, or None for any other file."""
-    file.seek(0)
+    start = file.seek(_tag_bytes(file))
     head = file.read(12)
     if head[:4] not in (b"RIFF", b"RF64", b"BW64") or head[8:] != b"WAVE":
         return None
 
     chunks: dict[bytes, tuple[int, int]] = {}
-    for name, offset, size in _chunks(file, 12):
+    for name, offset, size in _chunks(file, start + 12):
         chunks.setdefault(name, (offset, size))
         if b"fmt " in chunks and b"data" in chunks:
             break
@@ -48,10 +48,20 @@ def wav_track(file: BufferedReader) -> PcmTrack | None:
     if tag == _EXTENSIBLE:
         tag = int.from_bytes(layout[24:26], "little")
 
-    codec = _CODECS.get((tag, (bits + 7) // 8))
-    if codec is None or not channels or frame_bytes != channels * SAMPLE_BYTES[codec]:
+    width = (bits + 7) // 8
+    codec = _CODECS.get((tag, width))
+    if codec is None or not channels or frame_bytes != channels * width:
         return None
     return PcmTrack(file, offset, size, rate, channels, codec)
+
+
+def _tag_bytes(file: BufferedReader) -> int:
+    """The length of an ID3 tag, which some tag editors put in front of a WAV file as well."""
+    file.seek(0)
+    header = file.read(10)
+    if not header.startswith(b"ID3"):
+        return 0
+    return 10 + sum(byte << 7 * place for place, byte in enumerate(reversed(header[6:])))
 
 
 def _chunks(file: BufferedReader, position: int) -> Iterator[tuple[bytes, int, int]]:
