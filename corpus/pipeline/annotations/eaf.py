@@ -1,7 +1,7 @@
 """ELAN's annotation format, versions 2 and 3."""
 
-from itertools import groupby
-from operator import itemgetter
+from collections import Counter
+from itertools import accumulate, compress, pairwise
 from pathlib import Path
 
 from corpus.pipeline.annotations.eaf_columns import Columns, milliseconds, read_columns, read_slots
@@ -15,6 +15,7 @@ from corpus.pipeline.annotations.model import (
     unique_names,
 )
 from corpus.pipeline.errors import BadFile
+from corpus.pipeline.spans import Span
 from corpus.pipeline.text import nfc
 from corpus.pipeline.xml_files import Element, parse_xml
 
@@ -76,26 +77,26 @@ def _tier(
     type_name = _attribute(element, "LINGUISTIC_TYPE_REF")
     declared = dict(types[type_name].items()) if type_name in types else {}
 
-    texts = columns.texts
-    timed = [
-        (unit, texts[row])
-        for row, unit in zip(placement.rows, placement.units, strict=True)
-        if texts[row]
-    ]
-    annotations = tuple(
-        Annotation(placement.spans[unit], nfc(" ".join([text for _, text in pieces])))
-        for unit, pieces in groupby(timed, itemgetter(0))
-    )
-
-    pieces = len(texts) - texts.count("")
+    texts = placement.arranged(columns.texts)
+    units = list(compress(placement.units, texts))
+    pieces = len(columns.texts) - columns.texts.count("")
     return Tier(
         name=name,
         participant=_attribute(element, "PARTICIPANT"),
         parent=placement.parent,
-        annotations=annotations,
+        annotations=_joined(list(filter(None, texts)), units, placement.spans),
         pieces=pieces,
-        untimed=pieces - len(timed),
+        untimed=pieces - len(units),
         linguistic_type=type_name,
         subdivides=bool(placement.parent) and declared.get("CONSTRAINTS") in _SUBDIVISIONS,
         controlled=bool(declared.get("CONTROLLED_VOCABULARY_REF")),
     )
+
+
+def _joined(texts: list[str], units: list[int], spans: list[Span]) -> tuple[Annotation, ...]:
+    """One annotation for each run of texts that share a span."""
+    sizes = Counter(units)
+    if len(sizes) < len(texts):
+        edges = pairwise(accumulate(sizes.values(), initial=0))
+        texts = [" ".join(texts[start:end]) for start, end in edges]
+    return tuple(map(Annotation, map(spans.__getitem__, sizes), map(nfc, texts)))

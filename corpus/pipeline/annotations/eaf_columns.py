@@ -16,24 +16,44 @@ class Columns:
     start_slots: list[str]
     end_slots: list[str]
     references: list[str]
-    previous: list[str]
+    previous: list[str]  # empty too where no two annotations refer to the same one
 
 
 def read_columns(tier: Element) -> Columns:
-    aligned = list(tier.iter("ALIGNABLE_ANNOTATION"))
-    referring = list(tier.iter("REF_ANNOTATION"))
-    if aligned and referring:
-        raise BadFile("A tier mixes time-aligned and referring annotations, which ELAN forbids.")
+    texts = [_text(value) for value in tier.iter("ANNOTATION_VALUE")]
+    if len(texts) != len(tier):
+        values = (each.find("ANNOTATION_VALUE") for each in tier.iterfind("ANNOTATION/*"))
+        texts = ["" if value is None else _text(value) for value in values]
 
-    annotations = aligned or referring
-    return Columns(
-        ids=[each.get("ANNOTATION_ID", "") for each in annotations],
-        texts=[each.findtext("ANNOTATION_VALUE", "").strip() for each in annotations],
-        start_slots=[each.get("TIME_SLOT_REF1", "") for each in aligned],
-        end_slots=[each.get("TIME_SLOT_REF2", "") for each in aligned],
-        references=[each.get("ANNOTATION_REF", "") for each in referring],
-        previous=[each.get("PREVIOUS_ANNOTATION", "") for each in referring],
-    )
+    def column(attribute: str) -> list[str]:
+        return _column(tier, attribute, len(texts))
+
+    ids = column("ANNOTATION_ID")
+    if len(ids) != len(texts):
+        raise BadFile("An ANNOTATION element does not hold exactly one annotation and value.")
+
+    if not texts or tier[0].find("REF_ANNOTATION") is None:
+        return Columns(ids, texts, column("TIME_SLOT_REF1"), column("TIME_SLOT_REF2"), [], [])
+
+    references = column("ANNOTATION_REF")
+    is_divided = len(set(references)) < len(references)
+    previous = _column_with_gaps(tier, "PREVIOUS_ANNOTATION") if is_divided else []
+    return Columns(ids, texts, [], [], references, previous)
+
+
+def _text(value: Element) -> str:
+    return ("".join(value.itertext()) if len(value) else value.text or "").strip()
+
+
+def _column(tier: Element, attribute: str, length: int) -> list[str]:
+    """XPath is the fast way, but it skips the annotations that lack the attribute."""
+    values: list[str] = tier.xpath(f"ANNOTATION/*/@{attribute}", smart_strings=False)
+    return values if len(values) == length else _column_with_gaps(tier, attribute)
+
+
+def _column_with_gaps(tier: Element, attribute: str) -> list[str]:
+    annotations = tier.iter("ALIGNABLE_ANNOTATION", "REF_ANNOTATION")
+    return [annotation.get(attribute, "") for annotation in annotations]
 
 
 def read_slots(root: Element) -> dict[str, int]:

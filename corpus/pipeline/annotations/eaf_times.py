@@ -1,9 +1,10 @@
 """Give every ELAN annotation the nearest span that is really aligned, and never a guessed one."""
 
-from collections import ChainMap, Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from graphlib import CycleError, TopologicalSorter
+from itertools import compress, zip_longest
 
 from corpus.pipeline.annotations.eaf_columns import Columns
 from corpus.pipeline.errors import BadFile
@@ -15,15 +16,19 @@ class Placement:
     """A tier's annotations in order of time. One that has no time is not listed."""
 
     parent: str
-    rows: list[int]  # each annotation's index in its tier's columns
+    rows: list[int] | None  # their indexes in the tier's columns; None if that is the order
     units: list[int]  # its index in `spans`; the pieces of one span share it
     spans: list[Span]
     # The aligned times on either side of each unaligned slot, for the tiers below this one.
     earlier: dict[str, int] = field(default_factory=dict)
     later: dict[str, int] = field(default_factory=dict)
 
+    def arranged(self, column: list[str]) -> list[str]:
+        return column if self.rows is None else [column[row] for row in self.rows]
+
 
 _NOWHERE = Placement("", [], [], [])
+_UNKNOWN = -1
 
 
 def place_tiers(
@@ -45,7 +50,7 @@ def place_tiers(
         parent, tier = parent_of[name], tiers[name]
         above = placed.get(parent, _NOWHERE)
         if tier.references:
-            ids = [tiers[parent].ids[row] for row in above.rows]
+            ids = above.arranged(tiers[parent].ids) if parent else []
             placed[name] = _place_references(tier, parent, above, ids)
         else:
             placed[name] = _place_aligned(tier, parent, above, times)
@@ -101,7 +106,6 @@ def _follow(
     """For each unaligned slot, the first time that its chain of links reaches, and how far off."""
     reached = dict(inherited)
     steps: dict[str, int] = {}
-    known: Mapping[str, int] = ChainMap(times, reached)
 
     for slot in links:
         chain = []
@@ -112,37 +116,39 @@ def _follow(
 
         for link in reversed(chain):
             steps[link] = steps.get(slot, 0) + 1
-            if slot in known:
-                reached[link] = known[slot]
+            time = times[slot] if slot in times else reached.get(slot)
+            if time is not None:
+                reached[link] = time
             slot = link
     return reached, steps
 
 
 def _place_references(tier: Columns, parent: str, above: Placement, ids: list[str]) -> Placement:
-    position = {name: index for index, name in enumerate(ids)}
+    if tier.references == ids and not any(tier.previous):
+        return replace(above, parent=parent, rows=None)
+
+    position = dict(zip(ids, range(len(ids)), strict=True))
     if len(position) == len(ids):
-        targets = list(map(position.get, tier.references))
+        targets = [position.get(reference, _UNKNOWN) for reference in tier.references]
     else:
         targets = list(_among_duplicates(tier, ids))
 
+    rows = None
     ranks = _ranks(tier)
-    found = sorted(
-        (target, rank, row)
-        for row, (target, rank) in enumerate(zip(targets, ranks, strict=True))
-        if target is not None
-    )
-    rows = [row for _, _, row in found]
-    units = [above.units[target] for target, _, _ in found]
-    return Placement(parent, rows, units, above.spans, above.earlier, above.later)
+    if ranks or _UNKNOWN in targets or targets != sorted(targets):
+        rows = [row for row, target in enumerate(targets) if target != _UNKNOWN]
+        rows.sort(key=lambda row: (targets[row], ranks.get(tier.ids[row], 0)))
+        targets = [targets[row] for row in rows]
+    return replace(above, parent=parent, rows=rows, units=[above.units[each] for each in targets])
 
 
-def _among_duplicates(tier: Columns, ids: list[str]) -> Iterator[int | None]:
+def _among_duplicates(tier: Columns, ids: list[str]) -> Iterator[int]:
     """A repeated id is paired off in order, if it is referred to just as often as it occurs."""
     positions = defaultdict(list)
     for index, name in enumerate(ids):
         positions[name].append(index)
 
-    pairs = list(zip(tier.references, tier.previous, strict=True))
+    pairs = list(zip_longest(tier.references, tier.previous))
     expected = Counter(reference for reference, previous in pairs if not previous)
     seen: Counter[str] = Counter()
     for reference, previous in pairs:
@@ -153,17 +159,14 @@ def _among_duplicates(tier: Columns, ids: list[str]) -> Iterator[int | None]:
         elif options and len(options) == expected[reference]:
             yield options[seen[reference] - 1]
         else:
-            yield None
+            yield _UNKNOWN
 
 
-def _ranks(tier: Columns) -> list[int]:
-    """Each piece's place among its parent's pieces, which PREVIOUS_ANNOTATION gives."""
-    before = ["", *tier.ids]
-    if all(
-        not given or given == actual for given, actual in zip(tier.previous, before, strict=False)
-    ):
-        return [0] * len(tier.ids)
+def _ranks(tier: Columns) -> dict[str, int]:
+    """Each piece's place in its PREVIOUS_ANNOTATION chain, unless the file lists them in order."""
+    listed_before = compress(["", *tier.ids], tier.previous)
+    if list(listed_before) == list(filter(None, tier.previous)):
+        return {}
 
     links = {name: given for name, given in zip(tier.ids, tier.previous, strict=True) if given}
-    _, steps = _follow(links, {}, {})
-    return [steps.get(name, 0) for name in tier.ids]
+    return _follow(links, {}, {})[1]

@@ -16,7 +16,7 @@ _EVENTS = """
 _PLACEHOLDER = re.compile(
     rf"""
     (?:
-        x{{2,}}+(?!\w) | х{{3,}}+(?!\w) | (?:yyy|www)(?!\w)     # not made out; the second is Cyrillic
+        x{{2,}}+(?!\w) | х{{3,}}+(?!\w) | (?:yyy|www)(?!\w)     # not made out; Cyrillic х too
       | <p:?> | %ignore% | <<\w+>>                              # DoReCo's and SayMore's marks
       | \(\([^()]*+\)\)                                         # a transcriber's description
       | [(\[<{{*]\s*+(?:{"|".join(_EVENTS.split())})\.?\s*+[)\]>}}*]

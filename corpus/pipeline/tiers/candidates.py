@@ -23,22 +23,16 @@ class Candidate:
     type_roles: frozenset[Role]
     person: str  # the speaker, where the file says so outright
     language: str  # the contact language that it is plainly written in, if any
-    words_per_piece: float
     is_prose: bool  # free text in some language: no numbers, labels or glosses
+    word_sized: bool
+    may_be_speech: bool  # prose that neither its name nor its type calls something else
+    file: list["Candidate"]  # all the tiers of its file
     parent: "Candidate | None" = None
     children: list["Candidate"] = field(default_factory=list)
     beside: dict["Candidate", Companion] = field(default_factory=dict)
     # Set once the whole collection has been seen.
     foreign: bool = False  # in a contact language, though the collection's speech is not
     writing_system: str = ""
-
-    @property
-    def word_sized(self) -> bool:
-        return self.words_per_piece < 1.5
-
-    @property
-    def may_be_speech(self) -> bool:
-        return self.is_prose and self.name.roles.isdisjoint(NOT_SPEECH)
 
     def named(self, *roles: Role) -> bool:
         return not self.name.roles.isdisjoint(roles)
@@ -55,11 +49,13 @@ class Candidate:
 
 def candidates(profiles: Sequence[TierProfile], ignored: tuple[str, ...]) -> list[Candidate]:
     """One file's tiers, linked to each other."""
-    tiers = [_candidate(index, profile, ignored) for index, profile in enumerate(profiles)]
+    tiers: list[Candidate] = []
+    for profile in profiles:
+        tiers.append(_candidate(tiers, profile, ignored))
     by_name = {tier.profile.name: tier for tier in tiers}
 
     for tier in tiers:
-        tier.beside = {tiers[each.tier]: each for each in tier.profile.companions}
+        tier.beside = {tiers[each.tier]: each for each in tier.profile.timing.companions}
         tier.parent = by_name.get(tier.profile.parent)
         if tier.parent:
             tier.parent.children.append(tier)
@@ -70,21 +66,35 @@ def candidates(profiles: Sequence[TierProfile], ignored: tuple[str, ...]) -> lis
     return tiers
 
 
-def _candidate(index: int, profile: TierProfile, ignored: tuple[str, ...]) -> Candidate:
+def _candidate(file: list[Candidate], profile: TierProfile, ignored: tuple[str, ...]) -> Candidate:
     wording = profile.wording
     name = read_name(profile.name, profile.participant, bool(profile.parent), ignored)
+    # Types are often called `UtteranceType` or the like.
+    type_roles = read_name(profile.linguistic_type, "", True, (*ignored, "type")).roles
+
+    is_prose = profile.utterances > 0 and not (
+        profile.controlled
+        or is_numbering(wording)
+        or is_glossing(wording)
+        or is_letters(wording)
+        or is_repetitive(wording, name)
+    )
+    roles = name.roles if Role.TRANSCRIPTION in name.roles else name.roles | type_roles
+
+    # A few words can look like any language by chance.
+    is_plain = wording.language_share >= (0.16 if wording.sampled_words >= 50 else 0.2)
     return Candidate(
-        index=index,
+        index=len(file),
         profile=profile,
         wording=wording,
         name=name,
-        type_roles=read_name(profile.linguistic_type, "", True, ignored).roles,
+        type_roles=type_roles,
         person=person(profile.participant) or name.speaker,
-        language=wording.language if wording.language_share >= 0.2 else "",
-        words_per_piece=wording.words_per_annotation / max(profile.pieces_per_utterance, 1),
-        is_prose=profile.utterances > 0
-        and not (profile.controlled or is_numbering(wording) or is_glossing(wording))
-        and not (is_repetitive(profile) or is_letters(wording)),
+        language=wording.language if is_plain else "",
+        is_prose=is_prose,
+        word_sized=wording.words_per_annotation < 1.5 * max(profile.pieces_per_utterance, 1),
+        may_be_speech=is_prose and roles.isdisjoint(NOT_SPEECH),
+        file=file,
     )
 
 
@@ -100,8 +110,13 @@ def is_letters(wording: Wording) -> bool:
     return wording.letters_per_word < 1.5
 
 
-def is_repetitive(profile: TierProfile) -> bool:
-    wording = profile.wording
+def is_repetitive(wording: Wording, name: TierName) -> bool:
+    if wording.sampled < 6:
+        return False
+
+    # A listener says little but "mhm", and a word list has each word three times.
+    if Role.TRANSCRIPTION in name.roles:
+        return wording.distinct == 1
     if wording.sampled_words >= 40 and wording.distinct_words < 0.15:
         return True
-    return profile.utterances >= 6 and wording.distinct <= 0.4
+    return wording.distinct <= 0.4 * wording.sampled

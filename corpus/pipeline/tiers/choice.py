@@ -45,8 +45,18 @@ def judge_collection(
 
     verdicts = {}
     for path, file in scored.items():
-        settle_rivals(file, decided.get(path, {}), spelling, settings)
-        verdicts[path] = _verdicts(file, decided.get(path, {}), settings)
+        decisions = decided.get(path, {})
+        settle_rivals(file, {}, spelling, settings)
+
+        # A decided tier keeps the score that the person saw. The others are settled afresh.
+        if decisions:
+            fresh = [score(each.tier) for each in file]
+            settle_rivals(fresh, decisions, spelling, settings)
+            file = [
+                seen if seen.tier.profile.name in decisions else new
+                for seen, new in zip(file, fresh, strict=True)
+            ]
+        verdicts[path] = _verdicts(file, decisions, settings)
     return verdicts
 
 

@@ -44,11 +44,13 @@ _FUNCTION_WORDS = {
         baada hivyo tu pia au mtu watu nini ndiyo akasema halafu mpaka moja""",
     "Turkish": """bir ve bu şu o da de ne için ile çok ben sen biz onlar ama gibi sonra var yok daha
         mi mı değil dedi kadar her şey zaman diye ki onu bana benim şimdi""",
-    "Hindi": """है हैं था थी थे का की के को में से पर और नहीं यह वह ये वे मैं हम तुम आप एक भी तो ही ने कि
+    "Hindi": """है हैं था थी थे का की के को में से पर और नहीं यह वह ये वे मैं हम तुम आप एक भी
+        तो ही ने कि
         क्या हो लिए फिर""",
     "Nepali": """छ छन् थियो हो र को का मा ले लाई यो त्यो म हामी तिमी उनी एक पनि अनि त नै के भयो भने
         छैन गरेर पछि अब""",
-    "Arabic": """في من على إلى الى عن أن ان هذا هذه ذلك هو هي أنا انا نحن كان كانت لا ما مع التي الذي
+    "Arabic": """في من على إلى الى عن أن ان هذا هذه ذلك هو هي أنا انا نحن كان كانت لا
+        ما مع التي الذي
         ثم قال كل لم بعد""",
     "Persian": """و در به از که این آن را با است بود من تو او ما یک برای هم می شد گفت تا بعد""",
     "Vietnamese": """và là của có không một những các tôi nó anh người này đó cho với trong được đã

@@ -54,7 +54,10 @@ def are_parallel(one: Candidate, other: Candidate) -> bool:
     """Whether two tiers are the same speech in two spellings."""
     if not same_speech(one, other) or one.word_sized != other.word_sized:
         return False
-    if one.language != other.language and not other.writing_system.endswith("(IPA)"):
+
+    # Phonetic writing hides the words by which a contact language is known.
+    is_phonetic = "IPA" in one.writing_system + other.writing_system
+    if one.language != other.language and not is_phonetic:
         return False
 
     both_named = all(tier.named(Role.TRANSCRIPTION, Role.PHONETIC) for tier in (one, other))

@@ -12,13 +12,15 @@ class Role(Enum):
     TEXT = "text"  # says that the tier holds sentences, but not whose or in what language
     PHONETIC = "phonetic"
     TRANSLATION = "translation"
+    MANNER = "manner"  # `free`, `literal`: a translation, unless said of a transcription
     LANGUAGE = "language"  # names a contact language
     GLOSS = "gloss"
     MORPHEME = "morpheme"
     WORD = "word"
     NOTE = "note"
-    REFERENCE = "reference"
+    LABEL = "label"  # mostly names ids or codes, yet is also found on tiers of speech
     CODING = "coding"  # gesture, prosody, metadata and other things that are not the words said
+    AMBIGUOUS = "ambiguous"  # `trans`: a transcription or a translation, as the content shows
     NEUTRAL = "neutral"  # tells nothing, but is no speaker's name either
 
 
@@ -27,14 +29,14 @@ NAME_WORDS = {
         transcri* transkri* trascri* transcp* транскри* расшифров* orth ortho orthogr* ortogr* ort
         орфогр* ejaan utterance* utt utts enonce* enunciad* enunciat* ausserung* aeusserung* uiting*
         высказыван* реплик* ujaran tuturan speech spch spoken habla fala parlato spraak речь rede
-        vernacular vern verbatim baseline unukuzi nukuu tokples tx trs trsc txt
+        vernacular vern verbatim baseline unukuzi nukuu tokples tx trs trsc txt hablado
         转写 轉寫 转录 轉錄 记音 記音 原文 書き起こし 書起 文字起こし 転写 転記 発話 전사
     """,
     Role.TEXT: """
         text texts texte texto testo teks tekst текст* phrase phrases frase frases фраз* sentence*
         sent oracion* oracao satz zin kalimat sentensi предложен* line lines linea ligne clause*
         turn turns talk discourse dialog* original originale source orig оригинал* verbal iu
-        intonation_unit practical or st ts tf sentenca 句子 文本 本文 テキスト 方言
+        intonation_unit practical or st ts po ut xv sentenca conversa* 句子 文本 本文 テキスト 方言
     """,
     Role.PHONETIC: """
         ipa api afi мфа phonetic* phonetiq* phonetisch* fonetic* fonetik* fonetis* фонетич*
@@ -43,9 +45,13 @@ NAME_WORDS = {
     Role.TRANSLATION: """
         translat* transl traduc* traduz* tradu trad ubersetz* uebersetz* vertal* перевод* perevod*
         terjemah* tafsiri tanim ceviri tlumacz* preklad* oversatt* oversett* kaannos forditas*
-        free libre livre frei freie bebas literal* lit meaning* sens significado bedeutung arti
-        paraphras* subtitle* subtitul* ft fte ftn ftr ftf fts ftg ftp fti fe fn fg tl tn te lt ltr
+        meaning* sens significado bedeutung arti
+        paraphras* subtitle* subtitul* ft fte ftn ftr ftf fts ftg ftp fti fe fn fg tl tn
+        te tf xe ltr
         翻译 翻譯 译文 譯文 意译 直译 翻訳 訳 번역 अनुवाद ترجم แปล
+    """,
+    Role.MANNER: """
+        free libre livre frei freie bebas vrij vrije literal* litteral* lit
     """,
     Role.LANGUAGE: """
         english anglais ingles inglese englisch engels inggris англ* french francais frances
@@ -63,7 +69,7 @@ NAME_WORDS = {
     """,
     Role.MORPHEME: """
         morph* morf* морф* parse* parsing underlying phone phones phoneme phonemes fonema fonemas
-        phonem syll* silab* silbe* слог* mau maus mb mr mp mo ph 语素 語素 形態素 音素 音节 音節
+        phonem syll* silab* silbe* слог* mau maus mb mr mp mph mor ph 语素 語素 形態素 音素 音节 音節
     """,
     Role.WORD: """
         word words wort worter woord woorden mot mots palabra palabras palavra palavras parola
@@ -76,21 +82,24 @@ NAME_WORDS = {
         resum* background footnote* nt nq ng np na nb cmt com comm cm
         备注 備註 注记 備考 メモ コメント 注記
     """,
-    Role.REFERENCE: """
-        ref refs referen* segnum number* numero* nummer nomor номер* num id ids index 编号 番号
+    Role.LABEL: """
+        ref refs referen* segnum number* numero* nummer nomor номер* num id
+        ids index 编号 番号
+        language languages lang langue idioma lengua sprache tone tones prosod*
     """,
     Role.CODING: """
         gest* жест* gaze blick* regard mirada hand hands handshape* mano manos head eyebrow* mouth*
         body posture facial nonverbal non_verbal action* event* noise* laugh* music* movement*
-        prosod* tone tones tobi pitch stress accent pause pauses silence* vad
+        tobi pitch stress accent pause pauses silence* vad
         topic* theme* title* titre titulo section* chapter* episode* scene* marker* genre speech_act
         code codes coding codeswitch* tag tags type types status date dt meta metadata media
-        stimul* prompt* language languages lang langue idioma lengua sprache
+        stimul* prompt* transcriber* annotator* nv
         addressee xds vcm lex mwu cds 手势 ジェスチャー 視線
     """,
+    Role.AMBIGUOUS: "trans tr",
     Role.NEUTRAL: """
         default tier tiers layer spur piste capa trilha слой annotation* anotac* segment* seg
-        interval* chunk* trans tr main new copy cp child parent lt item unknown nobody unspecified
+        interval* chunk* main new copy cp child parent lt item unknown nobody unspecified
         none audio sound praat paragraph story
     """,
 }

@@ -18,8 +18,8 @@ _INNER_BREAK = re.compile(
 
 # FLEx writes speaker_level-item-language, as in `A_phrase-gls-en`.
 _FLEX = re.compile(
-    r"(?:(?P<speaker>.+)_)?(?P<level>interlinear-text|paragraph|phrase|word|morph)"
-    r"-(?P<item>[a-z]+)(?:-.+)?"
+    r"(?:(?P<speaker>.+)_)?(?P<level>interlinear-text|[A-Za-z]+)"
+    r"-(?P<item>txt|gls|lit|note|segnum|cf|hn|msa|pos|punct|type|title|item)(?:-.+)?"
 )
 _FLEX_LEVELS = {"word": Role.WORD, "morph": Role.MORPHEME, "interlinear-text": Role.CODING}
 _FLEX_ITEMS = {
@@ -27,7 +27,7 @@ _FLEX_ITEMS = {
     "gls": Role.TRANSLATION,
     "lit": Role.TRANSLATION,
     "note": Role.NOTE,
-    "segnum": Role.REFERENCE,
+    "segnum": Role.LABEL,
 }
 
 _NO_ONE = {
@@ -51,6 +51,10 @@ class TierName:
     rest: str  # the words that mean nothing known, which may name a speaker: `K` of `K-Spch`
 
 
+def role_of(entry: str) -> Role:
+    return _ENTRIES[entry]
+
+
 def person(label: str) -> str:
     """The label, unless it is a way of saying that nobody is named."""
     names_someone = _WORD.search(label) and label.casefold().partition("_")[0] not in _NO_ONE
@@ -60,13 +64,34 @@ def person(label: str) -> str:
 @lru_cache(maxsize=1 << 14)
 def read_name(name: str, participant: str, dependent: bool, ignored: tuple[str, ...]) -> TierName:
     stem, _, speaker = name.partition("@")
-    if len(speaker) > 3 and _entry(speaker, dependent) and not _entry(stem, dependent):
+    if len(speaker) > 3 and _entry(speaker) and not _entry(stem):
         stem, speaker = speaker, stem  # `Mary@transcription`
     if flex := _FLEX.fullmatch(stem):
         return _flex_name(flex, speaker)
 
-    own_words = set(_WORD.findall(participant))
-    skipped = {fold(word) for word in ignored}
+    entries, rest, initials = _look_up(stem, participant, dependent)
+    skipped = {fold(word) for word in ignored} | {_entry(word) for word in ignored}
+    entries -= skipped
+
+    roles = {_ENTRIES[entry] for entry in entries}
+    if Role.MANNER in roles and Role.TRANSCRIPTION not in roles:
+        roles.add(Role.TRANSLATION)
+    if stem.startswith("%") and roles <= {Role.NEUTRAL}:
+        roles.add(Role.CODING)  # CHAT's dependent tiers
+    if any(_ENTRIES[entry] in (Role.TRANSLATION, Role.LANGUAGE) for entry in initials - skipped):
+        roles.add(Role.AMBIGUOUS)
+
+    return TierName(
+        roles=frozenset(roles),
+        entries=frozenset(entries),
+        stem=fold(stem),
+        speaker=person(speaker),
+        rest=" ".join(rest) if entries else stem,
+    )
+
+
+def _look_up(stem: str, participant: str, dependent: bool) -> tuple[set[str], list[str], set[str]]:
+    """The entries found, the other words, and the entries that may be someone's initials."""
     entries = {entry for entry in _UNSPACED if entry in stem}
     words = _WORD.findall(stem)
     for phrase in _PHRASES:
@@ -75,44 +100,50 @@ def read_name(name: str, participant: str, dependent: bool, ignored: tuple[str, 
             words = [word for word in words if fold(word) not in phrase.split("_")]
 
     rest = []
+    initials = set()
     for word in words:
-        parts = _INNER_BREAK.split(word)
-        if word in own_words and len(word) < 5:
-            parts = []
+        found = set()
+        for part in _INNER_BREAK.split(word):
+            entry = _entry(part)
+            if entry and _may_name_someone(part, entry, participant, dependent):
+                initials.add(entry)
+            elif entry:
+                found.add(entry)
 
-        found = {_entry(part, dependent) for part in parts} - skipped - {""}
         entries |= found
         if not found and not any(entry in word for entry in _UNSPACED):
             rest.append(word)
+    return entries, rest, initials
 
-    entries -= skipped
-    return TierName(
-        roles=frozenset(_ENTRIES[entry] for entry in entries),
-        entries=frozenset(entries),
-        stem=fold(stem),
-        speaker=person(speaker),
-        rest=stem if not entries else " ".join(rest),
-    )
+
+def _may_name_someone(word: str, entry: str, participant: str, dependent: bool) -> bool:
+    """On a tier of its own, `MB` is a speaker's initials sooner than Toolbox's morpheme break."""
+    if _ENTRIES[entry] in (Role.TRANSCRIPTION, Role.PHONETIC, Role.LABEL):
+        return False
+    if len(word) <= 7 and word[0].isupper() and word in _WORD.findall(participant):
+        return True
+    is_short = len(word) < 4 if word.isupper() else len(word) < 3 and word.istitle()
+    return is_short and not dependent
 
 
 def _flex_name(flex: re.Match[str], speaker: str) -> TierName:
-    level, item = flex["level"], flex["item"]
+    level, item = flex["level"].lower(), flex["item"]
     if level in _FLEX_LEVELS:
         roles = {_FLEX_LEVELS[level]} if item in ("txt", "item") else {Role.GLOSS}
+    elif item == "item":
+        roles = {Role.NEUTRAL}
     else:
-        roles = {_FLEX_ITEMS.get(item, Role.NEUTRAL)}
+        roles = {_FLEX_ITEMS.get(item, Role.CODING)}
+        if item == "txt" and _entry(level):
+            roles.add(_ENTRIES[_entry(level)])  # as in `Translation-txt-en`
 
     stem = flex.string[flex.start("level") :]
     return TierName(frozenset(roles), frozenset(), stem, person(flex["speaker"] or speaker), "")
 
 
-def _entry(word: str, dependent: bool) -> str:
+def _entry(word: str) -> str:
     folded = fold(word)
     if folded in _ENTRIES:
-        # On a tier of its own, `MB` is a speaker's initials sooner than Toolbox's morpheme break.
-        initials = len(word) < 4 and word.isupper() and not dependent
-        if initials and _ENTRIES[folded] not in (Role.TRANSCRIPTION, Role.PHONETIC):
-            return ""
         return folded
 
     stems = (folded[:length] + "*" for length in range(len(folded), 2, -1))

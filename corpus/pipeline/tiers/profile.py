@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from corpus.pipeline.annotations.model import Annotation, Document, Tier
 from corpus.pipeline.annotations.placeholders import is_placeholder
 from corpus.pipeline.digests import digest
-from corpus.pipeline.spans import covered
-from corpus.pipeline.tiers.timing import Companion, adjoining, companions, evenly_spaced, spread
+from corpus.pipeline.tiers.timing import Timing, measure_timing, spread
 from corpus.pipeline.tiers.wording import Wording, measure_wording
 
-_SAMPLE_ANNOTATIONS = 32
+_SAMPLE_ANNOTATIONS = 24
 _SAMPLE_CHARACTERS = 2_000  # of one annotation
 
 
@@ -28,10 +27,8 @@ class TierProfile:
     untimed: int  # annotations for which the file gives no time
     utterances: int  # stretches of text with times, placeholders aside
     pieces_per_utterance: float  # above 1 where untimed pieces were joined
-    evenly_spaced: bool
-    adjoining: float
+    timing: Timing
     wording: Wording
-    companions: tuple[Companion, ...]
 
 
 def profile_tiers(document: Document) -> tuple[TierProfile, ...]:
@@ -39,15 +36,12 @@ def profile_tiers(document: Document) -> tuple[TierProfile, ...]:
         [each for each in tier.annotations if not is_placeholder(each.text)]
         for tier in document.tiers
     ]
-    beside = companions([tuple(each.span for each in annotations) for annotations in spoken])
-    return tuple(map(_profile, document.tiers, spoken, beside))
+    timings = measure_timing([tuple(each.span for each in annotations) for annotations in spoken])
+    return tuple(map(_profile, document.tiers, spoken, timings))
 
 
-def _profile(tier: Tier, spoken: list[Annotation], beside: tuple[Companion, ...]) -> TierProfile:
-    spans = [each.span for each in spoken]
+def _profile(tier: Tier, spoken: list[Annotation], timing: Timing) -> TierProfile:
     sample = [_shortened(each) for each in spread(spoken, _SAMPLE_ANNOTATIONS)]
-    wording, _ = measure_wording(sample)
-
     count = max(tier.pieces, len(tier.annotations))
     placeholders = len(tier.annotations) - len(spoken)
     return TierProfile(
@@ -55,8 +49,8 @@ def _profile(tier: Tier, spoken: list[Annotation], beside: tuple[Companion, ...]
         participant=tier.participant,
         parent=tier.parent,
         count=count,
-        speech_ms=covered(spans),
-        end_ms=max((each.span.end for each in tier.annotations), default=0),
+        speech_ms=timing.covered_ms,
+        end_ms=max([end for (_, end), _ in tier.annotations], default=0),
         digest=digest(tier.annotations),
         linguistic_type=tier.linguistic_type,
         subdivides=tier.subdivides,
@@ -64,10 +58,8 @@ def _profile(tier: Tier, spoken: list[Annotation], beside: tuple[Companion, ...]
         untimed=tier.untimed,
         utterances=len(spoken),
         pieces_per_utterance=round((count - tier.untimed - placeholders) / max(len(spoken), 1), 2),
-        evenly_spaced=evenly_spaced(spans),
-        adjoining=adjoining(spans),
-        wording=wording,
-        companions=beside,
+        timing=timing,
+        wording=measure_wording(sample),
     )
 
 

@@ -5,7 +5,11 @@ from collections.abc import Mapping, Sequence
 from corpus.pipeline.tiers.candidates import Candidate
 from corpus.pipeline.tiers.conventions import Spelling, are_parallel
 from corpus.pipeline.tiers.name_words import Role
-from corpus.pipeline.tiers.rules import contact_language_beside_own, depends_on_text, single_words
+from corpus.pipeline.tiers.rules.by_structure import (
+    contact_language_beside_own,
+    depends_on_text,
+    single_words,
+)
 from corpus.pipeline.tiers.same_speech import same_speech
 from corpus.pipeline.tiers.scoring import Reason, Scored
 from corpus.pipeline.tiers.settings import TierSettings
@@ -23,10 +27,12 @@ def settle_rivals(
     for winner in kept:
         waiting = _displace(waiting, winner, "A person accepted “{}”", settings)
 
+    refused = [each for each in file if decided.get(each.tier.profile.name) is False]
     while waiting:
         best = _best(waiting, spelling, settings)
         waiting.remove(best)
         _doubt(best, waiting, spelling, settings)
+        _doubt_runner_up(best, refused, settings)
         waiting = _displace(waiting, best.tier, "“{}” is the better tier", settings)
         kept.append(best.tier)
 
@@ -72,6 +78,14 @@ def _doubt(best: Scored, others: list[Scored], spelling: Spelling, settings: Tie
         best.hold_under(settings.accept_from, text)
 
 
+def _doubt_runner_up(best: Scored, refused: list[Scored], settings: TierSettings) -> None:
+    """What was wrong with the better tier, such as its times, may be wrong with this one."""
+    for other in refused:
+        if other.merit >= best.merit and same_speech(best.tier, other.tier):
+            text = f"A person rejected “{other.tier.profile.name}” for the same speech"
+            best.hold_under(settings.accept_from, text)
+
+
 def _is_last_resort(scored: Scored, kept: list[Candidate], settings: TierSettings) -> bool:
     """Whether speech would be lost unless a person looked at this tier."""
     tier = scored.tier
@@ -80,9 +94,14 @@ def _is_last_resort(scored: Scored, kept: list[Candidate], settings: TierSetting
     if settings.review_from == settings.accept_from:
         return False
 
-    # Where a speaker's text exists only word by word, the words can be joined.
-    if single_words(tier) and tier.may_be_speech and not tier.named(Role.MORPHEME):
-        is_first = not depends_on_text(tier) and not contact_language_beside_own(tier)
-        if is_first and tier.parent and scored.total > 0:
-            return True
-    return not kept and scored.total >= settings.last_resort_from
+    is_best_of_file = not kept and scored.total >= settings.last_resort_from
+    return is_best_of_file or (scored.total > 0 and _is_only_text(tier))
+
+
+def _is_only_text(tier: Candidate) -> bool:
+    """Where a speaker's text exists only word by word, the words can be joined."""
+    if not (tier.may_be_speech and tier.profile.pieces_per_utterance >= 1.5 and single_words(tier)):
+        return False
+    return not (
+        tier.named(Role.MORPHEME) or depends_on_text(tier) or contact_language_beside_own(tier)
+    )

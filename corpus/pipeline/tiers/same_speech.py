@@ -6,10 +6,10 @@ from corpus.pipeline.tiers.candidates import Candidate
 def same_speech(one: Candidate, other: Candidate) -> bool:
     forth, back = one.against(other), other.against(one)
     within = max(forth.within, back.within)
+    if within and are_kin(one, other):
+        return True
     if within < 50:
         return False
-    if one in other.ancestors() or other in one.ancestors():
-        return True
 
     # A listener's "mhm" lies within the other's turns, so sharing time is not enough.
     if one.person and other.person:
@@ -18,17 +18,21 @@ def same_speech(one: Candidate, other: Candidate) -> bool:
     return (
         max(forth.matched, back.matched) >= 60
         or min(forth.within, back.within) >= 70
-        or _divides(one, other)
-        or _divides(other, one)
+        or divides(one, other)
+        or divides(other, one)
     )
 
 
-def _divides(fine: Candidate, coarse: Candidate) -> bool:
+def are_kin(one: Candidate, other: Candidate) -> bool:
+    return one in other.ancestors() or other in one.ancestors()
+
+
+def divides(fine: Candidate, coarse: Candidate) -> bool:
     """Whether `fine` cuts the annotations of `coarse` into smaller ones."""
     return (
         fine.against(coarse).within >= 80
         and fine.profile.utterances > coarse.profile.utterances
-        and 2 * fine.profile.speech_ms >= coarse.profile.speech_ms
+        and 3 * fine.profile.speech_ms >= coarse.profile.speech_ms
     )
 
 

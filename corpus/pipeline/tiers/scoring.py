@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from corpus.pipeline.tiers.candidates import Candidate
-from corpus.pipeline.tiers.rules import RULES
+from corpus.pipeline.tiers.rules.built_in import RULES
 from corpus.pipeline.tiers.settings import NameRule, TierSettings
 
 

@@ -3,15 +3,16 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
-from corpus.pipeline.spans import Span
+from corpus.pipeline.spans import Span, covered
 
 T = TypeVar("T")
 
 _PROBES = 16
-_MOST_COMPANIONS = 40
+_MOST_COMPANIONS = 60
 
 
 class Companion(NamedTuple):
@@ -22,12 +23,36 @@ class Companion(NamedTuple):
     matched: int  # percent that start and end about where one of the other's does
 
 
+@dataclass(frozen=True, slots=True)
+class Timing:
+    covered_ms: int = 0
+    evenly_spaced: bool = False
+    adjoining: float = 0  # share of annotations that start as the one before them ends
+    companions: tuple[Companion, ...] = ()  # the closest first
+
+
 def spread(items: Sequence[T], number: int) -> Sequence[T]:
     """At most `number` of the items, from the whole length of the sequence."""
     return items[:: -(-len(items) // number) or 1]
 
 
-def evenly_spaced(spans: Sequence[Span]) -> bool:
+def measure_timing(timelines: Sequence[tuple[Span, ...]]) -> list[Timing]:
+    """One for each tier. Tiers with the same times, as most of a file's are, are measured once."""
+    tiers_of = defaultdict(list)
+    for tier, spans in enumerate(timelines):
+        if spans:
+            tiers_of[spans].append(tier)
+
+    result = [Timing()] * len(timelines)
+    for spans, tiers in tiers_of.items():
+        closest = _companions(spans, tiers_of)
+        measures = covered(spans), _evenly_spaced(spans), _adjoining(spans)
+        for tier in tiers:
+            result[tier] = Timing(*measures, tuple(each for each in closest if each.tier != tier))
+    return result
+
+
+def _evenly_spaced(spans: Sequence[Span]) -> bool:
     """Importers give untimed text one fixed length a line. Nobody speaks like that."""
     if len(spans) < 3:
         return False
@@ -37,33 +62,23 @@ def evenly_spaced(spans: Sequence[Span]) -> bool:
     return sum(abs(length - usual) <= 1 for length in lengths) >= 0.8 * len(lengths)
 
 
-def adjoining(spans: Sequence[Span]) -> float:
-    """The share of annotations that start as the one before them ends."""
+def _adjoining(spans: Sequence[Span]) -> float:
     gaps = [after.start - before.end for before, after in pairwise(spans[:64])]
     return round(sum(gap < 50 for gap in gaps) / max(len(gaps), 1), 2)
 
 
-def companions(timelines: Sequence[tuple[Span, ...]]) -> list[tuple[Companion, ...]]:
-    """For each tier, its closest companions. Tiers with the same times are compared once."""
-    tiers_of = defaultdict(list)
-    for tier, spans in enumerate(timelines):
-        if spans:
-            tiers_of[spans].append(tier)
+def _companions(
+    spans: tuple[Span, ...], tiers_of: dict[tuple[Span, ...], list[int]]
+) -> list[Companion]:
+    probes = spread(spans, _PROBES)
+    found = []
+    for other_spans, others in tiers_of.items():
+        within, matched = (100, 100) if other_spans is spans else _compare(probes, other_spans)
+        if within >= 30:
+            found += [Companion(other, within, matched) for other in others]
 
-    result: list[tuple[Companion, ...]] = [()] * len(timelines)
-    for spans, tiers in tiers_of.items():
-        probes = spread(spans, _PROBES)
-        found = []
-        for other_spans, others in tiers_of.items():
-            within, matched = (100, 100) if others is tiers else _compare(probes, other_spans)
-            if within >= 30:
-                found += [Companion(other, within, matched) for other in others]
-
-        found.sort(key=lambda each: (-each.matched, -each.within, each.tier))
-        closest = found[: _MOST_COMPANIONS + 1]
-        for tier in tiers:
-            result[tier] = tuple(each for each in closest if each.tier != tier)
-    return result
+    found.sort(key=lambda each: (-each.matched, -each.within, each.tier))
+    return found[:_MOST_COMPANIONS]
 
 
 def _compare(probes: Sequence[Span], spans: Sequence[Span]) -> tuple[int, int]:

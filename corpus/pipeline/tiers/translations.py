@@ -27,15 +27,19 @@ def translation_of(tier: Candidate, accepted: list[Candidate]) -> str:
 def _translates(other: Candidate, tier: Candidate) -> bool:
     if not other.is_prose or (other.word_sized and not tier.word_sized):
         return False
-    if other.profile.pieces_per_utterance >= 1.5 and other.word_sized:
+    if other.word_sized and other.profile.pieces_per_utterance >= 1.5:
         return False
-    if other.person and tier.person and other.person != tier.person:
-        # A shared or wrongly attributed tier must at least follow this one's times.
-        if tier.against(other).matched < 80:
-            return False
+
+    # A shared or wrongly attributed tier must at least follow this one's times.
+    is_anothers = other.person and tier.person and other.person != tier.person
+    if is_anothers and tier.against(other).matched < 80:
+        return False
     if other.named(Role.NOTE, Role.CODING, Role.MORPHEME):
         return False
     if other.named(Role.TRANSLATION, Role.LANGUAGE) and not other.named(Role.TRANSCRIPTION):
+        return True
+
+    if other.named(Role.AMBIGUOUS) and other.parent is tier:
         return True
 
     differs = other.language != tier.language and not same_words(other, tier)

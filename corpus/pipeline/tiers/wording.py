@@ -4,32 +4,39 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import truediv
+from statistics import correlation, median
 
 from corpus.pipeline.annotations.model import Annotation
 from corpus.pipeline.tiers.contact_languages import contact_language
 from corpus.pipeline.tiers.scripts import LETTERS_PER_WORD, describe_script
 
-_PUNCTUATION = str.maketrans("’", "'", '.,;:!?¿¡"“”„«»‘()[]{}<>…/|*#。、，！？।')
-_LETTER = re.compile(r"[^\W\d_]")
+_PUNCTUATION = re.compile(r"""[.,;:!?¿¡"“”„«»‘()\[\]{}<>…/|*#—。、，！？।]+""")
+_NOT_LETTERS = re.compile(r"[\W\d_]+")
 
 # 3SG, go-PST, child.PL. Capitals alone are no gloss: they mark stress in conversation analysis.
 _GLOSS = re.compile(
     r"""
-    \b[123](?:sg|pl|du|[sp]\b|SG|PL|DU|[A-Z]) | \b(?:sg|pl|du)\.?[123]\b
-    | [-=.:–~]\d?[A-Z]{2,}\b | \b[A-Z]{2,}\d?[-=.:–~]\w
-    | \b(?:SG|PL|PST|PRS|FUT|NEG|LOC|DEM|POSS|ERG|ABS|NOM|ACC|DAT|GEN|I?PFV|DEF|COP|REL|CAUS)\b
-    | [-=.](?:sg|pl|pst|prs|fut|neg|loc|poss|erg|acc|dat|gen|i?pfv|caus|nmlz)\b
+    \b(?:
+        [123](?:sg|pl|du|[sp]\b|[A-Z]) | (?:sg|pl|du)\.?[123]\b
+      | (?<=[-=.:–~])(?:[A-Z]{2,}|sg|pl|pst|prs|fut|neg|loc|poss|erg|acc|dat|gen|i?pfv|caus|nmlz)\b
+      | [A-Z]{2,}\d?[-=.:–~]\w
+      | (?:SG|PL|PST|PRS|FUT|NEG|LOC|DEM|POSS|ERG|ABS|NOM|ACC|DAT|GEN|I?PFV|DEF|COP|REL|CAUS)\b
+    )
     """,
     re.VERBOSE,
 )
-_BOUNDARY = re.compile(r"[^\s\-=–][-=–][^\s\-=–]|(?<!\S)[-=][^\s\-=]|\w-(?=\s+\w)|\t")
+_BOUNDARY = re.compile(r"[-=–](?:(?=[^\s\-=–])|(?<=\w.)(?= \w))|\t")
+_MARKED_CHARACTERS = 600  # these two are slow, and a glossed text has marks all through
 
 # `12`, `story.012`, `17/Nov/2022`, `Unit 3`. Tone numbers, as in `ma55 ni21`, are not matched.
+_DIGIT = re.compile(r"\d")
 _NUMBERED = re.compile(r"[\W\d_]*\d[\W\d_]*|\S*(?:\d{3}|[._/-]\d)\S*|(?:\S+ ){1,3}#?\d+\W?")
 
 _REMARK_WORDS = """
     speaker speakers consultant informant recording check unclear unsure gesture gestures points
-    pointing nods gaze camera background noise laughs laughter pronounced pronunciation vowel tone
+    pointing nods gaze camera background noise laughs laughter pronounced palm finger fingers handshape iconic deictic
+    pronunciation vowel tone
     suffix prefix verb noun loan loanword borrowing cf lit literally transcription translation
     locuteur locutrice vérifier voyelle emprunt enregistrement geste hablante préstamo grabación
     revisar verbo sufijo falante empréstimo gravação sprecher sprecherin lehnwort aufnahme
@@ -40,13 +47,16 @@ _REMARKS = frozenset(_REMARK_WORDS.split())
 
 @dataclass(frozen=True, slots=True)
 class Wording:
+    sampled: int = 0  # annotations
     sampled_words: int = 0
     words_per_annotation: float = 0  # after untimed pieces are joined
     letters_per_word: float = 0
     letters_per_second: float = 0  # the median annotation's
-    distinct: float = 0  # share of annotations that repeat no other
-    distinct_words: float = 0
+    distinct: int = 0  # different texts among those sampled
+    distinct_words: float = 0  # share of words
     numbered: float = 0  # share of annotations that are numbers, ids or dates
+    length_fit: float = 1  # correlation of text length with duration
+    capitals: float = 0  # share of annotations with no small letter
     gloss_marks: float = 0  # per word
     morpheme_breaks: float = 0  # per word
     remarks: float = 0  # share of words that belong to talk about a recording
@@ -57,45 +67,63 @@ class Wording:
     word_counts: tuple[int, ...] = ()  # of the first annotations, to tell two spellings of a text
 
 
-def measure_wording(sample: Sequence[Annotation]) -> tuple[Wording, Counter[str]]:
-    """The measures, and the words that they were taken from."""
+def measure_wording(sample: Sequence[Annotation]) -> Wording:
     if not sample:
-        return Wording(), Counter()
+        return Wording()
 
-    texts = [annotation.text for annotation in sample]
+    texts = [annotation.text.replace("\n", " ") for annotation in sample]
     text = "\n".join(texts)
     script, ipa = describe_script(text)
-    words = Counter(text.lower().translate(_PUNCTUATION).split())
+
+    bare = _PUNCTUATION.sub("", text.lower().replace("’", "'"))
+    words = Counter(bare.split())
     language, language_share = contact_language(words, script)
 
-    letters = len(_LETTER.findall(text))
+    letters = len(_NOT_LETTERS.sub("", bare))
     total = max(words.total(), 1)
     if script in LETTERS_PER_WORD:
         total = max(total, round(letters / LETTERS_PER_WORD[script]))
 
     # A Chinese character takes as long to say as two or three letters.
     weight = 4 / LETTERS_PER_WORD.get(script, 4) * letters / len(text)
-    rates = sorted(1000 * len(text) / span.length for span, text in sample)
+    sizes = list(map(len, texts))
+    lengths = [end - start for (start, end), _ in sample]
+    rate = median(map(truediv, sizes, lengths)) * 1000 * weight
 
-    wording = Wording(
+    marked = text[:_MARKED_CHARACTERS]
+    marked_words = max(total * len(marked) / len(text), 1)
+    return Wording(
         sampled_words=total,
         words_per_annotation=round(total / len(texts), 2),
         letters_per_word=round(letters / total, 2),
-        letters_per_second=round(weight * rates[len(rates) // 2], 2),
-        distinct=round(len(set(texts)) / len(texts), 2),
+        letters_per_second=round(rate, 2),
+        distinct=len(set(texts)),
+        sampled=len(texts),
         distinct_words=round(len(words) / max(words.total(), 1), 2),
         numbered=round(sum(map(_is_numbered, texts)) / len(texts), 2),
-        gloss_marks=round(len(_GLOSS.findall(text)) / total, 2),
-        morpheme_breaks=round(len(_BOUNDARY.findall(text)) / total, 2),
+        length_fit=round(_length_fit(sizes, lengths), 2),
+        capitals=round(sum(map(str.isupper, texts)) / len(texts), 2),
+        gloss_marks=round(len(_GLOSS.findall(marked)) / marked_words, 2),
+        morpheme_breaks=round(len(_BOUNDARY.findall(marked)) / marked_words, 2),
         remarks=round(sum(words[word] for word in _REMARKS.intersection(words)) / total, 2),
         script=script,
         ipa=round(ipa, 3),
         language=language,
         language_share=round(language_share, 2),
-        word_counts=tuple(len(text.split()) for text in texts[:16]),
+        word_counts=tuple(len(each.split()) for each in bare.split("\n", 16)[:16]),
     )
-    return wording, words
+
+
+def _length_fit(sizes: list[int], lengths: list[int]) -> float:
+    """It takes longer to say more. A note or a label is as long whatever its span."""
+    if len(sizes) < 12 or max(lengths) < 3 * min(lengths):
+        return 1
+    return correlation(sizes, lengths) if len(set(sizes)) > 1 else 0
 
 
 def _is_numbered(text: str) -> bool:
-    return len(text) < 100 and _NUMBERED.fullmatch(text) is not None
+    return (
+        len(text) < 100
+        and _DIGIT.search(text) is not None
+        and _NUMBERED.fullmatch(text) is not None
+    )

@@ -1,0 +1,1 @@
+"""The built-in rules. Each is points, a reason for the reviewer, and one small function."""

@@ -1,0 +1,147 @@
+"""Rules on where a tier stands among the others of its file and collection."""
+
+from corpus.pipeline.tiers.candidates import Candidate
+from corpus.pipeline.tiers.name_words import Role
+from corpus.pipeline.tiers.rules.by_content import running_text, speech_rate
+from corpus.pipeline.tiers.rules.by_name import named_text, named_transcription
+from corpus.pipeline.tiers.rules.rule import RuleSet
+from corpus.pipeline.tiers.same_speech import divides, same_speech, same_words
+
+rule = RuleSet()
+
+
+def _named_as_speech(tier: Candidate) -> bool:
+    return named_transcription(tier) or named_text(tier)
+
+
+def _holds_sentences(tier: Candidate) -> bool:
+    return tier.may_be_speech and not tier.word_sized
+
+
+@rule(points=-30, reason="It cuts speech into single words", needs_review=True)
+def single_words(tier: Candidate) -> bool:
+    """A word list, whose words are said one by one, does not."""
+    profile = tier.profile
+    if not tier.word_sized:
+        return False
+    if profile.pieces_per_utterance >= 1.5:
+        return True
+    if profile.timing.adjoining >= 0.5 and profile.speech_ms < 800 * profile.utterances:
+        return True
+    return any(_holds_sentences(other) and divides(tier, other) for other in tier.beside)
+
+
+@rule(points=-40, reason="It cuts words into smaller parts")
+def parts_of_words(tier: Candidate) -> bool:
+    parent = tier.parent
+    if parent is None or not (parent.is_prose and parent.word_sized):
+        return False
+    return tier.profile.subdivides and tier.profile.count > parent.profile.count
+
+
+@rule(points=5, reason="It is the first tier with text over its times")
+def heads_its_chain(tier: Candidate) -> bool:
+    return tier.is_prose and not depends_on_text(tier)
+
+
+@rule(points=-15, reason="It depends on another tier that holds the text")
+def depends_on_text(tier: Candidate) -> bool:
+    return any(
+        above.may_be_speech and tier.against(above).within >= 50 for above in tier.ancestors()
+    )
+
+
+@rule(points=10, reason="Other tiers analyse or translate it")
+def analysed(tier: Candidate) -> bool:
+    return running_text(tier) and any(
+        child.profile.count and (child.profile.subdivides or child.named(Role.TRANSLATION))
+        for child in tier.children
+    )
+
+
+@rule(points=10, reason="It is short, but another speaker's tier of that name holds sentences")
+def like_another_speakers(tier: Candidate) -> bool:
+    if not (tier.word_sized and tier.may_be_speech and tier.name.speaker):
+        return False
+    return any(other.name.stem == tier.name.stem and _holds_sentences(other) for other in tier.file)
+
+
+@rule(points=-20, reason="It holds single words, in a file whose speech is in sentences")
+def labels_among_sentences(tier: Candidate) -> bool:
+    if not (tier.word_sized and tier.is_prose) or named_transcription(tier) or single_words(tier):
+        return False
+    return not like_another_speakers(tier) and any(
+        _holds_sentences(other) and tier.person in ("", other.person) for other in tier.file
+    )
+
+
+@rule(points=-40, reason="It is in a contact language, beside a tier that is not")
+def contact_language_beside_own(tier: Candidate) -> bool:
+    share = tier.wording.language_share
+    if not tier.language and share < 0.12:
+        return False
+
+    # Without a plain contact language, the other tier must show next to none.
+    limit = share * (0.6 if tier.language else 0.3)
+    return any(
+        other.may_be_speech
+        and other.wording.language_share < limit
+        and (tier.word_sized or not other.word_sized or other.profile.pieces_per_utterance >= 1.5)
+        and (_named_as_speech(other) or not named_transcription(tier))
+        and not other.named(Role.LANGUAGE, Role.MORPHEME, Role.AMBIGUOUS)
+        and beside.within >= 50
+        and same_speech(tier, other)
+        and not _spells_or_analyses(other, tier)
+        for other, beside in tier.beside.items()
+    )
+
+
+def _spells_or_analyses(other: Candidate, tier: Candidate) -> bool:
+    is_phonetic = other.named(Role.PHONETIC) or other.wording.ipa >= 0.03
+    if is_phonetic and same_words(tier, other):
+        return True
+    return tier in other.ancestors() and (other.word_sized or same_words(tier, other))
+
+
+@rule(points=-20, reason="It is in a contact language, unlike most of the collection's speech")
+def contact_language_in_collection(tier: Candidate) -> bool:
+    return tier.foreign
+
+
+@rule(points=-15, reason="It is in a contact language, and the transcription seems to be missing")
+def transcription_missing(tier: Candidate) -> bool:
+    """Files are often translated first and transcribed later, or never."""
+    if not tier.language or tier.foreign or _named_as_speech(tier) or depends_on_text(tier):
+        return False
+    if tier.parent:
+        return True
+
+    named = [other for other in tier.file if named_transcription(other)]
+    return bool(named) and not any(other.profile.utterances for other in named)
+
+
+@rule(points=-20, reason="It runs alongside a tier that is named as the transcription")
+def beside_named_transcription(tier: Candidate) -> bool:
+    return not _named_as_speech(tier) and any(
+        beside.within >= 60
+        and named_transcription(other)
+        and running_text(other)
+        and tier.person in ("", other.person)
+        for other, beside in tier.beside.items()
+    )
+
+
+@rule(points=-20, reason="Its sentences lie on top of another tier's speech, as notes do")
+def over_other_speech(tier: Candidate) -> bool:
+    """People overlap with a word or two, and seldom with sentence after sentence."""
+    if tier.wording.words_per_annotation < 3 or _named_as_speech(tier) or tier.parent:
+        return False
+
+    return any(
+        beside.within >= 70
+        and _holds_sentences(other)
+        and speech_rate(other)
+        and other.profile.speech_ms > 2 * tier.profile.speech_ms
+        and other.profile.utterances > tier.profile.utterances
+        for other, beside in tier.beside.items()
+    )
