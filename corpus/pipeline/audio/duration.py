@@ -23,8 +23,18 @@ _MP3_FRAME_COUNT = re.compile(
 )
 
 
-def end_of(container: Container) -> float:
-    """The timestamp, in seconds, at which the recording is over. Refuses one that ends early."""
+def duration_of(container: Container, first: av.AudioFrame) -> float:
+    """In seconds, given the first frame of sound. Refuses a recording that ends early."""
+    seconds = _end(container) - container.origin(first)
+
+    # WMA's decoder runs a frame behind, and hands that frame over after the last packet.
+    if container.codec in ("wmav1", "wmav2"):
+        seconds += first.samples / first.rate
+    return seconds
+
+
+def _end(container: Container) -> float:
+    """The timestamp, in seconds, at which the recording is over."""
     name = container.media.format.name
     duration = (container.media.duration or 0) / av.time_base
 
@@ -33,9 +43,6 @@ def end_of(container: Container) -> float:
             end = _last_timestamp(afresh.packets())
     else:
         end = _end_from_tail(container, duration)
-
-    if name == "asf":  # its last packets may carry neither a time nor a length
-        return max(end, min(duration, end + _SLACK_SECONDS))
 
     stated = duration if name in _STATING_DURATION else 0
     if name == "mp3":

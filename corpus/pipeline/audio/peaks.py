@@ -8,14 +8,14 @@ from corpus.pipeline.audio.samples import peak, to_samples
 from corpus.pipeline.audio.source import Source
 from corpus.pipeline.spans import Span
 
-_MOST_HEARD_MS = 600_000
+_MOST_HEARD_MS = 300_000
 _WINDOWS_A_BIN = 2
 
 
 def peaks(source: Source, span: Span, bins: int) -> list[float]:
     """The highest amplitude, from 0 to 1, in each of `bins` equal parts of the span.
 
-    Up to ten minutes, every sample counts. A longer span takes no longer to draw: each bin is
+    Up to five minutes, every sample counts. A longer span takes no longer to draw: each bin is
     judged from windows spread over it.
     """
     if span.length <= 0 or bins <= 0:

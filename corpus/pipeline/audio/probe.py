@@ -52,7 +52,7 @@ def _window(track: Track, start: float, length: float) -> Samples:
 def _probe_container(path: Path) -> AudioInfo:
     # Imported here, since FFmpeg is slow to load and most recordings never need it.
     from corpus.pipeline.audio.containers import open_container
-    from corpus.pipeline.audio.duration import end_of
+    from corpus.pipeline.audio.duration import duration_of
 
     with open_container(path) as container:
         first = next(container.decode(), None)
@@ -60,7 +60,7 @@ def _probe_container(path: Path) -> AudioInfo:
             raise BadFile("The recording holds no sound that can be decoded.")
 
         rate, channels = container.audio.rate, container.audio.channels
-        seconds = end_of(container) - container.origin(first)
+        seconds = duration_of(container, first)
         _check_limits(seconds, rate, channels)
 
         return AudioInfo(
