@@ -1,4 +1,4 @@
-"""The two ways in which work stops for a reason that the user can mend."""
+"""The ways in which work stops for a reason that the user can mend."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +13,11 @@ class BadFile(Exception):
     """
 
 
-class CannotWrite(Exception):
+class Refusal(Exception):
+    """What was asked cannot be done. The message is for the user, and says what to change."""
+
+
+class CannotWrite(Refusal):
     """Tiercel's own output could not be stored, as on a full disk. It stops the build."""
 
 

@@ -1,0 +1,80 @@
+"""Starting and stopping builds, and how far one has come."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+from django.db import transaction
+from django.db.models import Count, Q
+
+from corpus import home
+from corpus.jobs import queue
+from corpus.jobs.kinds import KINDS, STAGES
+from corpus.models import Archive, Build, Job
+from corpus.pipeline.errors import Refusal
+from corpus.pipeline.metadata.access import parse_access
+from corpus.pipeline.release.folder import check_writable
+
+
+@dataclass(frozen=True)
+class Step:
+    label: str
+    done: int
+    total: int
+
+
+def add_archive(folder: Path, out: Path, defaults: dict[str, str]) -> Archive:
+    """Remember where the folder's releases go, and the flags that fill its empty metadata."""
+    defaults = {name: value.strip() for name, value in defaults.items() if value.strip()}
+    if "access" in defaults and not parse_access(defaults["access"]):
+        raise Refusal(f"--access is open, user or subscriber, not {defaults['access']!r}.")
+
+    folder, out = folder.resolve(), out.resolve()
+    _check_places(folder, out)
+    archive, _ = Archive.objects.update_or_create(
+        path=str(folder), defaults={"out": str(out), "defaults": defaults}
+    )
+    return archive
+
+
+@transaction.atomic
+def start_build(archive: Archive, new_splits: bool = False) -> Build:
+    """Takes over from any unfinished build of the archive, whose finished work it reuses."""
+    _check_places(Path(archive.path), Path(archive.out))
+    method = msgspec.to_builtins(home.settings())
+
+    for unfinished in archive.builds.filter(state=Build.State.RUNNING):
+        queue.end(unfinished, Build.State.CANCELLED, "A later build took over.")
+    Job.objects.filter(build__archive=archive).delete()
+    if new_splits:
+        archive.sessions.update(split="")
+
+    build = Build.objects.create(archive=archive, method=method)
+    queue.enter(build, STAGES[0])
+    return build
+
+
+def cancel_build(build: Build) -> None:
+    queue.end(build, Build.State.CANCELLED, "It was stopped. The next build picks up from there.")
+
+
+def has_ended(build: Build) -> bool:
+    return not Build.objects.filter(pk=build.pk, state=Build.State.RUNNING).exists()
+
+
+def progress(build: Build) -> list[Step]:
+    jobs = build.jobs.exclude(state=Job.State.ABANDONED).values_list("kind")
+    counts = jobs.annotate(done=Count("pk", Q(state=Job.State.DONE)), total=Count("pk"))
+    by_kind = {kind: (done, total) for kind, done, total in counts}
+    return [Step(KINDS[kind].label, *by_kind[kind]) for kind in KINDS if kind in by_kind]
+
+
+def _check_places(folder: Path, out: Path) -> None:
+    if not folder.is_dir() or not os.access(folder, os.R_OK):
+        raise Refusal(f"{folder} is not a folder that can be read. Is its drive connected?")
+    if out.is_relative_to(folder):
+        raise Refusal(f"{out} is inside the archive, which Tiercel only reads. Choose another.")
+    if folder.is_relative_to(out):
+        raise Refusal(f"{out} holds the archive. Choose a folder of its own for the release.")
+    check_writable(out)

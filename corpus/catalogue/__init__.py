@@ -1,0 +1,1 @@
+"""Deriving collections, sessions, recordings, tiers and speakers from files and decisions."""

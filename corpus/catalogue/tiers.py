@@ -1,0 +1,95 @@
+"""The rows for annotation files and their tiers."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import msgspec
+
+from corpus.catalogue.recordings import Shelves
+from corpus.catalogue.rulings import Rulings
+from corpus.catalogue.survey import Annotated, Holding
+from corpus.models import AnnotationFile, Tier
+from corpus.pipeline.settings import Settings
+from corpus.pipeline.tiers.choice import TierVerdict, judge_collection
+from corpus.pipeline.tiers.profile import TierProfile
+
+_EDITED = {"points": 0, "text": "A person rejected this tier, and it has been edited since"}
+
+
+def judge(
+    annotated: Sequence[Annotated], rulings: Rulings, settings: Settings
+) -> dict[str, list[Tier]]:
+    """Unsaved tiers, by their file's key."""
+    collections = defaultdict(list)
+    for one in annotated:
+        collections[one.collection].append(one)
+
+    tiers = {}
+    for name, members in collections.items():
+        profiles = {one.file.path: one.outline.tiers for one in members}
+        decided = {path: _decided(own, rulings) for path, own in profiles.items()}
+        verdicts = judge_collection(profiles, settings.tiers_of(name), decided)
+
+        for one in members:
+            pairs = zip(one.outline.tiers, verdicts[one.file.path], strict=True)
+            tiers[one.key] = [
+                _tier(one, position, profile, verdict, rulings)
+                for position, (profile, verdict) in enumerate(pairs)
+            ]
+    return tiers
+
+
+def annotation_files(
+    annotated: Sequence[Annotated], holdings: Sequence[Holding], shelves: Shelves
+) -> dict[str, AnnotationFile]:
+    keys = {holding.take.renditions[0]: holding.key for holding in holdings}
+    return {
+        one.key: AnnotationFile(
+            file=one.file,
+            key=one.key,
+            digest=one.file.digest,
+            links_digest=one.links_digest,
+            collection=shelves.collections[one.collection],
+            state=one.pairing.state,
+            recording=shelves.recordings[one.holding.key] if one.holding else None,
+            origin_ms=one.pairing.candidates[0].origin_ms if one.holding else 0,
+            end_ms=one.outline.end_ms,
+            candidates=[
+                {
+                    "recording": keys[candidate.path],
+                    "origin_ms": candidate.origin_ms,
+                    "reasons": list(candidate.reasons),
+                }
+                for candidate in one.pairing.candidates
+            ],
+        )
+        for one in annotated
+    }
+
+
+def _decided(profiles: Sequence[TierProfile], rulings: Rulings) -> dict[str, bool]:
+    verdicts = {profile.name: rulings.on_tier(profile) for profile in profiles}
+    return {name: verdict for name, verdict in verdicts.items() if verdict is not None}
+
+
+def _tier(
+    one: Annotated, position: int, profile: TierProfile, verdict: TierVerdict, rulings: Rulings
+) -> Tier:
+    tier = Tier(
+        name=profile.name,
+        position=position,
+        digest=profile.digest,
+        annotations=profile.count,
+        speech_ms=profile.speech_ms,
+        score=verdict.score,
+        reasons=list(msgspec.to_builtins(verdict.reasons)),
+        outcome=verdict.decision,
+        is_decided=rulings.on_tier(profile) is not None,
+        label=verdict.speaker,
+        translation=verdict.translation,
+        writing_system=verdict.writing_system,
+    )
+    if tier.outcome != Tier.Outcome.REJECT and rulings.rejected_before(one.key, profile):
+        tier.outcome = Tier.Outcome.REVIEW
+        tier.reasons.append(_EDITED)
+    return tier

@@ -1,0 +1,38 @@
+"""The two gates: who may see a recording, and whether it may be released. Unknown means no."""
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Case, CharField, F, Q, QuerySet, Value, When
+
+from corpus.models import Collection, Recording, User
+from corpus.pipeline.reasons import Reason
+
+
+def visible_to(user: User | AnonymousUser) -> QuerySet[Collection]:
+    """The collections whose files, text and audio the user may see."""
+    if not isinstance(user, User) or not user.is_active:
+        return Collection.objects.none()
+    if user.is_superuser:
+        return Collection.objects.all()
+    return Collection.objects.filter(grants__user=user)
+
+
+def with_bar(recordings: QuerySet[Recording]) -> QuerySet[Recording]:
+    """Adds `bar`: the reason that keeps a recording out of releases, or an empty string."""
+    access = Recording.Access
+    allowed = Q(access__in=[access.OPEN, access.USER])
+    bar = Case(
+        When(~Q(exclusion=""), then=F("exclusion")),
+        When(access=access.CLOSED, then=Value(Reason.CLOSED.value)),
+        When(access=access.UNMAPPED, then=Value(Reason.ACCESS_UNMAPPED.value)),
+        When(~allowed & Q(licence=""), then=Value(Reason.NO_RIGHTS.value)),
+        When(~allowed, then=Value(Reason.NO_ACCESS.value)),
+        When(licence="", then=Value(Reason.NO_LICENCE.value)),
+        When(language=None, language_count=1, then=Value(Reason.LANGUAGE_AMBIGUOUS.value)),
+        default=Value(""),
+        output_field=CharField(),
+    )
+    return recordings.annotate(bar=bar)
+
+
+def releasable(recordings: QuerySet[Recording]) -> QuerySet[Recording]:
+    return with_bar(recordings).filter(Q(bar=""))

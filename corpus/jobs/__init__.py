@@ -1,0 +1,1 @@
+"""Running a build as jobs that survive the death of any process."""

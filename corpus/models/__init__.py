@@ -1,0 +1,32 @@
+from corpus.models.builds import Build, Job, Worker
+from corpus.models.catalogue import Collection, Language, Recording, Session, Speaker
+from corpus.models.decisions import Decision
+from corpus.models.files import AnnotationFile, Archive, Rendition, SourceFile, Tier
+from corpus.models.people import Grant, User
+from corpus.models.releases import Release, Shard
+from corpus.models.segments import Block, Segment, SegmentText, Total
+
+__all__ = [
+    "AnnotationFile",
+    "Archive",
+    "Block",
+    "Build",
+    "Collection",
+    "Decision",
+    "Grant",
+    "Job",
+    "Language",
+    "Recording",
+    "Release",
+    "Rendition",
+    "Segment",
+    "SegmentText",
+    "Session",
+    "Shard",
+    "SourceFile",
+    "Speaker",
+    "Tier",
+    "Total",
+    "User",
+    "Worker",
+]

@@ -1,0 +1,66 @@
+"""Builds and their jobs. The job row is the truth; Celery only delivers its id."""
+
+from functools import cached_property
+
+import msgspec
+from django.db import models
+
+from corpus.pipeline.settings import Settings
+
+
+class Build(models.Model):
+    class State(models.TextChoices):
+        RUNNING = "running"
+        RELEASED = "released"
+        EMPTY = "empty", "Nothing to release"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    archive = models.ForeignKey("Archive", models.CASCADE, related_name="builds")
+    method = models.JSONField(help_text="The settings that it started with")
+    state = models.CharField(max_length=9, choices=State, default=State.RUNNING)
+    stage = models.CharField(max_length=20)
+    round = models.IntegerField(default=0, help_text="Times that it went back to the scan")
+    message = models.TextField()
+
+    last_decision = models.BigIntegerField(default=0, help_text="The latest that it has seen")
+    shards = models.ManyToManyField("Shard", related_name="builds")
+    release = models.ForeignKey("Release", models.SET_NULL, null=True, related_name="builds")
+    started_at = models.DateTimeField(auto_now_add=True)
+    ended_at = models.DateTimeField(null=True)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return msgspec.convert(self.method, Settings)
+
+
+class Worker(models.Model):
+    """A live worker process. Its heartbeat is the lease on the job that it runs."""
+
+    name = models.CharField(max_length=32, unique=True)
+    host = models.TextField()
+    pid = models.IntegerField()
+    seen_at = models.DateTimeField()
+
+
+class Job(models.Model):
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        RUNNING = "running"
+        DONE = "done"
+        ABANDONED = "abandoned"
+
+    OPEN = (State.WAITING, State.RUNNING)
+
+    build = models.ForeignKey(Build, models.CASCADE, related_name="jobs")
+    kind = models.CharField(max_length=20)
+    items = models.JSONField(default=list, help_text="Ids, never text")
+    state = models.CharField(max_length=9, choices=State, default=State.WAITING)
+    tries = models.IntegerField(default=0)
+
+    sent_at = models.DateTimeField(null=True)
+    started_at = models.DateTimeField(null=True)
+    worker = models.ForeignKey(Worker, models.SET_NULL, null=True, related_name="jobs")
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "build"], name="job_by_state")]

@@ -1,0 +1,43 @@
+"""What people decided. No row here points at a derived row, so the log outlives every rebuild."""
+
+from django.conf import settings
+from django.db import models
+
+
+class Decision(models.Model):
+    """The latest entry on a subject stands, for as long as its digest fits what is there."""
+
+    class Kind(models.TextChoices):
+        TIER = "tier"  # subject: annotation file key; verdict: accept or reject
+        SEGMENT = "segment"  # subject: recording key; verdict: accept or reject
+        PAIRING = "pairing"  # subject: annotation file key; verdict: recording key, or empty
+        VERSION = "version"  # subject: recording key; verdict: annotation file key
+        FIELD = "field"  # subject: recording key; name: sheet column; verdict: value, or empty
+        LANGUAGE = "language"  # subject: collection id; name: as deposited; verdict: code
+        ACCESS = "access"  # subject: archive id; name: the term; verdict: access level
+        GENRE = "genre"  # subject: archive id; name: the genre; verdict: domain
+
+    archive = models.ForeignKey(
+        "Archive", models.PROTECT, related_name="decisions", help_text="Where it was made"
+    )
+    kind = models.CharField(max_length=8, choices=Kind)
+    subject = models.CharField(max_length=20)
+    name = models.TextField(help_text="The tier, column or term within the subject")
+    recording_key = models.CharField(max_length=16, db_index=True)
+    start_ms = models.IntegerField(null=True)
+    end_ms = models.IntegerField(null=True)
+    digest = models.CharField(max_length=32, help_text="Of what was judged")
+    verdict = models.TextField()
+
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="decisions")
+    made_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["kind", "subject"], name="decision_on_subject")]
+
+    @property
+    def summary(self) -> str:
+        """The verdict, without the keys that mean nothing to a reader."""
+        if self.kind in (self.Kind.PAIRING, self.Kind.VERSION):
+            return "chosen" if self.verdict else "none"
+        return self.verdict or "taken back"

@@ -1,0 +1,110 @@
+"""An archive's files, and what was read from them."""
+
+from pathlib import Path
+
+from django.db import models
+
+from corpus.pipeline.errors import BadFile
+
+
+class Archive(models.Model):
+    """A folder that the user pointed at. Tiercel only reads it."""
+
+    path = models.TextField(unique=True)
+    out = models.TextField(help_text="The folder that its releases are written to")
+    defaults = models.JSONField(default=dict, help_text="The latest build's metadata flags")
+    catalogued = models.CharField(max_length=32, help_text="Digest of the catalogue's inputs")
+    notices = models.JSONField(default=list, help_text="(file, message) about its metadata")
+    sheet_digest = models.CharField(max_length=32, help_text="Of the sheet that Tiercel prefilled")
+
+    @property
+    def name(self) -> str:
+        return Path(self.path).name or self.path
+
+
+class SourceFile(models.Model):
+    """A path in an archive. The row stays when the file goes, so that its history can move."""
+
+    archive = models.ForeignKey(Archive, models.CASCADE, related_name="files")
+    path = models.TextField()
+    kind = models.CharField(max_length=12)
+    size = models.BigIntegerField()
+    mtime_ns = models.BigIntegerField()
+    is_present = models.BooleanField(default=True)
+
+    reader = models.IntegerField(default=0, help_text="Version that read it; 0 until it is read")
+    digest = models.CharField(max_length=32)
+    facts = models.JSONField(null=True, help_text="What its kind's reader found; no transcript")
+    fault = models.TextField()
+    fault_may_pass = models.BooleanField(default=False, help_text="The next build tries again")
+
+    class Meta:
+        unique_together = [("archive", "path")]
+
+    def unchanged_path(self) -> Path:
+        """Its place on disk, provided that it is still the file that was scanned."""
+        path = Path(self.archive.path, self.path)
+        status = path.stat()
+        if (status.st_size, status.st_mtime_ns) != (self.size, self.mtime_ns):
+            raise BadFile("The file has changed since it was scanned. Build again.")
+        return path
+
+
+class Rendition(models.Model):
+    """One file of a recording: the WAV, or the MP3 or video beside it."""
+
+    file = models.OneToOneField(SourceFile, models.CASCADE, related_name="rendition")
+    recording = models.ForeignKey("Recording", models.CASCADE, related_name="renditions")
+    digest = models.CharField(max_length=32, help_text="Of the file when it was last catalogued")
+
+
+class AnnotationFile(models.Model):
+    class State(models.TextChoices):
+        PAIRED = "paired"
+        TIE = "tie", "No recording fits it clearly"
+        OVERRUN = "overrun", "It runs past the end of its recording"
+        NO_AUDIO = "no_audio", "It has no recording"
+        DECIDED = "decided", "Decided, for the next build"
+        GONE = "gone"
+
+    file = models.OneToOneField(SourceFile, models.CASCADE, related_name="annotation_file")
+    key = models.CharField(max_length=16)
+    digest = models.CharField(max_length=32, help_text="Of the file when it was last catalogued")
+    links_digest = models.CharField(max_length=32, help_text="What a pairing decision judges")
+    collection = models.ForeignKey("Collection", models.PROTECT, related_name="annotation_files")
+
+    state = models.CharField(max_length=12, choices=State)
+    recording = models.ForeignKey(
+        "Recording", models.SET_NULL, null=True, related_name="annotation_files"
+    )
+    origin_ms = models.BigIntegerField(help_text="Added to its times to give the recording's")
+    end_ms = models.BigIntegerField()
+    candidates = models.JSONField(default=list, help_text="Recordings that it may belong to")
+
+
+class Tier(models.Model):
+    class Outcome(models.TextChoices):
+        ACCEPT = "accept", "Accepted"
+        REVIEW = "review", "Doubtful"
+        REJECT = "reject", "Rejected"
+
+    annotation_file = models.ForeignKey(AnnotationFile, models.CASCADE, related_name="tiers")
+    name = models.TextField()
+    position = models.IntegerField()
+    digest = models.CharField(max_length=32)
+    annotations = models.IntegerField()
+    speech_ms = models.BigIntegerField()
+
+    score = models.IntegerField()
+    reasons = models.JSONField(help_text="Each has points and text")
+    outcome = models.CharField(max_length=6, choices=Outcome, db_index=True)
+    is_decided = models.BooleanField(help_text="The outcome is a person's")
+
+    label = models.TextField(help_text="The speaker as the file names them")
+    speaker = models.ForeignKey("Speaker", models.SET_NULL, null=True, related_name="tiers")
+    channel = models.SmallIntegerField(null=True, help_text="From 0; null mixes the channels")
+    translation = models.TextField(help_text="The name of the tier that translates it")
+    writing_system = models.TextField()
+
+    class Meta:
+        unique_together = [("annotation_file", "name")]

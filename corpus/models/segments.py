@@ -1,0 +1,59 @@
+"""Segments and their sums. Only `corpus.segments` writes these, so that they always agree."""
+
+from django.db import models
+
+from corpus.pipeline.spans import Span
+
+
+class Segment(models.Model):
+    recording = models.ForeignKey(
+        "Recording", models.CASCADE, related_name="segments", db_index=False
+    )
+    tier = models.ForeignKey("Tier", models.SET_NULL, null=True, related_name="segments")
+    speaker = models.ForeignKey("Speaker", models.PROTECT, related_name="segments")
+    start_ms = models.IntegerField()
+    end_ms = models.IntegerField()
+    channel = models.SmallIntegerField(null=True)
+    digest = models.CharField(max_length=16)
+
+    fault = models.CharField(max_length=20)
+    names_person = models.BooleanField()
+    overlaps = models.BooleanField()
+    has_speech = models.BooleanField(null=True)
+
+    reason = models.CharField(max_length=20, db_index=True)
+    checked = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["recording", "start_ms"], name="segment_in_time")]
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start_ms, self.end_ms)
+
+
+class SegmentText(models.Model):
+    segment = models.OneToOneField(Segment, models.CASCADE, primary_key=True, related_name="words")
+    text = models.TextField()
+    folded = models.TextField()
+    translation = models.TextField()
+
+
+class Total(models.Model):
+    """A recording's time under one reason. Its totals add up to its duration."""
+
+    recording = models.ForeignKey("Recording", models.CASCADE, related_name="totals")
+    reason = models.CharField(max_length=20)
+    ms = models.BigIntegerField()
+    segments = models.IntegerField()
+
+
+class Block(models.Model):
+    """The ready segments that start in one stretch of a recording: what a shard is made of."""
+
+    LENGTH_MS = 10 * 60_000
+
+    recording = models.ForeignKey("Recording", models.CASCADE, related_name="blocks")
+    index = models.IntegerField()
+    ms = models.BigIntegerField()
+    digest = models.CharField(max_length=32)

@@ -1,0 +1,1 @@
+"""A release: Parquet shards, a dataset card and a manifest."""

@@ -1,0 +1,44 @@
+"""`manifest.json`. It holds no date or version number, so the same inputs give the same bytes."""
+
+from typing import Any
+
+from msgspec import Struct
+
+
+class ShardEntry(Struct, frozen=True):
+    path: str
+    sha256: str
+    bytes: int
+    subset: str
+    language: str
+    split: str
+    clips: int
+    milliseconds: int
+
+
+class LanguageEntry(Struct, frozen=True):
+    code: str
+    name: str
+    deposited_as: tuple[str, ...]
+    iso639_3: str
+    glottocode: str
+    family: str
+
+
+class Terms(Struct, frozen=True):
+    """A collection has one of these for each set of terms that its recordings come under."""
+
+    collection: str
+    licence: str
+    access: str
+    steward: str
+    permanent_ids: tuple[str, ...]
+    writing_systems: tuple[str, ...]
+
+
+class Manifest(Struct, frozen=True, kw_only=True, tag_field="format", tag="tiercel-release"):
+    format_version: int = 1
+    settings: dict[str, Any]
+    languages: tuple[LanguageEntry, ...]
+    collections: tuple[Terms, ...]
+    shards: tuple[ShardEntry, ...]

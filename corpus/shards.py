@@ -1,0 +1,46 @@
+"""What a shard depends on, so that one is cut again only when that changes."""
+
+from collections.abc import Sequence
+
+from corpus.models import Block, Build, Recording, Shard
+from corpus.pipeline.digests import checksum, digest
+from corpus.pipeline.release.clips import Context
+from corpus.pipeline.splits import MULTI
+
+VERSION = 1  # raise it when the same segments would give other bytes
+
+WITH_CONTEXT = ("file", "language", "session__collection")
+
+
+def context_of(recording: Recording) -> Context:
+    session, language = recording.session, recording.language
+    no_code = "mul" if recording.language_count else "und"  # ISO 639-3: multiple, undetermined
+    return Context(
+        recording=recording.key,
+        audio_digest=recording.file.digest,
+        subset="labelled",
+        language=language.code if language else no_code,
+        language_name=recording.language_name,
+        split=session.split if language else MULTI,
+        domain=recording.domain,
+        collection=session.collection.public_name,
+        session=session.public_name,
+        source=recording.public_source,
+        licence=recording.licence,
+        access=recording.access,
+        permanent_id=recording.permanent_id,
+        steward=recording.steward,
+    )
+
+
+def shard_inputs(blocks: Sequence[tuple[Context, Block]], build: Build) -> str:
+    contents = [(context, block.digest) for context, block in blocks]
+    return digest(VERSION, build.settings.audio, build.settings.segments, contents)
+
+
+def is_intact(shard: Shard) -> bool:
+    if not shard.file.exists():
+        return False
+    status = shard.file.stat()
+    is_untouched = (status.st_size, status.st_mtime_ns) == (shard.size, shard.mtime_ns)
+    return is_untouched or checksum(shard.file) == shard.sha256

@@ -1,0 +1,54 @@
+"""Opening the files behind rows, and noting the ones that turn out to be bad."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from corpus import home
+from corpus.models import SourceFile
+from corpus.pipeline.annotations.model import Document
+from corpus.pipeline.annotations.read import read_annotations
+from corpus.pipeline.audio.formats import AudioInfo
+from corpus.pipeline.errors import BadFile
+from corpus.pipeline.files import unreadable
+
+if TYPE_CHECKING:
+    from corpus.pipeline.audio.source import Source
+
+
+@dataclass(frozen=True)
+class Fault:
+    file_id: int
+    cause: str
+    may_pass: bool = False
+
+    def save(self) -> None:
+        file = SourceFile.objects.filter(pk=self.file_id)
+        file.update(fault=self.cause, fault_may_pass=self.may_pass)
+
+
+@contextmanager
+def noting(file: SourceFile, faults: list[Fault]) -> Iterator[None]:
+    """If the file is bad, end the block and add the cause to `faults`."""
+    try:
+        yield
+    except BadFile as error:
+        faults.append(Fault(file.pk, str(error)))
+    except OSError as error:
+        faults.append(Fault(file.pk, unreadable(error), may_pass=True))
+
+
+def document_of(file: SourceFile) -> Document:
+    return read_annotations(file.unchanged_path())
+
+
+@contextmanager
+def audio_of(file: SourceFile) -> Iterator["Source"]:
+    from corpus.pipeline.audio.source import open_audio  # loads numpy and the codecs
+
+    info = msgspec.convert(file.facts, AudioInfo)
+    with open_audio(file.unchanged_path(), info, home.subfolder("cache") / file.digest) as source:
+        yield source

@@ -1,0 +1,85 @@
+"""Pair the files, score the tiers and describe the recordings, unless nothing has changed."""
+
+from collections.abc import Sequence
+
+import msgspec
+from django.db.models import F, Q, Sum
+
+from corpus import sheets
+from corpus.catalogue.rulings import Kind, Rulings
+from corpus.catalogue.store import SEGMENTS_VERSION, assemble, store
+from corpus.catalogue.survey import survey
+from corpus.jobs import queue
+from corpus.jobs.kinds import Commit
+from corpus.models import Archive, Build, Job, SourceFile
+from corpus.pipeline.digests import digest, file_digest
+from corpus.pipeline.errors import BadFile, Refusal
+from corpus.pipeline.files import FileKind
+from corpus.pipeline.metadata.describe import Defaults, Describer, Terms
+from corpus.pipeline.metadata.read import read_metadata
+from corpus.pipeline.metadata.statement import Statement
+from corpus.pipeline.reasons import Reason
+
+VERSION = 1  # raise it when the same files and decisions would give another catalogue
+
+_BATCH_ANNOTATIONS = 2000
+
+
+def catalogue(job: Job) -> Commit:
+    build, archive = job.build, job.build.archive
+    files = archive.files.filter(is_present=True).order_by("path")
+    rulings = Rulings()
+    inputs = digest(
+        (VERSION, SEGMENTS_VERSION, build.method, archive.defaults, rulings.last_id),
+        list(files.values_list("path", "digest", "reader", "fault")),
+        [(sheet.name, file_digest(sheet)) for sheet in sheets.completed(archive)],
+    )
+
+    derived, notices = None, archive.notices
+    if inputs != archive.catalogued:
+        describer = _describer(archive, list(files), rulings)
+        holdings, annotated = survey(archive, files, describer, rulings, build.settings)
+        derived = assemble(archive, holdings, annotated, rulings, build.settings)
+        notices = describer.warnings()
+
+    def commit() -> None:
+        if derived:
+            store(derived)
+        Archive.objects.filter(pk=archive.pk).update(catalogued=inputs, notices=notices)
+        Build.objects.filter(pk=build.pk).update(last_decision=rulings.last_id)
+
+        stale = archive.recordings.exclude(exclusion__in=[Reason.GONE, Reason.DAMAGED])
+        used = Q(annotation_files__tiers__speaker__isnull=False)
+        sizes = stale.exclude(segmented=F("inputs")).annotate(
+            size=Sum("annotation_files__tiers__annotations", filter=used, default=0)
+        )
+        batches = queue.batched(sizes.values_list("pk", "size"), _BATCH_ANNOTATIONS)
+        queue.enqueue(build, "segment", batches)
+
+    return commit
+
+
+def _describer(archive: Archive, files: Sequence[SourceFile], rulings: Rulings) -> Describer:
+    metadata = [file for file in files if file.kind == FileKind.METADATA]
+    statements = [
+        statement
+        for file in metadata
+        if not file.fault
+        for statement in msgspec.convert(file.facts, list[Statement])
+    ]
+    for sheet in sheets.completed(archive):
+        try:
+            statements += read_metadata(sheet, sheet.name)
+        except BadFile as error:
+            raise Refusal(f"{sheet}: {error}") from error
+
+    return Describer(
+        statements,
+        paths=[file.path for file in files if file.kind in (FileKind.MEDIA, FileKind.ANNOTATION)],
+        unreadable=[file.path for file in metadata if file.fault],
+        defaults=Defaults(**archive.defaults),
+        terms=Terms(
+            access=rulings.by_name(Kind.ACCESS, archive.pk),
+            genres=rulings.by_name(Kind.GENRE, archive.pk),
+        ),
+    )

@@ -1,0 +1,129 @@
+"""Cut the clips of each bucket of blocks, and store them as a shard."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from corpus import home
+from corpus.jobs import queue
+from corpus.jobs.kinds import Commit
+from corpus.models import Block, Job, Recording, Segment, Shard
+from corpus.pipeline.audio.clips import encode_clip
+from corpus.pipeline.digests import checksum
+from corpus.pipeline.errors import writing
+from corpus.pipeline.reasons import Reason
+from corpus.pipeline.release.clips import Clip, Context
+from corpus.pipeline.release.parquet import write_shard
+from corpus.pipeline.settings import Settings
+from corpus.pipeline.spans import Span
+from corpus.segments import RELEASED_FIELDS, blocks_of
+from corpus.shards import WITH_CONTEXT, context_of, shard_inputs
+from corpus.sources import Fault, audio_of, noting
+
+
+@dataclass
+class _Part:
+    """A block as it stands now, which a decision may have changed since it was planned."""
+
+    recording: Recording
+    context: Context
+    block: Block
+    segments: list[Any]
+
+
+def cut(job: Job) -> Commit:
+    faults: list[Fault] = []
+    made = [_make_shard(job, bucket, faults) for bucket in job.items]
+
+    def commit() -> None:
+        shards = [shard for shard in made if shard]
+        Shard.objects.bulk_create(
+            shards,
+            update_conflicts=True,
+            unique_fields=["inputs"],
+            update_fields=["sha256", "size", "mtime_ns"],
+        )
+        job.build.shards.add(*shards)
+        for fault in faults:
+            fault.save()
+
+    return commit
+
+
+def give_up(job: Job, cause: str) -> None:
+    """Find the recording at fault by halving the bucket."""
+    [bucket] = job.items
+    recording_ids = {recording_id for recording_id, _ in bucket}
+    if len(recording_ids) == 1:
+        Fault(Recording.objects.get(pk=bucket[0][0]).file_id, cause, may_pass=True).save()
+        return
+
+    halves = [bucket[: len(bucket) // 2], bucket[len(bucket) // 2 :]]
+    queue.enqueue(job.build, "cut", [[half] for half in halves])
+
+
+def _make_shard(job: Job, bucket: list[list[int]], faults: list[Fault]) -> Shard | None:
+    parts = list(_parts(bucket))
+    if not parts:
+        return None
+
+    draft = home.subfolder("shards") / f"job-{job.pk}-{job.tries}.partial"
+    earlier_faults = len(faults)
+    try:
+        with writing(draft):
+            write_shard(draft, _clips(parts, job.build.settings, faults), job.build.settings)
+            if len(faults) > earlier_faults:
+                return None
+
+            shard = Shard(
+                inputs=shard_inputs([(part.context, part.block) for part in parts], job.build),
+                sha256=checksum(draft),
+                size=draft.stat().st_size,
+                mtime_ns=draft.stat().st_mtime_ns,
+                subset=parts[0].context.subset,
+                language=parts[0].context.language,
+                split=parts[0].context.split,
+                clips=sum(len(part.segments) for part in parts),
+                ms=sum(part.block.ms for part in parts),
+                recording_keys=sorted({part.recording.key for part in parts}),
+            )
+            draft.replace(shard.file)
+            return shard
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _parts(bucket: list[list[int]]) -> Iterator[_Part]:
+    ids = {recording_id for recording_id, _ in bucket}
+    recordings = Recording.objects.select_related(*WITH_CONTEXT, "file__archive").in_bulk(ids)
+    ready = Segment.objects.filter(reason=Reason.READY).order_by("pk")
+    columns = (*RELEASED_FIELDS, "words__text", "words__translation")
+
+    for recording_id, index in bucket:
+        within = (index * Block.LENGTH_MS, (index + 1) * Block.LENGTH_MS - 1)
+        segments = ready.filter(recording=recording_id, start_ms__range=within)
+        rows = list(segments.values_list(*columns, named=True))
+
+        recording = recordings[recording_id]
+        for block in blocks_of(recording_id, (row[: len(RELEASED_FIELDS)] for row in rows)):
+            yield _Part(recording, context_of(recording), block, rows)
+
+
+def _clips(parts: Sequence[_Part], settings: Settings, faults: list[Fault]) -> Iterator[Clip]:
+    for recording, own in groupby(parts, key=lambda part: part.recording):
+        with noting(recording.file, faults), audio_of(recording.file) as source:
+            for part in own:
+                for row in part.segments:
+                    span = Span(row.start_ms, row.end_ms)
+                    yield Clip(
+                        context=part.context,
+                        span=span,
+                        flac=encode_clip(source, span, row.channel, settings.audio),
+                        text=row.words__text,
+                        translation=row.words__translation,
+                        speaker=row.speaker__public_name,
+                        writing_system=row.tier__writing_system or "",
+                        overlap=row.overlaps,
+                        checked=row.checked,
+                    )

@@ -1,0 +1,66 @@
+"""Listen for speech in the segments that have not been heard yet."""
+
+from django.db.models import Count, F, QuerySet
+
+from corpus import segments
+from corpus.jobs import queue
+from corpus.jobs.kinds import Commit
+from corpus.models import Block, Job, Recording, Segment
+from corpus.pipeline.reasons import Reason
+from corpus.pipeline.spans import Span
+from corpus.sources import Fault, audio_of, noting
+
+VERSION = 1  # raise it when the same audio could get another answer
+
+_STRETCH_MS = 3 * Block.LENGTH_MS  # a long recording is shared between workers
+_BATCH_SEGMENTS = 800
+
+
+def plan(job: Job) -> Commit:
+    recordings = job.build.archive.recordings.filter(file__fault="").exclude(exclusion=Reason.GONE)
+    stretches = (
+        _unheard()
+        .filter(recording__in=recordings)
+        .values_list("recording", F("start_ms") / _STRETCH_MS)
+        .annotate(count=Count("pk"))
+        .order_by("recording")
+    )
+    weighted = [([recording_id, stretch], count) for recording_id, stretch, count in stretches]
+    return lambda: queue.enqueue(job.build, "listen", queue.batched(weighted, _BATCH_SEGMENTS))
+
+
+def listen(job: Job) -> Commit:
+    from corpus.pipeline.audio.voice import has_speech  # loads onnxruntime
+
+    recording_ids = {recording_id for recording_id, _ in job.items}
+    recordings = Recording.objects.select_related("file__archive").in_bulk(recording_ids)
+
+    heard: dict[int, bool] = {}
+    faults: list[Fault] = []
+    for recording_id, stretch in job.items:
+        within = (stretch * _STRETCH_MS, (stretch + 1) * _STRETCH_MS - 1)
+        unheard = _unheard().filter(recording=recording_id, start_ms__range=within)
+        rows = list(unheard.values_list("pk", "start_ms", "end_ms", "channel", named=True))
+        spans = [Span(row.start_ms, row.end_ms) for row in rows]
+
+        file = recordings[recording_id].file
+        with noting(file, faults), audio_of(file) as source:
+            channels = [row.channel for row in rows]
+            answers = has_speech(source, spans, channels, job.build.settings.audio)
+            heard.update(zip((row.pk for row in rows), answers, strict=True))
+
+    def commit() -> None:
+        segments.record_speech(recording_ids, heard)
+        for fault in faults:
+            fault.save()
+
+    return commit
+
+
+def give_up(job: Job, cause: str) -> None:
+    [[recording_id, _]] = job.items
+    Fault(Recording.objects.get(pk=recording_id).file_id, cause, may_pass=True).save()
+
+
+def _unheard() -> QuerySet[Segment]:
+    return Segment.objects.filter(has_speech=None, fault="")

@@ -1,0 +1,107 @@
+"""Ask the rights gate once more, then write the manifest and bring the release folder up to it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+from django.db.models import F, Max
+from filelock import FileLock
+
+from corpus import home, sheets
+from corpus.gates import releasable, with_bar
+from corpus.jobs import queue
+from corpus.jobs.kinds import STAGES, Commit
+from corpus.manifests import manifest_of
+from corpus.models import Build, Decision, Job, Release, Shard
+from corpus.pipeline.digests import digest
+from corpus.pipeline.errors import Refusal
+from corpus.pipeline.reasons import Reason
+from corpus.pipeline.release import folder
+
+MAX_ROUNDS = 8
+
+
+def publish(job: Job) -> Commit:
+    build, archive = job.build, job.build.archive
+    shards = list(build.shards.order_by("language", "split", "sha256"))
+    if _is_out_of_date(build, shards):
+        return _start_over(build)
+
+    sheets.prefill(archive)
+    _clear_partial_shards()
+    manifest = manifest_of(build, shards)
+
+    out = Path(archive.out)
+    with FileLock(home.subfolder("locks") / digest(archive.out)):
+        if not queue.holds_lease(job):
+            return lambda: None
+        if not shards:
+            message = _withdraw_if_closed(build, out)
+            return lambda: queue.end(build, Build.State.EMPTY, message)
+        folder.write_release(out, manifest, {shard.sha256: shard.file for shard in shards})
+
+    def commit() -> None:
+        stored = msgspec.json.decode(msgspec.json.encode(manifest))
+        release = archive.releases.order_by("version").last()
+        if not release or release.manifest != stored:
+            version = archive.releases.aggregate(last=Max("version", default=0))["last"] + 1
+            release = Release.objects.create(archive=archive, version=version, manifest=stored)
+            release.shards.set(shards)
+
+        Build.objects.filter(pk=build.pk).update(release=release)
+        queue.end(build, Build.State.RELEASED)
+
+    return commit
+
+
+def _is_out_of_date(build: Build, shards: Sequence[Shard]) -> bool:
+    """Whether a file turned out to be bad, or rights changed, after the catalogue was made."""
+    archive = build.archive
+    present = archive.recordings.exclude(exclusion__in=[Reason.GONE, Reason.DAMAGED])
+    on_rights = [Decision.Kind.FIELD, Decision.Kind.ACCESS]
+    allowed = set(releasable(present).values_list("key", flat=True))
+    return (
+        present.exclude(file__fault="").exists()
+        or present.filter(annotation_files__file__fault__gt="").exists()
+        or present.exclude(segmented=F("inputs")).exists()
+        or Decision.objects.filter(kind__in=on_rights, pk__gt=build.last_decision).exists()
+        or not all(allowed.issuperset(shard.recording_keys) for shard in shards)
+    )
+
+
+def _start_over(build: Build) -> Commit:
+    if build.round + 1 == MAX_ROUNDS:
+        raise Refusal("The archive or its rights kept changing during the build. Build again.")
+
+    def commit() -> None:
+        Build.objects.filter(pk=build.pk).update(round=build.round + 1)
+        queue.enter(build, STAGES[0])
+
+    return commit
+
+
+def _withdraw_if_closed(build: Build, out: Path) -> str:
+    """A build that makes nothing leaves the last release, unless that holds what is now closed."""
+    published = folder.read_manifest(out)
+    if not published:
+        return ""
+
+    closed = with_bar(build.archive.recordings.all()).filter(
+        bar__in=[Reason.CLOSED, Reason.CONSENT]
+    )
+    closed_keys = set(closed.values_list("key", flat=True))
+    held = Shard.objects.filter(sha256__in=[shard.sha256 for shard in published.shards])
+    if all(closed_keys.isdisjoint(shard.recording_keys) for shard in held):
+        return f"{out} still holds the earlier release."
+
+    folder.clear(out)
+    return f"The earlier release held material that is now closed, so it was cleared from {out}."
+
+
+def _clear_partial_shards() -> None:
+    """Workers that were killed leave these behind."""
+    partial = list(home.subfolder("shards").glob("job-*.partial"))
+    running = set(Job.objects.filter(state=Job.State.RUNNING).values_list("pk", flat=True))
+    for path in partial:
+        if int(path.name.split("-")[1]) not in running:
+            path.unlink(missing_ok=True)

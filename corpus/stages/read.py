@@ -1,0 +1,53 @@
+"""Hash each new or changed file, and keep what later stages need to know of it."""
+
+from pathlib import Path
+
+import msgspec
+
+from corpus.jobs.kinds import Commit
+from corpus.models import Job, SourceFile
+from corpus.pipeline.annotations.read import read_annotations
+from corpus.pipeline.digests import file_digest
+from corpus.pipeline.files import FileKind
+from corpus.pipeline.metadata.read import read_metadata
+from corpus.pipeline.outline import outline
+from corpus.sources import Fault, noting
+from corpus.stages.scan import READERS
+
+
+def read(job: Job) -> Commit:
+    files = list(job.build.archive.files.filter(pk__in=job.items))
+    faults: list[Fault] = []
+    for file in files:
+        file.reader, file.facts = READERS[FileKind(file.kind)], None
+        with noting(file, faults):
+            path = Path(job.build.archive.path, file.path)
+            file.facts = msgspec.to_builtins(_facts(file, path))
+            file.digest = file_digest(path)
+
+    def commit() -> None:
+        fields = ["reader", "facts", "digest"]
+        SourceFile.objects.bulk_create(
+            files, update_conflicts=True, unique_fields=["pk"], update_fields=fields
+        )
+        for fault in faults:
+            fault.save()
+
+    return commit
+
+
+def give_up(job: Job, cause: str) -> None:
+    file = SourceFile.objects.get(pk=job.items[0])
+    SourceFile.objects.filter(pk=file.pk).update(reader=READERS[FileKind(file.kind)])
+    Fault(file.pk, cause, may_pass=True).save()
+
+
+def _facts(file: SourceFile, path: Path) -> object:
+    if file.kind == FileKind.ANNOTATION:
+        return outline(read_annotations(path))
+    if file.kind == FileKind.METADATA:
+        return read_metadata(path, file.path)
+
+    from corpus.pipeline.audio.probe import probe  # loads numpy and the codecs
+
+    return probe(path)

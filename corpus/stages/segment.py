@@ -1,0 +1,77 @@
+"""Turn each recording's accepted tiers into segments."""
+
+from collections import defaultdict
+from functools import cache
+
+from django.db.models import QuerySet
+
+from corpus import segments
+from corpus.jobs.kinds import Commit
+from corpus.models import Collection, Job, Recording, SourceFile, Tier
+from corpus.pipeline.annotations.utterances import utterances
+from corpus.pipeline.digests import digest
+from corpus.pipeline.privacy import Names
+from corpus.pipeline.segments import AcceptedTier, draft_segments
+from corpus.sources import Fault, document_of, noting
+from corpus.stages import listen
+
+
+def segment(job: Job) -> Commit:
+    settings = job.build.settings
+    recordings = Recording.objects.filter(pk__in=job.items).select_related("file", "session")
+    tiers = _accepted_tiers(job.items).in_bulk()
+
+    by_file = defaultdict(list)
+    for tier in tiers.values():
+        by_file[tier.annotation_file].append(tier)
+
+    faults: list[Fault] = []
+    accepted = defaultdict(list)
+    for annotated, own in by_file.items():
+        with noting(annotated.file, faults):
+            document = document_of(annotated.file)
+            for tier in own:
+                spoken = utterances(document, tier.name, tier.translation)
+                speaker = tier.speaker.name if tier.speaker else ""
+                accepted[annotated.recording_id].append(
+                    AcceptedTier(tier.pk, annotated.key, speaker, annotated.origin_ms, spoken)
+                )
+
+    @cache
+    def names_in(collection_id: int) -> Names:
+        return Names(Collection.objects.get(pk=collection_id).private_names)
+
+    drafts, same_sound = {}, []
+    for recording in recordings:
+        drafts[recording.pk] = draft_segments(
+            accepted[recording.pk],
+            recording.duration_ms,
+            recording.preferred_version,
+            names_in(recording.session.collection_id).in_text,
+            settings,
+        )
+        sound = digest(listen.VERSION, recording.file.digest, settings.audio.speech_threshold)
+        same_sound += [recording.pk] if sound == recording.sound else []
+        recording.sound, recording.segmented = sound, recording.inputs
+
+    def commit() -> None:
+        segments.replace_segments(drafts, tiers, same_sound)
+        Recording.objects.bulk_update(recordings, ["sound", "segmented"])
+        for fault in faults:
+            fault.save()
+
+    return commit
+
+
+def give_up(job: Job, cause: str) -> None:
+    for file in SourceFile.objects.filter(annotation_file__recording=job.items[0]):
+        Fault(file.pk, cause, may_pass=True).save()
+
+
+def _accepted_tiers(recording_ids: list[int]) -> QuerySet[Tier]:
+    """The catalogue gives a speaker to just those tiers that yield segments."""
+    tiers = Tier.objects.filter(annotation_file__recording__in=recording_ids).exclude(speaker=None)
+    related = tiers.select_related("speaker", "annotation_file__file__archive")
+    return related.defer("reasons", "annotation_file__file__facts").order_by(
+        "annotation_file__key", "position"
+    )

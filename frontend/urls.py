@@ -1,0 +1,45 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import path
+
+from frontend.views import (
+    audio,
+    builds,
+    languages,
+    metadata,
+    overview,
+    pairings,
+    recordings,
+    segments,
+    sign_in,
+    terms,
+    tiers,
+    versions,
+)
+
+urlpatterns = [
+    path("", overview.overview, name="overview"),
+    path("files/", overview.files, name="files"),
+    path("sign-in/", sign_in.SignIn.as_view(), name="sign-in"),
+    path("sign-out/", LogoutView.as_view(next_page="sign-in"), name="sign-out"),
+    path("recordings/", recordings.recordings, name="recordings"),
+    path("recordings/<int:pk>/", recordings.recording, name="recording"),
+    path("recordings/<int:pk>/audio", audio.clip, name="audio"),
+    path("recordings/<int:pk>/peaks", audio.waveform, name="peaks"),
+    path("review/tiers/", tiers.queue, name="tiers"),
+    path("review/tiers/<int:pk>/", tiers.tier, name="tier"),
+    path("review/segments/", segments.queue, name="segments"),
+    path("review/segments/<int:pk>/", segments.segment, name="segment"),
+    path("review/pairings/", pairings.queue, name="pairings"),
+    path("review/pairings/<int:pk>/", pairings.pairing, name="pairing"),
+    path("review/versions/", versions.queue, name="versions"),
+    path("review/versions/<int:pk>/", versions.version, name="version"),
+    path("review/languages/", languages.queue, name="languages"),
+    path("metadata/", metadata.in_bulk, name="metadata"),
+    path("metadata/<int:pk>/", metadata.of_recording, name="correct"),
+    path("terms/", terms.terms, name="terms"),
+    path("archives/<int:pk>/rebuild/", builds.rebuild, name="rebuild"),
+    path("builds/<int:pk>/", builds.build, name="build"),
+    path("builds/<int:pk>/stop/", builds.stop, name="stop"),
+    path("releases/", builds.releases, name="releases"),
+    path("releases/<int:pk>/", builds.release, name="release"),
+]

@@ -1,0 +1,56 @@
+"""Correcting metadata, for one recording or for many."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from corpus.catalogue.rulings import Kind, Rulings
+from corpus.pipeline.errors import Refusal
+from corpus.pipeline.metadata.columns import CORRECTABLE
+from corpus.pipeline.wording import counted
+from frontend import selection
+from frontend.pages import admin, page_of, telling_why_not, visible_recordings, whole_number
+from review import decisions
+
+
+def in_bulk(request: HttpRequest) -> HttpResponse:
+    user, chosen = admin(request), selection.selected(request)
+
+    if request.method == "POST":
+        if request.POST.get("scope") != "all":
+            chosen = chosen.filter(pk__in=map(whole_number, request.POST.getlist("recording")))
+        with telling_why_not(request):
+            values = [(request.POST.get("column", ""), request.POST.get("value", ""))]
+            if not (count := decisions.correct(chosen, values, user)):
+                raise Refusal("Tick the recordings to correct.")
+            messages.success(request, f"Corrected {counted(count, 'recording')}.")
+        return redirect(request.get_full_path())
+
+    page = page_of(request, chosen.select_related("file", "session__collection"))
+    rulings = Rulings(subjects=[recording.key for recording in page.rows])
+    rows = [(one, one.fields | rulings.by_name(Kind.FIELD, one.key)) for one in page.rows]
+    context = {"page": page, "rows": rows, "count": chosen.count(), "columns": CORRECTABLE}
+    return render(request, "metadata.html", context | selection.choices(request))
+
+
+def of_recording(request: HttpRequest, pk: int) -> HttpResponse:
+    user, recordings = admin(request), visible_recordings(request).filter(pk=pk)
+    recording = get_object_or_404(recordings)
+    corrections = Rulings(subjects=[recording.key]).by_name(Kind.FIELD, recording.key)
+    typed = corrections
+
+    if request.method == "POST":
+        typed = {column: request.POST.get(column, "").strip() for column in CORRECTABLE}
+        changes = [
+            (name, text) for name, text in typed.items() if text != corrections.get(name, "")
+        ]
+        with telling_why_not(request):
+            decisions.correct(recordings, changes, user)
+            messages.success(request, f"Corrected {counted(len(changes), 'field')}.")
+            return redirect("recording", pk)
+
+    fields = [
+        (name, column, recording.fields.get(name, ""), typed.get(name, ""))
+        for name, column in CORRECTABLE.items()
+    ]
+    return render(request, "correct.html", {"recording": recording, "fields": fields})

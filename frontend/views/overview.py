@@ -1,0 +1,42 @@
+"""Where every hour of each archive went, and the files that could not be used."""
+
+from django.db.models import Count, Sum
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from corpus import accounting, sheets
+from corpus.gates import visible_to
+from corpus.models import Archive
+from frontend.pages import admin, visible_recordings
+
+
+def overview(request: HttpRequest) -> HttpResponse:
+    archives = Archive.objects.order_by("-pk")
+    if not request.user.is_superuser:
+        archives = archives.filter(pk__in=visible_to(request.user).values("archive"))
+    return render(request, "overview.html", {"archives": [_of(one, request) for one in archives]})
+
+
+def files(request: HttpRequest) -> HttpResponse:
+    admin(request)
+    archives = [(one, accounting.file_problems(one)) for one in Archive.objects.order_by("-pk")]
+    return render(request, "files.html", {"archives": [one for one in archives if one[1]]})
+
+
+def _of(archive: Archive, request: HttpRequest) -> dict[str, object]:
+    recordings = visible_recordings(request).filter(archive=archive)
+    languages = recordings.values("language__code", "language__name", "language__family")
+    shown: dict[str, object] = {
+        "archive": archive,
+        "recordings": recordings.count(),
+        "account": accounting.account_of(recordings),
+        "languages": languages.annotate(count=Count("pk"), ms=Sum("duration_ms")).order_by("-ms"),
+    }
+    if request.user.is_superuser:
+        shown |= {
+            "build": archive.builds.order_by("pk").last(),
+            "release": archive.releases.order_by("version").defer("manifest").last(),
+            "problems": len(accounting.file_problems(archive)),
+            "sheet": sheets.untouched(archive),
+        }
+    return shown

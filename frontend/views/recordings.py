@@ -1,0 +1,50 @@
+"""The list of recordings, and one recording with its waveform and transcript."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from corpus import accounting
+from corpus.gates import with_bar
+from corpus.models import Decision, Recording, Segment
+from frontend import selection
+from frontend.pages import page_of, visible_recordings, whole_number
+
+_TRANSCRIPT_LINES = 200
+
+
+def recordings(request: HttpRequest) -> HttpResponse:
+    chosen = selection.selected(request)
+    related = chosen.select_related("file", "session__collection", "language")
+    page = page_of(request, with_bar(related.defer("file__facts")).prefetch_related("totals"))
+
+    rows = [(recording, accounting.account_of_one(recording)) for recording in page.rows]
+    context = {"page": page, "rows": rows, "count": chosen.count(), **selection.choices(request)}
+    return render(request, "recordings.html", context)
+
+
+def recording(request: HttpRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(with_bar(visible_recordings(request)), pk=pk)
+    bar = found.bar
+    lines, next_line = _transcript(found, whole_number(request.GET.get("from"), default=0))
+    annotated = found.annotation_files.select_related("file").prefetch_related("tiers")
+    decisions = Decision.objects.filter(recording_key=found.key).select_related("author")
+    return render(
+        request,
+        "recording.html",
+        {
+            "recording": found,
+            "account": accounting.account_of_one(found),
+            "lines": [(line, accounting.outcome(bar, line.reason)) for line in lines],
+            "next_line": next_line,
+            "renditions": found.renditions.filter(file__is_present=True).select_related("file"),
+            "annotation_files": annotated.order_by("file__path"),
+            "decisions": decisions.order_by("-pk")[:50],
+        },
+    )
+
+
+def _transcript(recording: Recording, first_id: int) -> tuple[list[Segment], Segment | None]:
+    """A page of lines, and the first line of the next. Ids rise with time in a recording."""
+    segments = recording.segments.filter(pk__gte=first_id).select_related("words", "speaker")
+    lines = list(segments.order_by("pk")[: _TRANSCRIPT_LINES + 1])
+    return lines[:_TRANSCRIPT_LINES], next(iter(lines[_TRANSCRIPT_LINES:]), None)

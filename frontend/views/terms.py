@@ -1,0 +1,35 @@
+"""An admin's tables of access terms and genres."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from corpus.catalogue.rulings import Rulings
+from corpus.models import Archive
+from corpus.pipeline.metadata.domains import DOMAINS
+from frontend.pages import admin, telling_why_not, whole_number
+from review import decisions, queues
+
+
+def terms(request: HttpRequest) -> HttpResponse:
+    user = admin(request)
+
+    if request.method == "POST":
+        archive = get_object_or_404(Archive, pk=whole_number(request.POST.get("archive")))
+        save = (
+            decisions.map_access if request.POST.get("table") == "access" else decisions.map_genre
+        )
+        with telling_why_not(request):
+            save(archive, request.POST.get("text", ""), request.POST.get("meaning", ""), user)
+            messages.success(request, "Saved.")
+        return redirect("terms")
+
+    archives, rulings = Archive.objects.order_by("-pk"), Rulings()
+    context = {
+        "archives": archives,
+        "access_terms": [term for one in archives for term in queues.access_terms(one, rulings)],
+        "genres": [term for one in archives for term in queues.genres(one, rulings)],
+        "levels": decisions.ACCESS_LEVELS,
+        "domains": DOMAINS,
+    }
+    return render(request, "terms.html", context)

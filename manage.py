@@ -1,0 +1,10 @@
+"""Django's own commands, for developers. Users run `tiercel`."""
+
+import os
+import sys
+
+from django.core.management import execute_from_command_line
+
+if __name__ == "__main__":
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tiercel.settings"
+    execute_from_command_line(sys.argv)

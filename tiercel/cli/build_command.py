@@ -1,0 +1,130 @@
+"""`tiercel build`: start a build, keep its workers going, and show how it went."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from corpus.pipeline.errors import CannotWrite, Refusal
+from corpus.storage import storage_failure
+from tiercel.cli.terminal import say
+from tiercel.crew import Crew
+from tiercel.startup import open_home
+
+if TYPE_CHECKING:
+    from corpus.builds import Step
+    from corpus.models import Build
+
+_POLL_SECONDS = 0.04
+_POLLS_A_ROUND = 6
+_QUIET_SECONDS = 10  # between lines of progress in a log
+
+
+def run_build(
+    folder: Path,
+    out: Path,
+    defaults: dict[str, str],
+    workers: int | None,
+    new_splits: bool = False,
+) -> bool:
+    """Whether a release was written."""
+    crew = Crew(workers)
+    try:
+        crew.start()
+        with _reporting_a_full_disk():
+            open_home()
+            build = _build(folder, out, defaults, new_splits, crew)
+    except KeyboardInterrupt:
+        say("Stopped. The same command picks up where this one left off.", err=True)
+        sys.exit(130)
+    finally:
+        crew.stop()
+
+    from tiercel.cli.summary import print_summary
+
+    print_summary(build)
+    return build.release is not None
+
+
+def _build(
+    folder: Path, out: Path, defaults: dict[str, str], new_splits: bool, crew: Crew
+) -> "Build":
+    from corpus import builds
+
+    build = builds.start_build(builds.add_archive(folder, out, defaults), new_splits)
+    try:
+        with _progress_display() as show:
+            while not builds.has_ended(build):
+                crew.tend()
+                show(builds.progress(build))
+                for _ in range(_POLLS_A_ROUND):
+                    if not builds.has_ended(build):
+                        time.sleep(_POLL_SECONDS)
+            show(builds.progress(build))
+    except (KeyboardInterrupt, Refusal):
+        crew.stop()
+        builds.cancel_build(build)
+        raise
+
+    build.refresh_from_db()
+    if build.state in (build.State.FAILED, build.State.CANCELLED):
+        from tiercel.cli.summary import print_problems
+
+        print_problems(build.archive)
+        raise Refusal(f"{build.message} No release was written, and finished work is kept.")
+    return build
+
+
+@contextmanager
+def _reporting_a_full_disk() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if message := storage_failure(error):
+            raise CannotWrite(message) from error
+        raise
+
+
+@contextmanager
+def _progress_display() -> Iterator[Callable[[list["Step"]], None]]:
+    if not sys.stderr.isatty():
+        yield _logger()
+        return
+
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.TextColumn("{task.description}"),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(elapsed_when_finished=True),
+    )
+    tasks: dict[str, progress.TaskID] = {}
+    with progress.Progress(*columns, console=Console(stderr=True), refresh_per_second=4) as bars:
+
+        def show(steps: list["Step"]) -> None:
+            for step in steps:
+                if step.label not in tasks:
+                    tasks[step.label] = bars.add_task(step.label)
+                bars.update(tasks[step.label], completed=step.done, total=step.total)
+
+        yield show
+
+
+def _logger() -> Callable[[list["Step"]], None]:
+    """A line when a step starts, then one now and then until it ends."""
+    said: dict[str, tuple[float, int]] = {}
+
+    def show(steps: list["Step"]) -> None:
+        for step in steps:
+            when, done = said.get(step.label, (-_QUIET_SECONDS, -1))
+            is_due = step.done == step.total or time.monotonic() - when >= _QUIET_SECONDS
+            if is_due and step.done != done and not (done == 0 and step.total == 1):
+                count = f": {step.done} of {step.total} jobs" if step.total > 1 else ""
+                say(f"{step.label}{count}", err=True)
+                said[step.label] = (time.monotonic(), step.done)
+
+    return show

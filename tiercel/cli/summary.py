@@ -1,0 +1,108 @@
+"""What a build prints when it ends: hours in, hours out, and each reason for the difference."""
+
+from collections.abc import Sequence
+
+from django.db.models import Count
+
+from corpus import accounting, home, sheets
+from corpus.models import Archive, Build, Release
+from corpus.pipeline.splits import MULTI
+from corpus.pipeline.wording import clock, counted, hours
+from tiercel.cli.terminal import say
+
+_MOST_LISTED = 40
+_SESSIONS_SHOWN = 4
+
+
+def print_summary(build: Build) -> None:
+    archive = build.archive
+    account = accounting.account_of(archive.recordings.all())
+    recordings = accounting.present(archive.recordings.all()).count()
+
+    _print_assumptions(archive)
+    print_problems(archive)
+
+    say()
+    say(f"Hours in   {_time(account.ms_in)}  {counted(recordings, 'recording')}", bold=True)
+    ready = account.ready
+    say(f"Hours out  {_time(ready.ms)}  {counted(ready.segments, 'clip')}", bold=True)
+
+    if account.left_out:
+        say("\nLeft out", bold=True)
+    for line in account.left_out:
+        count = f"{counted(line.segments, 'segment')} in " if line.segments else ""
+        where = f"{count}{counted(line.recordings, 'recording')}"
+        page = f" See the {line.reason.page} page of `tiercel serve`." if line.reason.page else ""
+        say(f"  {clock(line.ms):>9}  {line.reason.label} ({where})")
+        say(f"  {'':>9}  {line.reason.advice}{page}")
+
+    say()
+    if build.release:
+        _print_splits(build, build.release)
+        is_new = not build.release.builds.filter(pk__lt=build.pk).exists()
+        state = "written to" if is_new else "is unchanged, in"
+        say(f"Release {build.release.version} {state} {archive.out}", bold=True)
+    else:
+        say(f"Nothing can be released yet, so no release was written. {build.message}", bold=True)
+
+
+def print_problems(archive: Archive) -> None:
+    if problems := accounting.file_problems(archive):
+        say("\nFiles with problems", bold=True)
+        _print_list([f"{path}: {cause}" for path, cause in problems], "Files")
+
+
+def _print_assumptions(archive: Archive) -> None:
+    recordings = accounting.present(archive.recordings.all())
+    unplaced = recordings.filter(fields__collection="") | recordings.filter(fields__session="")
+    places = unplaced.values_list("session__collection__name", "session__name").distinct()
+
+    sessions: dict[str, list[str]] = {}
+    for collection, session in sorted(places):
+        sessions.setdefault(collection, []).append(session)
+    if sessions:
+        say("\nCollections and sessions, taken from folder and file names", bold=True)
+        _print_list([_collection(name, own) for name, own in sessions.items()], "Recordings")
+
+    if sheet := sheets.untouched(archive):
+        say("\nSome recordings lack metadata. Complete this sheet and build again:")
+        say(f"  {sheet}")
+
+    flagged = recordings.filter(language_from_flag=True).values_list("session__collection__name")
+    covered = sorted(name for name, _ in flagged.annotate(Count("pk")))
+    if len(covered) > 1:
+        say(
+            f"\nWarning: --language {archive.defaults['language']} covers "
+            f"{counted(len(covered), 'collection')}: {', '.join(covered[:_MOST_LISTED])}. "
+            "If they are not all in that language, give each its own in the sheet.",
+            bold=True,
+        )
+
+
+def _print_splits(build: Build, release: Release) -> None:
+    if languages := accounting.train_only_languages(release):
+        minutes = build.settings.splits.min_dev_minutes
+        say(
+            f"Train-only, having too little speech or too few sessions for a dev set of "
+            f"{minutes:g} minutes: {', '.join(languages)}. To change that, set min_dev_minutes "
+            f"under [splits] in {home.settings_file()} and build with --new-splits.\n"
+        )
+    if release.shards.filter(split=MULTI, language="und").exists():
+        say("Clips of unknown language are in the `multi` split: pass --language to name it.\n")
+
+
+def _collection(name: str, sessions: list[str]) -> str:
+    more = ", …" if len(sessions) > _SESSIONS_SHOWN else ""
+    shown = ", ".join(sessions[:_SESSIONS_SHOWN])
+    return f"{name}: {counted(len(sessions), 'session')} ({shown}{more})"
+
+
+def _print_list(lines: Sequence[str], page: str) -> None:
+    for line in lines[:_MOST_LISTED]:
+        say(f"  {line}")
+    if len(lines) > _MOST_LISTED:
+        say(f"  … and {len(lines) - _MOST_LISTED:,} more, on the {page} page of `tiercel serve`.")
+
+
+def _time(ms: int) -> str:
+    return f"{hours(ms):>8} ({clock(ms)})"
