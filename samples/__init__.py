@@ -1,0 +1,1 @@
+"""Makes the synthetic archive that `tiercel demo` builds."""
