@@ -56,6 +56,7 @@ def test_a_name_finds_its_recording_among_others(transcript, recording):
         ("story-Tr1.eaf", "story-Tr2.wav"),
         ("ZOOM0001.eaf", "ZOOM0002.WAV"),
         ("má.eaf", "mà.wav"),
+        ("turn.eaf", "turn_left.wav"),
         ("frog.eaf", "fishing.wav"),
         ("frog.eaf", "frog_Careful.wav"),
         ("frog_Careful.eaf", "frog.wav"),
@@ -130,6 +131,10 @@ def test_a_link_copied_from_another_session_loses_to_the_file_beside():
         ("elan/s1/ZOOM0001.eaf", "audio/s1/ZOOM0001.WAV", "audio/s2/ZOOM0001.WAV"),
         ("a/Transcriptions/rec1.eaf", "a/WAV files/rec1.wav", "b/WAV files/rec1.wav"),
         ("Hill ELAN/rec1.eaf", "Hill audio/rec1.wav", "Coast audio/rec1.wav"),
+        ("ELAN 2019/rec1.eaf", "Audio 2019/rec1.wav", "Audio 2020/rec1.wav"),
+        ("elan/frog.eaf", "audio/2019/frog.wav", "audio/dog.wav"),
+        ("elan/rec1.eaf", "audio/2019/rec1.wav", "audio/2019/rec10.wav"),
+        ("elan/checked by Ana/rec1.eaf", "audio/rec1.wav", "audio/rec10.wav"),
         ("a/by Ana/frog.eaf", "a/tape 3/frog.wav", "b/tape 3/frog.wav"),
         ("annotations/frog.eaf", "media/2019/frog.wav", "media/2019/dog.wav"),
     ],
@@ -143,6 +148,7 @@ def test_folders_choose_between_equal_names(transcript, recording, decoy):
     [
         ("a/frog.eaf", "b/frog.wav"),
         ("a/elan/frog.eaf", "b/audio/frog.wav"),
+        ("Hill old/frog.eaf", "Hill new/frog.wav"),
         ("Old Town/frog.eaf", "New Town/frog.wav"),
         ("a/day1/frog.eaf", "a/day2/frog.wav"),
         ("a/market/ZOOM0001.eaf", "a/river/ZOOM0001.WAV"),
@@ -185,6 +191,17 @@ def test_a_session_alone_does_not_choose_among_its_recordings():
     assert paired_with(eaf("c/notes.eaf", session="s"), *files) == "tie"
 
 
+def test_a_sessions_only_two_files_pair_unless_a_name_says_otherwise():
+    recording = media("river.wav", session="s")
+    assert paired_with(eaf("frog.eaf", session="s"), recording) == "river.wav"
+    assert paired_with(eaf("frog.eaf", "frog.wav", session="s"), recording) in UNPAIRED
+    assert paired_with(eaf("river_2.eaf", session="s"), recording) in UNPAIRED
+
+
+def test_a_stock_name_in_a_subfolder_needs_lengths_that_agree():
+    assert paired_with("elan/ZOOM0001.eaf", media("audio/day2/ZOOM0001.WAV", 600_000)) == "tie"
+
+
 def test_files_alone_together_pair_if_a_name_is_stock_and_the_lengths_agree():
     assert paired_with("c/s/frog.eaf", "c/s/ZOOM0001.WAV") == "c/s/ZOOM0001.WAV"
     assert paired_with("c/s/frog.eaf", media("c/s/ZOOM0001.WAV", 600_000)) == "tie"
@@ -211,6 +228,7 @@ def test_an_overrun_offers_unannotated_recordings_that_are_long_enough():
 def test_an_origin_follows_a_renamed_recording_but_not_a_template_link():
     renamed = eaf("frog.eaf", MediaLink("ZOOM0002.WAV", origin_ms=2500))
     assert first_pairing(renamed, "frog.wav").candidates[0].origin_ms == 2500
+    assert first_pairing(renamed, "frog.wav", "far/ZOOM0002.WAV").candidates[0].origin_ms == 2500
     assert first_pairing(renamed, "frog.wav", "ZOOM0002.WAV").candidates[0].origin_ms == 0
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from corpus.pipeline.pairing.files import MAX_SHARING, Files, MediaFile, TranscriptFile
 from corpus.pipeline.pairing.groups import grouped
 from corpus.pipeline.pairing.links import Link
-from corpus.pipeline.pairing.names import Tokens, are_siblings, is_stock, tokens_of
-from corpus.pipeline.pairing.places import are_sibling_folders
+from corpus.pipeline.pairing.names import Tokens, are_siblings, is_sequel, is_stock, tokens_of
+from corpus.pipeline.pairing.places import Place, are_sibling_folders
 from corpus.pipeline.pairing.renditions import Renditions
 
 
@@ -36,7 +36,7 @@ OTHER_COLLECTION = Clue(-20, "It is in another collection")
 
 SAME_SESSION = Clue(20, "The metadata puts both in one session")
 OTHER_SESSION = Clue(-45, "The metadata puts it in another session")
-STOCK_NAME = Clue(-25, "Unrelated recordings often have such a name")
+STOCK_NAME = Clue(-10, "Unrelated recordings often have such a name")
 SIBLING = Clue(-25, "The names count different members of a series")
 SPOKEN_FOR = Clue(-35, "Another annotation file is named for it")
 TEMPLATE_LINK = Clue(-25, "Files that describe other recordings carry the same link")
@@ -44,7 +44,7 @@ OWN_IS_MISSING = Clue(-30, "The link names a recording of the annotation file's 
 NOT_THE_SOURCE = Clue(-35, "It is a respeaking or an oral translation")
 
 MIN_SHARED_NAMES = 3  # to take two top folders for the two halves of one collection
-MIN_FILLED = 0.8  # of a recording's length, for annotations to count as agreeing with it
+MIN_FILLED, MAX_FILLED = 0.8, 1.01  # of a recording's length, for annotations to agree with it
 
 
 class Evidence:
@@ -57,6 +57,7 @@ class Evidence:
 
         self._in_session = grouped((f.media.session, f) for f in files.media if f.media.session)
         self._transcripts_in_session = Counter(t.transcript.session for t in files.transcripts)
+        self._media_folders = {file.place.folder for file in files.media}
         self._template_targets = self._find_template_targets()
         self._halves = self._find_halves()
 
@@ -114,11 +115,10 @@ class Evidence:
         folder = tokens_of(source.place.home[-1]) if source.place.home else ()
         cores = (source.name.core, file.name.core)
         is_unnamed = any(is_stock(core) or core == folder for core in cores)
-        is_filled = MIN_FILLED <= source.transcript.end_ms / max(file.media.duration_ms, 1) <= 1.01
 
         linked = [link.name.core for link in self._links[source]]
         links_another = any(are_siblings(core, file.name.core) for core in linked)
-        if is_unnamed and is_filled and not name and not links_another:
+        if is_unnamed and _lengths_agree(source, file) and not name and not links_another:
             return ALONE_AND_UNNAMED
         return ALONE._replace(points=0) if name else ALONE
 
@@ -131,28 +131,34 @@ class Evidence:
         if any(link.by_path and file in link.found for link in self._links[source]):
             return [ON_LINKED_PATH]
 
-        is_common = is_stock(file.name.core)
-        if self._are_separate_trees(source, file, is_common):
+        if self._are_separate_trees(source, file):
             return [SEPARATE_TREES]
 
-        distance = ELSEWHERE if here.collection_key == there.collection_key else OTHER_COLLECTION
-        if is_common and not (file.media.session and _share_session(source, file)):
-            return [distance, STOCK_NAME]
-        return [distance]
+        clues = [ELSEWHERE if _may_share_collection(here, there) else OTHER_COLLECTION]
+        if is_stock(file.name.core) and SAME_SESSION not in _session_clues(source, file):
+            clues.append(STOCK_NAME)
+        return clues
 
-    def _are_separate_trees(self, source: TranscriptFile, file: MediaFile, is_common: bool) -> bool:
+    def _are_separate_trees(self, source: TranscriptFile, file: MediaFile) -> bool:
+        """Whether the two lie apart by design, and not because they have nothing in common."""
         here, there = source.place, file.place
-        if here.home in self._files.media_at or are_sibling_folders(here, there):
-            return False
-        if there.home and here.home[: len(there.home)] == there.home:
-            return not is_common  # a subfolder of annotation files
-        if there.home in self._files.transcripts_at:
-            return False
+        is_telling = not is_stock(file.name.core)
+        has_own_media = here.home in self._files.media_at
+        has_own_text = there.home in self._files.transcripts_at
 
-        collections = (here.collection_key, there.collection_key)
-        if collections in self._halves:
-            return here.below == there.below or not is_common
-        return not is_common and (collections[0] == collections[1] or "" in collections)
+        if here.holds(there):  # recordings are sorted into subfolders, and annotation files not
+            is_bare = bool(here.home) or here.folder not in self._media_folders
+            is_apart = is_bare and not has_own_text
+            return is_apart and (is_telling or _lengths_agree(source, file))
+        if there.holds(here):  # the other way round
+            is_apart = not has_own_media and (bool(there.home) or not has_own_text)
+            return is_apart and (is_telling or (not has_own_text and _lengths_agree(source, file)))
+
+        if has_own_media or has_own_text or are_sibling_folders(here, there):
+            return False
+        if (here.collection_key, there.collection_key) in self._halves:
+            return is_telling or here.below == there.below
+        return is_telling and _may_share_collection(here, there)
 
     def _doubts(
         self, source: TranscriptFile, file: MediaFile, name: Clue | None, link: Clue | None
@@ -161,7 +167,8 @@ class Evidence:
             yield NOT_THE_SOURCE
 
         if not _is_named(name):
-            if are_siblings(source.name.core, file.name.core):
+            cores = (source.name.core, file.name.core)
+            if are_siblings(*cores) or (is_sequel(*cores) and not link):
                 yield SIBLING
             if link and self._take_of[file] in self._template_targets:
                 yield TEMPLATE_LINK
@@ -173,7 +180,8 @@ class Evidence:
                 yield SPOKEN_FOR
 
         # frog_20260101.eaf that links frog_20260101.wav is no later version of frog.eaf.
-        if name in (SAME_CORE, PART_NAME) and not link:
+        is_guess = name in (SAME_CORE, PART_NAME) or not (name or is_stock(file.name.core))
+        if is_guess and not link:
             linked = [own.name for own in self._links[source] if own.name.core != file.name.core]
             if any(own.tokens == source.name.tokens for own in linked):
                 yield OWN_IS_MISSING
@@ -224,14 +232,18 @@ def _one_starts_other(one: Tokens, other: Tokens) -> bool:
     return one[: len(other)] == other[: len(one)]
 
 
-def _share_session(source: TranscriptFile, file: MediaFile) -> bool:
-    return source.transcript.session == file.media.session
+def _may_share_collection(one: Place, other: Place) -> bool:
+    return not one.home or not other.home or one.collection_key == other.collection_key
+
+
+def _lengths_agree(source: TranscriptFile, file: MediaFile) -> bool:
+    return MIN_FILLED <= source.transcript.end_ms / max(file.media.duration_ms, 1) <= MAX_FILLED
 
 
 def _session_clues(source: TranscriptFile, file: MediaFile) -> list[Clue]:
     if not source.transcript.session or not file.media.session:
         return []
-    return [SAME_SESSION if _share_session(source, file) else OTHER_SESSION]
+    return [SAME_SESSION if source.transcript.session == file.media.session else OTHER_SESSION]
 
 
 def _end_together(one: TranscriptFile, other: TranscriptFile) -> bool:

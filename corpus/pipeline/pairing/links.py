@@ -21,6 +21,7 @@ class Link:
     origin_ms: int
     found: tuple[MediaFile, ...]  # the files that it most plausibly means
     by_path: bool  # its folders lead there, and not just its file name
+    is_near: bool  # found by its path or at the annotation file's home
     extracted_from: tuple[MediaFile, ...]
 
 
@@ -49,6 +50,7 @@ def _follow(link: MediaLink, source: TranscriptFile, files: Files) -> Link:
         origin_ms=link.origin_ms,
         found=tuple(found),
         by_path=by_path,
+        is_near=by_path or any(file.place.home == source.place.home for file in found),
         extracted_from=tuple(parents),
     )
 

@@ -123,8 +123,8 @@ class _Matcher:
         if own:
             return None
 
-        # A link to nothing is taken to name this recording before it was renamed.
-        lost = [link for link in links if not link.found]
+        # A link to nothing nearby is taken to name this recording before it was renamed.
+        lost = [link for link in links if not link.is_near]
         alike = [link for link in lost if link.is_video == take.media.is_video]
         origins = {link.origin_ms for link in alike or lost} or {0}
         return origins.pop() if len(origins) == 1 and (alike or origins == {0}) else None

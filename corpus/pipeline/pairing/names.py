@@ -21,10 +21,9 @@ _FORMAT = (
     rf"standardaudio|{MEDIA_FORMATS}|audio|video|mono|stereo|converted|compressed|handbrake"
     r"|normali[sz]ed|h26[45]|(?:360|480|720|1080)p|\d\d(?:[.,]\d+)?k(?:hz)?|\d+kb(?:ps)?|\d\d-?bit"
 )
-_TRACK = (
-    r"(?:tr|trk|track|ch|chan|channel|mic|cam|camera|recorder)[ _-]?(?:\d{1,2}|lr|ms|mic|mix)"
-    r"|lr|ms|mix|left|right|lapel|lav|headset|boom"
-)
+_TRACK = r"(?:tr|trk|track|ch|chan|channel|mic|cam|camera)[ _-]?(?:\d{1,2}|lr|ms|mic|mix)|lr"
+# These may be ordinary words or initials, so they group a session but pair nothing.
+_MICROPHONE = r"ms|mix|left|right|lapel|lav|headset|boom|recorder[ _-]?\d"
 _RESPEAKING = r"careful(?:[ _-]?speech)?|re-?speak(?:ing)?|re-?spoken|oralannotations"
 _TRANSLATION = r"(?:oral[ _-]?)?(?:translation|traduction|traducci[oó]n|tradu[cç][aã]o)"
 _DATE = (
@@ -44,7 +43,8 @@ def _ending(pattern: str) -> re.Pattern[str]:
 
 
 _RENDITION_ENDING = _ending(f"{_FORMAT}|{_COPY}")
-_SESSION_ENDING = _ending(f"{_FORMAT}|{_COPY}|{_TRACK}")
+_RECORDING_ENDING = _ending(f"{_FORMAT}|{_COPY}|{_TRACK}")
+_SESSION_ENDING = _ending(f"{_FORMAT}|{_COPY}|{_TRACK}|{_MICROPHONE}")
 _VERSION_ENDING = _ending(f"{_FORMAT}|{_COPY}|{_VERSION}|{_DATE}")
 _COPY_OPENING = re.compile(r"^(?:copy of|copie de|copia de|cópia de|kopie von) ", re.IGNORECASE)
 _ROLE_ENDINGS: dict[Role, re.Pattern[str]] = {
@@ -90,9 +90,7 @@ def stem_of(file_name: str) -> str:
 
 
 def recording_name(file_name: str) -> Name:
-    stem = stem_of(file_name)
-    stems = _shortened(stem, _SESSION_ENDING)
-    return _name(stems)
+    return _name(_shortened(stem_of(file_name), _RECORDING_ENDING))
 
 
 def transcript_name(file_name: str) -> Name:
@@ -124,17 +122,24 @@ def is_stock(tokens: Tokens) -> bool:
     return all(_STOCK_WORDS.fullmatch(token) for token in tokens)
 
 
-def is_counter(token: str) -> bool:
-    return token.isdigit() or (len(token) == 1 and token.isascii())
-
-
 def are_siblings(one: Tokens, other: Tokens) -> bool:
     """Whether two names count different members of a series: rec1 and rec10, 3a and 3b."""
     for position, (mine, theirs) in enumerate(zip(one, other, strict=False)):
         if mine != theirs:
             in_series = position > 0 or one[1:] == other[1:]
-            return in_series and is_counter(mine) and is_counter(theirs)
+            return in_series and _is_counter(mine) and _is_counter(theirs)
     return False
+
+
+def is_sequel(one: Tokens, other: Tokens) -> bool:
+    """Whether one name is the other and then a count: rec1_2 or rec1b, beside rec1."""
+    shorter, longer = sorted((one, other), key=len)
+    rest = longer[len(shorter) :]
+    return longer[: len(shorter)] == shorter and bool(rest) and _is_counter(rest[-1])
+
+
+def _is_counter(token: str) -> bool:
+    return token.isdigit() or (len(token) == 1 and token.isascii())
 
 
 def _shortened(stem: str, ending: re.Pattern[str]) -> list[str]:

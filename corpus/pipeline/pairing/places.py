@@ -7,16 +7,19 @@ from corpus.pipeline.pairing.names import MEDIA_FORMATS, are_siblings, caseless,
 from corpus.pipeline.text import fold, nfc
 
 _SESSIONS = r"sessions?|bundles?|sesiones|sessoes|seances"
-_KIND_WORD = re.compile(
-    rf"(?:{MEDIA_FORMATS}|audio|video|sound|son|sonido|media|medio|recording|enregistrement"
+_KINDS = (
+    rf"{MEDIA_FORMATS}|audio|video|sound|son|sonido|media|medio|recording|enregistrement"
     r"|grabacion|gravacao|gravacoe|aufnahmen?|rekaman|аудио|видео|записи|elan|eaf|praat|textgrid"
     r"|annotation|annotationen|anotacion|anotacoe|transcript|transcription|transcripcion"
-    r"|transcricoe|transkript|transkription|transkriptionen|transkripsi|разметка|text|texto"
-    r"|data|donnee|dato|dado|daten|file|fichier|archivo|dateien|corpus|corpora|collection"
-    r"|archive|deposit|raw|original|master|converted|compressed|processed|annotated|transcribed"
-    r"|untranscribed|final|draft|checked|backup|old|new|copy|version|and|\d\dk(?:hz)?)(?:e?s)?"
-    rf"|{_SESSIONS}"
+    r"|transcricoe|transkript|transkription|transkriptionen|transkripsi|разметка"
 )
+_CONTAINERS = (
+    r"text|texto|data|donnee|dato|dado|daten|file|fichier|archivo|dateien|corpus|corpora"
+    r"|collection|archive|deposit|raw|original|master|converted|compressed|processed|annotated"
+    r"|transcribed|untranscribed|final|draft|checked|backup|old|new|copy|version|and|\d\dk(?:hz)?"
+)
+_KIND_WORD = re.compile(rf"(?:{_KINDS})(?:e?s)?")
+_CONTAINER_WORD = re.compile(rf"(?:{_KINDS}|{_CONTAINERS})(?:e?s)?|{_SESSIONS}")
 _SESSIONS_FOLDER = re.compile(_SESSIONS)
 _WORD_BREAK = re.compile(r"[\s_.,&+()-]+")
 _ORAL_ANNOTATIONS = re.compile(rf"(.+\.(?:{MEDIA_FORMATS}))_annotations", re.IGNORECASE)
@@ -36,6 +39,9 @@ class Place:
     @property
     def collection_key(self) -> str:
         return self.home[0] if self.collection else ""
+
+    def holds(self, other: "Place") -> bool:
+        return other.home[: len(self.home)] == self.home
 
 
 def place_of(folder: str) -> Place:
@@ -69,9 +75,9 @@ def are_sibling_folders(one: Place, other: Place) -> bool:
 def _own_words(folder_name: str) -> str:
     """A name without its words for kinds of file; nothing, for a mere container."""
     words = [word for word in _WORD_BREAK.split(caseless(folder_name)) if word]
-    own = [word for word in words if not _KIND_WORD.fullmatch(fold(word))]
+    own = [word for word in words if not _CONTAINER_WORD.fullmatch(fold(word))]
 
-    # "Old Town" and "New Town" are two places; "Mboshi audio" and "Mboshi ELAN" are one.
-    if own and words[0] != own[0]:
+    # "Old Town" and "New Town" are two places; "Hill audio" and "ELAN Hill" are one.
+    if own and not any(_KIND_WORD.fullmatch(fold(word)) for word in words):
         return " ".join(words)
     return " ".join(own)

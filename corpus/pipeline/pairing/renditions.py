@@ -78,7 +78,9 @@ class Renditions:
         if one.place.annotates != other.place.annotates or _in_other_sessions(one, other):
             return False
         if one.extension != other.extension:
-            return _gap(one, other) <= self._settings.max_rendition_gap_ms
+            longer_ms = max(one.media.duration_ms, other.media.duration_ms)
+            share_ms = self._settings.max_rendition_gap * longer_ms
+            return _gap(one, other) <= max(share_ms, self._settings.max_padding_ms)
 
         is_remade = (
             one.name.stem != other.name.stem or one.media.sample_rate != other.media.sample_rate
@@ -98,8 +100,7 @@ class Renditions:
         near = [
             (link.found[0], link)
             for link in links[:MAX_SHARING]
-            if len(link.found) == 1
-            and (link.by_path or link.found[0].place.home == source.place.home)
+            if link.is_near and len(link.found) == 1
         ]
         if len(near) < 2:
             return near
