@@ -63,6 +63,11 @@ def _stamp(version: str) -> int:
 
 def _fill(index: sqlite3.Connection, data: Path) -> None:
     database = json.loads(gzip.decompress((data / "db.json.gz").read_bytes()))
+    for entity in database["entities"].values():
+        # The data gives some old languages codes from the range that ISO leaves to private use.
+        if re.fullmatch("q[a-t][a-z]", entity.get("iso_639_3") or ""):
+            entity["iso_639_3"] = None
+
     entities = {
         key: entity
         for key, entity in database["entities"].items()

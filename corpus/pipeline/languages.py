@@ -24,6 +24,7 @@ MAIN_NAME, ENGLISH_ALIAS, FOREIGN_NAME = range(3)
 _GLOTTOCODE = r"[a-z0-9]{4}\d{4}"
 _CODE = rf"[a-z]{{3}}|{_GLOTTOCODE}"
 _NO_LANGUAGE = {"und", "mul", "zxx"}
+_NO_NAME = {"undetermined", "unknown", "unspecified", "unlisted language", "multiple languages"}
 _UNCODED = re.compile(r"mis|q[a-t][a-z]")  # ISO 639's marks for a language that it lacks
 _APOSTROPHES = re.compile("['`´‘’ʼʻʾʿꞌ]")
 _SEPARATORS = re.compile(r"[\s_.,:;()\[\]\"‐-―-]+")
@@ -82,8 +83,7 @@ def resolve(claim: LanguageClaim) -> Resolution:
     claim = _unpacked(claim)
     found = _identified(claim)
     if not found:
-        own = _language_of_its_own(claim)
-        return Resolution(own)
+        return Resolution(language_of_its_own(claim))
 
     if len(found) > 1 or found[0] is None or _is_vague(found[0], claim):
         return Resolution(None, _candidates([languoid for languoid in found if languoid]))
@@ -124,7 +124,9 @@ def _unpacked(claim: LanguageClaim) -> LanguageClaim:
     """Move out of the name what it holds besides: "etr: Edolo", "Edolo (etr)", "Miyako (Irabu)"."""
     name, code, variety = claim.name.strip(), "", claim.variety.strip()
 
-    if _is_code(name):
+    if name_key(name) in _NO_NAME:
+        name = ""
+    elif _is_code(name) or _UNCODED.fullmatch(name):
         name, code = "", name
     elif match := re.fullmatch(rf"({_CODE})\s*:\s*(.+)", name):
         code, name = match.groups()
@@ -147,9 +149,7 @@ def _is_code(text: str) -> bool:
     """Many names have three letters (Mon, Aka), so such a code counts in lower case only."""
     if re.fullmatch(rf"(?i:{_GLOTTOCODE}|iso ?639.*:.+)", text) or text in _NO_LANGUAGE:
         return True
-    if re.fullmatch("[a-z]{2,3}", text):
-        return _coded(text) is not None
-    return bool(re.fullmatch("[A-Z]{3}", text)) and not _named(text) and _coded(text) is not None
+    return bool(re.fullmatch("[a-z]{2,3}", text)) and _coded(text) is not None
 
 
 def _bare_code(text: str) -> str:
@@ -166,14 +166,24 @@ def _identified(claim: LanguageClaim) -> list[_Languoid | None]:
     named = _named(claim.name)
 
     if not coded:
-        meant = [one for one in _distinct(named) if not (uncoded and one.language.iso639_3)]
+        # "MDW" may be meant as a code, but "ASL" is not Asilulu.
+        if not named and claim.name.isupper() and (guess := _coded(claim.name)):
+            return [guess, None]
+
+        meant = [
+            one for one in _distinct(named, claim.name) if not (uncoded and one.language.iso639_3)
+        ]
         return [*meant, None] if meant and codes else [*meant]
     if len(coded) > 1 or coded[0] in named:
         return [*coded]
 
     # A name may be narrower than its code (a dialect) or wider (a family), and agree with it.
     if within := [one for one in named if coded[0].holds(one)]:
-        return [*_distinct(within)]
+        return [*_distinct(within, claim.name)]
+
+    # The index does not know which languages make up a macrolanguage, such as Chinese.
+    if coded[0].level == "macrolanguage" and len(named) == 1:
+        return [*named]
 
     rivals = _named(claim.name, ENGLISH_ALIAS)
     if any(one.holds(coded[0]) or one.level == "macrolanguage" for one in named):
@@ -186,19 +196,28 @@ def _narrowest(languoids: list[_Languoid]) -> list[_Languoid]:
     return [one for one in unique if not any(one != two and one.holds(two) for two in unique)]
 
 
-def _distinct(named: list[_Languoid]) -> list[_Languoid]:
-    """A language often lends its name to its main dialect or its branch, which are no rivals."""
+def _distinct(named: list[_Languoid], name: str) -> list[_Languoid]:
+    """A language often lends its own name to its main dialect or its branch, which are no rivals.
+
+    A dialect whose name is only one of the language's aliases is one.
+    """
     languages = [one for one in named if one.level == "language"]
+    lenders = [
+        one for one in languages if name_key(one.language.name.split(" (")[0]) == name_key(name)
+    ]
     return [
         one
         for one in named
-        if one in languages or not any(one.holds(two) or two.holds(one) for two in languages)
+        if one in languages
+        or not (any(map(one.holds, languages)) or any(two.holds(one) for two in lenders))
     ]
 
 
 def _is_vague(languoid: _Languoid, claim: LanguageClaim) -> bool:
     """A family's name, as "Zapotec", is shared by all of its languages."""
-    return languoid.level == "family" and not (claim.iso639_3 or claim.glottocode)
+    return languoid.level in ("family", "macrolanguage") and not (
+        claim.iso639_3 or claim.glottocode
+    )
 
 
 def _candidates(languoids: list[_Languoid]) -> tuple[Language, ...]:
@@ -206,7 +225,7 @@ def _candidates(languoids: list[_Languoid]) -> tuple[Language, ...]:
         member
         for family in languoids
         if family.level == "family"
-        for member in _below(family, "level = 'language'")
+        for member in _languages_in(family)
     ]
     own = [one for one in languoids if one.level != "family" or one.language.iso639_3]
     found = dict.fromkeys(one.language for one in (own + members or languoids))
@@ -232,9 +251,10 @@ def _variety(languoid: _Languoid, variety: str) -> Language:
     return replace(language, code=code, name=name, iso639_3="", glottocode="")
 
 
-def _language_of_its_own(claim: LanguageClaim) -> Language | None:
+def language_of_its_own(claim: LanguageClaim) -> Language | None:
+    """The claim as a language that no catalogue lists. None if it names nothing."""
     name = claim.name or claim.glottocode or claim.iso639_3
-    if not name_key(name):
+    if not name_key(name) or _UNCODED.fullmatch(name):  # every project has its own "qaa"
         return None
 
     name = f"{name} ({claim.variety})" if claim.variety else name
@@ -267,8 +287,10 @@ def _named(name: str, loosest: int = FOREIGN_NAME) -> list[_Languoid]:
     return _select(query, *keys, ENGLISH_ALIAS) or _select(query, *keys, loosest)
 
 
-def _below(family: _Languoid, condition: str) -> list[_Languoid]:
-    return _select(f"WHERE lineage GLOB ? AND {condition} ORDER BY name", family.lineage + "?*")
+def _languages_in(family: _Languoid) -> list[_Languoid]:
+    return _select(
+        "WHERE lineage GLOB ? AND level = 'language' ORDER BY name", family.lineage + "*"
+    )
 
 
 def _select(clauses: str, *values: str | int) -> list[_Languoid]:

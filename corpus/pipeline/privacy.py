@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from itertools import pairwise, permutations
+from itertools import chain, pairwise, permutations
 
 from corpus.pipeline.text import fold, nfc
 
@@ -32,10 +32,15 @@ _LABEL_WORDS = """
     говорящии диктор информант интервьюер собиратель рассказчик
     default tier text texte texto transcription transcripcion transcricao transcript translation
     traduction traduccion utterance utterances sentence sentences phrase phrases word words gloss
-    note notes comment comments ref txt trs trans orth ortho orthography ipa phonetic segment
+    tx ft mb ge note notes comment comments ref trans orth ortho orthography ipa phonetic segment
     speech free interlinear segnum paragraph english french spanish"""
 _NOT_NAMES = frozenset(fold(_LABEL_WORDS).split())
 _NOT_ALONE = frozenset(_PARTICLES.split())
+
+
+# Letters that folding keeps, as people respell them in file names.
+_PLAIN = str.maketrans("øłđıɛɔŋɨʉəɓɗ", "oldieoniuebd") | str.maketrans({"æ": "ae", "œ": "oe"})
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 
 
 def is_personal_name(label: str) -> bool:
@@ -47,8 +52,12 @@ def is_full_name(label: str) -> bool:
     """Whether two sessions' speakers with this label can be taken for one person."""
     parts = _name_parts(label)
     is_unspaced = len(parts) == 1 and len(parts[0]) >= 3 and bool(_UNSPACED.search(label))
-    has_label_word = not _NOT_NAMES.isdisjoint(map(fold, _words(label)))
+    has_label_word = not _NOT_NAMES.isdisjoint(map(_plain, _words(label)))
     return (len(parts) >= 2 or is_unspaced) and not has_label_word
+
+
+def _plain(text: str) -> str:
+    return text.lower() if text.isascii() else fold(text).translate(_PLAIN)
 
 
 def _words(text: str) -> list[str]:
@@ -72,17 +81,23 @@ def _name_parts(label: str) -> list[str]:
     # In "ANA RUIZ" the capitals are a style; in "AR" or "Speaker ABC" they are initials.
     is_shouted = label.isupper() and any(len(word) > 3 for word in words)
     parts = [
-        fold(word)
+        _plain(word)
         for word in words
-        if len(word) > 1 and (is_shouted or len(word) > 3 or not _is_initials(word))
+        if len(word) > 1
+        and not _has_no_vowel(word)
+        and (is_shouted or len(word) > 3 or not _is_initials(word))
     ]
     parts = [part for part in parts if part not in _NOT_NAMES]
-    return [part for part in parts if part not in _NOT_ALONE or parts == [part] == [fold(label)]]
+    return [part for part in parts if part not in _NOT_ALONE or parts == [part] == [_plain(label)]]
 
 
 def _is_initials(word: str) -> bool:
-    has_no_vowel = word.isascii() and not re.search("[aeiouy]", word.lower())
-    return word.isupper() or (word.islower() and (len(word) == 2 or has_no_vowel))
+    return word.isupper() or (word.islower() and len(word) == 2)
+
+
+def _has_no_vowel(word: str) -> bool:
+    """Two letters are let pass, for the surname Ng."""
+    return word.isascii() and len(word) > 2 and not re.search("[aeiouy]", word.lower())
 
 
 class Names:
@@ -93,12 +108,12 @@ class Names:
         self._pairs: set[tuple[str, str]] = set()
         self._run_together: set[str] = set()
 
-        for name in names:
+        for name in {*chain.from_iterable(map(_spellings, names))}:
             parts = _name_parts(name)[:MAX_NAME_PARTS]
             self._parts.update(parts)
             self._pairs.update(permutations(parts, 2))
             if parts:
-                self._run_together.add("".join(map(fold, _words(name))))
+                self._run_together.add("".join(map(_plain, _words(name))))
             for first, second in permutations(parts, 2):
                 self._run_together.update((first + second, first[0] + second, first + second[0]))
 
@@ -108,7 +123,7 @@ class Names:
 
     def in_path(self, text: str) -> bool:
         """Generous, since a path that is wrongly made opaque costs little."""
-        words = {*map(fold, _words(text)), *_WORD.findall(fold(text))}
+        words = {*map(_plain, _words(text)), *_WORD.findall(_plain(text))}
         return any(map(self._in_word, words)) or self._in_unspaced(text)
 
     def _in_word(self, word: str) -> bool:
@@ -118,7 +133,7 @@ class Names:
 
     def in_text(self, text: str) -> bool:
         """A short name counts only with a capital, or beside another part of the same name."""
-        words = _WORD.findall(fold(text))
+        words = _WORD.findall(_plain(text))
         if self._openings.isdisjoint([word[:DISTINCTIVE_LETTERS] for word in words]):
             return self._in_unspaced(text)
 
@@ -129,7 +144,7 @@ class Names:
         )
 
     def _is_name(self, word: str) -> bool:
-        key = fold(word)
+        key = _plain(word)
         if key in self._parts:
             is_caseless = word.lower() == word.upper()
             return len(key) >= (3 if is_caseless else DISTINCTIVE_LETTERS) or word[0].isupper()
@@ -142,7 +157,13 @@ class Names:
         """Chinese, Thai and their like put no spaces around a name."""
         if not self._unspaced or not _UNSPACED.search(text):
             return False
-        return _holds(fold(text), self._unspaced, 2)
+        return _holds(_plain(text), self._unspaced, 2)
+
+
+def _spellings(name: str) -> tuple[str, ...]:
+    """Among the names of participants, "ANA" is more likely a name than initials."""
+    name = name.title() if len(name) == 3 and name.isupper() else nfc(name)
+    return name, name.translate(_UMLAUTS)
 
 
 def _holds(text: str, forms: set[str], shortest: int) -> bool:

@@ -1,27 +1,28 @@
 """The notation of a sheet's cells, which an admin's corrections share."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
 from corpus.pipeline.languages import LanguageClaim, is_known
-from corpus.pipeline.metadata.access import is_blank, term_key
+from corpus.pipeline.metadata.access import is_blank, term_key, yes_or_no
 from corpus.pipeline.metadata.people import merged
 from corpus.pipeline.metadata.statement import Participant, Statement
 from corpus.pipeline.text import fold, nfc
 
-_YES = {"yes", "y", "true", "1", "x", "all", "oui", "si", "sim", "ja", "ya", "да"}
-_NO = {"no", "n", "false", "0", "none", "non", "nao", "nein", "tidak", "нет"}
 _SIDES = {"left": 0, "l": 0, "right": 1, "r": 1}
+_NO_LICENCE = {"no", "none", "tbd", "?"}
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]")
 
 
 def statement_from(cells: Mapping[str, str], origin: str) -> Statement:
     """What the cells say, by column name. It has no targets yet."""
-    values = {column: nfc(text).strip() for column, text in cells.items() if not is_blank(text)}
+    values = {column: cleaned(text) for column, text in cells.items()}
 
     def cell(column: str) -> str:
-        return values.get(column, "")
+        text = values.get(column, "")
+        return "" if is_blank(text) else text
 
     def line(column: str) -> str:
         return " ".join(cell(column).split())
@@ -35,15 +36,20 @@ def statement_from(cells: Mapping[str, str], origin: str) -> Statement:
         steward=line("steward"),
         languages=claims(cell("language"), cell("iso639_3"), cell("glottocode"), cell("variety")),
         genre=line("genre"),
-        access=(line("access"),) if cell("access") else (),
-        licence="" if term_key(cell("licence")) in {*_NO, "na"} else line("licence"),
+        access=access_terms([values.get("access", "")]),
+        licence="" if term_key(cell("licence")) in _NO_LICENCE else line("licence"),
         participants=_participants(cell("speakers"), cell("credited"), cell("channels")),
-        is_consent=_yes_or_no(cell("is_consent")),
+        is_consent=yes_or_no(cell("is_consent")),
     )
 
 
-def _yes_or_no(text: str) -> bool | None:
-    return True if term_key(text) in _YES else False if term_key(text) in _NO else None
+def cleaned(cell: str) -> str:
+    return nfc(_INVISIBLE.sub("", cell)).strip()
+
+
+def access_terms(cells: Iterable[str]) -> tuple[str, ...]:
+    """An access of "unknown" is not an empty cell, which a flag could fill."""
+    return tuple(" ".join(cell.split()) for cell in cells if term_key(cell))
 
 
 def claims(
@@ -82,13 +88,13 @@ def _items(text: str) -> list[str]:
 def _participants(speakers: str, credited: str, channels: str) -> tuple[Participant, ...]:
     people = []
     for item in _items(speakers):
-        *labels, name = (part.strip() for part in item.split("="))
+        *labels, name = (part.strip() for part in re.split("[=:]", item))
         if name:
             people.append(Participant(name, aliases=tuple(filter(None, labels))))
 
-    if _yes_or_no(credited):
+    if yes_or_no(credited):
         people = [replace(person, credited=True) for person in people]
-    elif _yes_or_no(credited) is None:
+    elif yes_or_no(credited) is None:
         people += [Participant(name, is_speaker=False, credited=True) for name in _items(credited)]
 
     for item in _items(channels):

@@ -1,7 +1,9 @@
 """CMDI 1.1 and 1.2. Every profile has its own tags, so values are found by their usual names."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from corpus.pipeline.errors import BadFile
@@ -9,14 +11,14 @@ from corpus.pipeline.languages import LanguageClaim
 from corpus.pipeline.metadata import imdi
 from corpus.pipeline.metadata.elements import anywhere, at, attribute, tag, value, values
 from corpus.pipeline.metadata.people import merged
-from corpus.pipeline.metadata.statement import Statement
+from corpus.pipeline.metadata.statement import Participant, Statement
 from corpus.pipeline.xml_files import Element, parse_xml
 
 _RIGHTS = (
     "availability|access|accessrights|accesslevel|rights|license|licence|licensename|licenseurl"
     "|licenseidentifier|licensedescription|distributiontype|restrictionsofuse"
 )
-_PEOPLE = ("actor", "participant", "speaker")
+_PERSON = re.compile("actor|participant|speaker|^person$")
 
 
 def read(file: Path, path: str) -> Iterator[Statement]:
@@ -83,43 +85,50 @@ def _terms(profile: Element, files: dict[str, str]) -> Iterator[tuple[str, tuple
 
 
 def _session(profile: Element, path: str) -> Statement:
-    if at(profile, "mdgroup"):
+    if at(profile, "mdgroup") or tag(profile) == "latsession":
         return imdi.session_statement(profile, path, "", (), [])
 
-    # The Language Archive's profile is IMDI's without the MDGroup around it.
-    named = [one for one in profile.iter() if tag(one).endswith("session")]
-    people = [one for one in profile.iter() if any(word in tag(one) for word in _PEOPLE)]
+    session = next(_ending(profile, "session"), profile)
     genres = [", ".join(values(anywhere(profile, name))) for name in ("genre", "subgenre")]
+    names = value(session, "name", "resourceshortname", "title", "*/bundledisplaytitle")
 
     return Statement(
         path,
         "session",
+        targets=tuple(filter(imdi.is_file_name, values(anywhere(profile, "filename")))),
         collection=value(profile, "project/name", "project/title"),
-        session=value((named or [profile])[0], "name", "resourceshortname", "title"),
+        session=names,
         steward=value(profile, "project/contact/name|person"),
-        languages=_languages(profile),
+        languages=tuple(dict.fromkeys(_languages(profile))),
         genre=": ".join(filter(None, genres)),
         access=imdi.key_terms(list(anywhere(profile, "key"))),
-        participants=merged(
-            imdi.actors(
-                [one for one in people if "language" not in tag(one)[-9:] or at(one, "role")]
-            )
-        ),
+        participants=merged(_people(profile)),
         is_sign=imdi.is_signed(values(anywhere(profile, "modality|modalities"))),
     )
 
 
-def _languages(profile: Element) -> tuple[LanguageClaim, ...]:
+def _ending(element: Element, *endings: str) -> Iterator[Element]:
+    """Profiles prefix the usual names: SL-Session, BundleObjectLanguage."""
+    return (one for one in element.iter() if tag(one).endswith(endings))
+
+
+def _people(profile: Element) -> Iterator[Participant]:
+    for element in profile.iter():
+        name = tag(element)
+        if _PERSON.search(name) and (at(element, "role") or not name.endswith("language")):
+            yield from imdi.actors([element])
+
+    for surname in _ending(profile, "familyname"):
+        for name_group in islice(surname.iterancestors(), 1):
+            if full_name := values([*_ending(name_group, "givenname"), surname]):
+                yield Participant(" ".join(full_name), is_speaker=False)
+
+
+def _languages(profile: Element) -> Iterator[LanguageClaim]:
     """Those of the content, never those that an actor knows or a description is written in."""
-    if content := at(profile, "content/contentlanguages/contentlanguage"):
-        return imdi.subject_languages(content)
-
-    found = []
-    for element in anywhere(profile, "subjectlanguage|objectlanguage|contentlanguage"):
-        name = values([element, *anywhere(element, "languagename|name|objectlanguagename")])
-        iso = values(anywhere(element, "iso6393code|objectlanguageiso6393code"))
-        glottocode = values(anywhere(element, "glottocode|objectlanguageglottologcode"))
+    for element in _ending(profile, "subjectlanguage", "objectlanguage", "contentlanguage"):
+        name = values([element, *_ending(element, "name")])
+        iso = values(_ending(element, "iso6393code", "iso6393"))
+        glottocode = values(_ending(element, "glottocode", "glottologcode"))
         if name or iso or glottocode:
-            found.append(LanguageClaim(*("".join(texts[:1]) for texts in (name, iso, glottocode))))
-
-    return tuple(dict.fromkeys(found))
+            yield LanguageClaim(*("".join(texts[:1]) for texts in (name, iso, glottocode)))

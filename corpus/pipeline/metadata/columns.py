@@ -1,8 +1,10 @@
 """The sheet's columns: what each is for, and the other headings that people give it."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
+from corpus.pipeline.metadata.access import parse_access, recognise_licence, yes_or_no
 from corpus.pipeline.text import fold
 
 
@@ -48,9 +50,7 @@ _SYNONYMS = {
     "variety": "dialect dialecte variete dialecto variedad dialeto dialekt dialek диалект",
     "genre": "genres domain texttype discoursetype genero gattung жанр",
     "access": """
-        accesslevel accessrights accessstatus accesscondition accessconditions accessprotocol
-        accessrestrictions accesscategory availability restriction restrictions acces acceso acesso
-        zugang zugriff akses доступ""",
+        availability levelofaccess niveaudacces niveldeacceso zugang zugriff akses доступ""",
     "licence": "license licenses licences licencia licenca lizenz lisensi лицензия",
     "permanent_id": "permanentidentifier persistentid persistentidentifier pid handle doi",
     "steward": "collectionsteward depositor",
@@ -63,6 +63,16 @@ _SYNONYMS = {
 }
 
 
+# Further columns that can restrict, and the answer with which they do not.
+_CONDITIONS = {
+    False: re.compile(
+        "restrict(ed|ions?)|embargo(ed)?|confidential|sensitive|private|closed|rights"
+    ),
+    True: re.compile("consent(given|obtained)?|permissions?|public|open|share(able)?"),
+}
+
+
+@lru_cache(maxsize=1024)
 def _key(heading: str) -> str:
     return re.sub(r"\(.*\)|[\W_]", "", fold(heading))
 
@@ -77,6 +87,14 @@ def column_of(heading: str) -> str:
     key = _key(heading)
 
     # Overlooking a column of access values could release what it closes.
-    if re.match("access(?!ion|ed|date)", key):
+    if re.match("ac+es+(?!s*(ion|ed|date))", key):
         return "access"
-    return _BY_HEADING.get(key, "")
+    return _BY_HEADING.get(re.sub(r"(?<=speaker)\d+|(?<=participant)\d+", "", key), "")
+
+
+def restriction_in(heading: str, cell: str) -> str:
+    """The term, such as "Confidential: yes", that a cell under a heading not ours amounts to."""
+    for harmless, headings in _CONDITIONS.items():
+        if headings.fullmatch(_key(heading)) and yes_or_no(cell) is not harmless:
+            return cell if parse_access(cell) or recognise_licence(cell) else f"{heading}: {cell}"
+    return ""

@@ -1,25 +1,24 @@
 """Combine all that is said about a recording into one description."""
 
-import posixpath
-import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from corpus.pipeline.languages import LanguageClaim, resolve
-from corpus.pipeline.metadata import cells
+from corpus.pipeline.metadata import cells, consent, precedence
 from corpus.pipeline.metadata.access import (
     STRICTEST_FIRST,
     Access,
     parse_access,
     recognise_licence,
+    strictest_licence,
 )
 from corpus.pipeline.metadata.columns import CORRECTABLE
 from corpus.pipeline.metadata.domains import domain_of
 from corpus.pipeline.metadata.file_index import folders_of
-from corpus.pipeline.metadata.people import merged, name_key
+from corpus.pipeline.metadata.people import merged, person_key
 from corpus.pipeline.metadata.placing import Placed, Placement
 from corpus.pipeline.metadata.statement import Participant, Statement
-from corpus.pipeline.text import fold, nfc
+from corpus.pipeline.text import nfc
 
 __all__ = [
     "CORRECTABLE",
@@ -30,10 +29,6 @@ __all__ = [
     "Participant",
     "Terms",
 ]
-
-_CONSENT = re.compile(
-    r"consent(?!rat)|einverstandnis|einwilligung|persetujuan|toestemming|согласие"
-)
 
 
 @dataclass(frozen=True)
@@ -101,152 +96,121 @@ class Describer:
         self._defaults = cells.statement_from(vars(defaults), "")
         self._terms = terms
 
-        # A person's file lies at PROJECT/People/NAME/NAME.person.
-        self._people: dict[tuple[str, str], Participant] = {}
-        self._projects: set[str] = set()
+        # The people of each lameta or SayMore project, by the project's folder and their labels.
+        self._projects: dict[str, dict[str, Participant]] = {}
         for statement in statements:
-            folders = [*folders_of(nfc(statement.origin)), "", ""]
+            own, _, project, *_ = [*folders_of(nfc(statement.origin)), "", ""]
             if statement.origin.lower().endswith(".sprj"):
-                self._projects.add(folders[0])
-            elif statement.scope == "person":
-                self._projects.add(folders[2])
-                for person in statement.participants:
-                    self._people.update(
-                        {(folders[2], name_key(one)): person for one in person.labels}
-                    )
+                self._projects.setdefault(own, {})
+            elif statement.scope == "person":  # at PROJECT/People/NAME/NAME.person
+                self._projects.setdefault(project, {}).update(
+                    (person_key(label), person)
+                    for person in statement.participants
+                    for label in person.labels
+                )
 
     def warnings(self) -> list[tuple[str, str]]:
+        """A metadata file's path and a message, for each row or link that went astray."""
         return list(dict.fromkeys(self._placement.warnings))
 
     def session_of(self, path: str) -> str:
-        sources = _ranked(self._placement.about(path))
-        source = next((one for one in sources if one.session), None)
-        if source is None:
-            return ""
-
-        owner = source.collection if source.scope == "row" else ""
-        return f"{owner or source.origin}/{source.session}"
+        """Equal for the files that metadata puts in one session, and "" if it does not say."""
+        for source in precedence.ranked(self._placement.about([path])[0]):
+            said = source.statement
+            if said.session:
+                owner = said.collection if said.scope == "row" else ""
+                return f"{owner or said.origin}/{said.session}"
+        return ""
 
     def describe(self, paths: Sequence[str], corrections: Mapping[str, str]) -> Description:
         """`paths` are the recording's files, its main rendition first."""
-        about = [self._placement.about(path) for path in paths]
+        about = self._placement.about(paths)
         placed = [one for own in about for one in own]
+        ranked = precedence.ranked(placed)
         correction = cells.statement_from(corrections, "")
-        sources = [correction, *_ranked(placed)]
+        sources = [correction, *(one.statement for one in ranked)]
 
         # What a collection's own record says of it comes before what its sessions repeat.
         widest = sorted(sources, key=lambda one: (one.scope != "row", one.scope != "collection"))
-        languages = _languages(sources)
-        claims = languages or self._defaults.languages
+        languages, is_default = self._languages(ranked, correction)
         genre = _first(one.genre for one in sources)
-        access, access_text = self._access(correction, about)
+        access, access_text = self._access(about, correction)
 
         return Description(
             collection=_first(one.collection for one in widest),
             session=_first(one.session for one in sources),
             permanent_id=_first(one.permanent_id for one in widest),
             steward=_first(one.steward for one in widest),
-            languages=claims,
-            language_from_default=bool(claims and not languages),
+            languages=languages,
+            language_from_default=is_default,
             genre=genre,
             domain=domain_of(genre, self._terms.genres),
             access=access,
             access_text=access_text,
             licence=self._licence(sources),
-            participants=self._participants(sources, corrections, paths),
-            is_consent=self._is_consent(correction, placed, paths),
-            is_sign=_is_sign(claims, sources),
+            participants=self._participants(paths[0], ranked, corrections),
+            is_consent=self._is_consent(paths, placed, correction),
+            is_sign=_is_sign(languages, sources),
             origins=tuple(sorted({one.statement.origin for one in placed})),
         )
 
-    def _level(self, term: str) -> Access:
-        """A standard licence where an access value was expected gives everyone access."""
-        level = parse_access(self._terms.access.get(term, term))
-        return level or ("open" if recognise_licence(term) else "unmapped")
+    def _languages(
+        self, ranked: list[Placed], correction: Statement
+    ) -> tuple[tuple[LanguageClaim, ...], bool]:
+        """The claims, and whether they are the default."""
+        if claims := precedence.languages(ranked, correction.languages):
+            return claims, False
 
-    def _access(self, correction: Statement, about: list[list[Placed]]) -> tuple[Access, str]:
-        terms = list(correction.access)
-        if not terms:
-            # An archive's open transcript does not open its recording; the user's own row does.
-            is_stated = any(
-                one.is_sure
-                and one.statement.access
-                and (own is about[0] or one.statement.scope == "row")
-                for own in about
-                for one in own
-            )
-            terms = [term for own in about for one in own for term in one.statement.access]
-            if not is_stated:
-                restricting = [
-                    term for term in terms if self._level(term) in ("closed", "unmapped")
-                ]
-                terms = [*self._defaults.access, *terms] if self._defaults.access else restricting
+        # Metadata may still give a variety for the default language.
+        default = Placed(self._defaults, place="/")
+        claims = precedence.languages([*ranked, default], correction.languages)
+        return claims, bool(claims)
+
+    def _access(self, about: list[list[Placed]], correction: Statement) -> tuple[Access, str]:
+        terms, is_stated = [], False
+        for own in about:
+            for one in own:
+                said = [term for term in one.statement.access if not recognise_licence(term)]
+                terms += said
+
+                # An archive's open transcript does not open its recording; the user's row does.
+                if said and one.is_sure and (own is about[0] or one.statement.scope == "row"):
+                    is_stated = True
+
+        if correction.access:
+            terms = [*correction.access]
+        elif not is_stated and self._defaults.access:
+            terms = [*self._defaults.access, *terms]
+        elif not is_stated:
+            terms = [term for term in terms if self._level(term) in ("closed", "unmapped")]
 
         if not terms:
             return "unknown", ""
 
-        term = min(terms, key=lambda term: STRICTEST_FIRST.index(self._level(term)))
-        return self._level(term), term
+        strictest = min(terms, key=lambda term: STRICTEST_FIRST.index(self._level(term)))
+        return self._level(strictest), strictest
+
+    def _level(self, term: str) -> Access:
+        return parse_access(self._terms.access.get(term, term)) or "unmapped"
 
     def _licence(self, sources: list[Statement]) -> str:
-        """The user's own or, of those that the archive names, the one with most conditions."""
-        named = {recognise_licence(term) or "" for one in sources for term in one.access}
-        strictest = max(
-            sorted(named), key=lambda name: (name.count("-"), "BY" in name, len(name)), default=""
-        )
-        return _first([*(one.licence for one in sources), strictest, self._defaults.licence])
+        archives = strictest_licence(term for one in sources for term in one.access)
+        return _first([*(one.licence for one in sources), archives, self._defaults.licence])
 
     def _participants(
-        self, sources: list[Statement], corrections: Mapping[str, str], paths: Sequence[str]
+        self, path: str, ranked: list[Placed], corrections: Mapping[str, str]
     ) -> tuple[Participant, ...]:
-        """Everyone stays listed, so that their names stay private, whoever is said to speak."""
-        said = [person for source in sources[1:] for person in source.participants]
-        rows = [one for one in sources[1:] if one.scope == "row"]
-        if any(person.is_speaker for row in rows for person in row.participants):
-            by_user = [person for row in rows for person in row.participants]
-            said = [*by_user, *(replace(person, is_speaker=False) for person in said)]
+        people = precedence.corrected(precedence.participants(ranked), corrections)
 
-        corrected = {column for column, text in corrections.items() if text.strip()}
-        if "speakers" in corrected:
-            taken = {name_key(label) for one in sources[0].participants for label in one.aliases}
-            said = [
-                replace(
-                    one,
-                    is_speaker=False,
-                    aliases=tuple(a for a in one.aliases if name_key(a) not in taken),
-                )
-                for one in said
-            ]
-        if "credited" in corrected:
-            said = [replace(person, credited=False) for person in said]
-        if "channels" in corrected:
-            said = [replace(person, channel=None) for person in said]
-
-        people = [*sources[0].participants, *said]
-        projects = [
-            one for path in paths[:1] for one in folders_of(nfc(path)) if one in self._projects
-        ]
-        known = [
-            self._people[key]
-            for person in people
-            for project in projects[:1]
-            if (key := (project, name_key(person.name))) in self._people
-        ]
-        return merged([*people, *known])
+        projects = (self._projects[one] for one in folders_of(nfc(path)) if one in self._projects)
+        known = next(projects, {})
+        keys = [person_key(person.name) for person in people]
+        return merged([*people, *(known[key] for key in keys if key in known)])
 
     def _is_consent(
-        self, correction: Statement, placed: list[Placed], paths: Sequence[str]
+        self, paths: Sequence[str], placed: list[Placed], correction: Statement
     ) -> bool:
-        people = [
-            posixpath.dirname(folder)
-            for path in paths
-            for folder in folders_of(nfc(path))
-            if posixpath.basename(folder).lower() == "people"
-        ]
-        folders = self._placement.index.folders
-        if any(
-            one in self._projects or posixpath.join(one, "Sessions") in folders for one in people
-        ):
+        if consent.in_people_folder(paths, self._projects, self._placement.index.folders):
             return True
 
         # The rest is a guess from names, which a person can overrule.
@@ -257,50 +221,19 @@ class Describer:
         if any(one.is_sure and one.statement.is_consent is False for one in placed):
             return False
 
-        names = [*paths, correction.genre, *(one.statement.genre for one in placed)]
-        return bool(people) or any(_CONSENT.search(fold(name)) for name in names)
+        genres = [correction.genre, *(one.statement.genre for one in placed)]
+        return consent.looks_like_consent(paths, genres)
 
 
 def _first(values: Iterable[str]) -> str:
     return next(filter(None, values), "")
 
 
-def _ranked(placed: list[Placed]) -> list[Statement]:
-    """The sure statements: the user's before the archive's, and then the narrowest first."""
-
-    def rank(one: Placed) -> tuple[bool, bool, int]:
-        scope = one.statement.scope
-        return scope != "row", scope == "collection", -one.place.count("/") - bool(one.place)
-
-    sure = sorted((one for one in placed if one.is_sure), key=rank)
-    return list({id(one.statement): one.statement for one in sure}.values())
-
-
-def _languages(sources: list[Statement]) -> tuple[LanguageClaim, ...]:
-    """The first source that names a language decides. A code or variety alone refines it."""
-    claims: tuple[LanguageClaim, ...] = ()
-    for source in reversed(sources):
-        if len(source.languages) == len(claims) == 1 and not source.languages[0].name:
-            claims = (_refined(claims[0], source.languages[0]),)
-        elif any(one.name or one.iso639_3 or one.glottocode for one in source.languages):
-            claims = source.languages
-    return claims
-
-
-def _refined(claim: LanguageClaim, change: LanguageClaim) -> LanguageClaim:
-    if not (change.iso639_3 or change.glottocode):
-        return replace(claim, variety=change.variety)
-
-    # The depositor's name stays unless it means another language than the code does.
-    named = replace(change, name=claim.name, variety=change.variety or claim.variety)
-    return named if resolve(named).language else change
-
-
 def _is_sign(claims: Sequence[LanguageClaim], sources: list[Statement]) -> bool:
-    resolutions = [resolve(claim) for claim in claims]
-    meant = [[one.language] if one.language else one.candidates for one in resolutions]
-    if any(languages and all(one.is_sign for one in languages) for languages in meant):
-        return True
+    for resolution in map(resolve, claims):
+        meant = (resolution.language,) if resolution.language else resolution.candidates
+        if meant and all(language.is_sign for language in meant):
+            return True
 
     # A language that the user gives overrules the modality in the archive's record.
     by_user = any(one.languages for one in sources if one.scope == "row")

@@ -8,15 +8,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from corpus.pipeline.audio.formats import SUFFIXES
+from corpus.pipeline.annotations import read as annotations
+from corpus.pipeline.audio import formats
 from corpus.pipeline.text import fold, nfc
 
-_ANNOTATIONS = (".eaf", ".textgrid")
-_ENDINGS = frozenset((*SUFFIXES, *_ANNOTATIONS, ".annotations"))
+_ANNOTATIONS = tuple(annotations.SUFFIXES)
+_ENDINGS = frozenset((*formats.SUFFIXES, *_ANNOTATIONS, ".annotations"))
 
 # Exporters replace spaces and punctuation in names by `_`.
 _PUNCTUATION = re.compile(r"[\s!-\-:-@\[-`{-~]+")
 
+MAX_DEPTH = 64  # folders at the end of a link that are compared
 MAX_NAMESAKES = 8  # folders over which one session's files can be spread
 
 
@@ -31,8 +33,9 @@ class Found:
 
 def stem_of(path: str) -> str:
     """Without any endings of media and annotation files: `a/x.wav.annotations.eaf` is `a/x`."""
-    stem, ending = posixpath.splitext(path)
-    return stem_of(stem) if ending.lower() in _ENDINGS else path
+    while (parts := posixpath.splitext(path))[1].lower() in _ENDINGS:
+        path = parts[0]
+    return path
 
 
 def folders_of(path: str) -> Iterator[str]:
@@ -76,7 +79,8 @@ class FileIndex:
         link = nfc(link).replace("\\", "/").strip()
         folder, home = posixpath.dirname(nfc(origin)), self.home(origin)
 
-        for base in (folder, home, *([""] if "/" in link else [])):
+        # lameta's links begin with the name of the record's own folder.
+        for base in (folder, home, *([posixpath.dirname(folder), ""] if "/" in link else [])):
             place = posixpath.normpath(posixpath.join(base, link))
             if (place := "" if place == "." else place) in self._files:
                 return Found([place], is_sure=True, is_exact=True)
@@ -105,9 +109,9 @@ class FileIndex:
             return places
 
         # The link was written on another computer, or from a folder further up.
-        for first in range(len(parts)):
+        for first in range(len(parts))[-MAX_DEPTH:]:
             tail = "/".join(parts[first:])
-            from_top = self._by_tail.get(f"/{tail}") if "/" in tail else None
+            from_top = self._by_tail.get(f"/{tail}", []) if "/" in tail else []
             if places := self._by_tail.get(f"{base}/{tail}") or from_top:
                 return places
         return []

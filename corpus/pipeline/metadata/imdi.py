@@ -47,7 +47,7 @@ def statements(root: Element, path: str) -> Iterator[Statement]:
             targets=values(at(corpus, "corpuslink")),
             collection=value(corpus, "name", "title"),
             permanent_id=handle,
-            steward=_steward(corpus),
+            steward="".join(map(_steward, at(corpus, "mdgroup")[:1])),
             access=key_terms(at(corpus, "mdgroup/keys/key")),
         )
 
@@ -63,10 +63,10 @@ def links_of(resource: Element) -> tuple[str, ...]:
 def session_statement(
     session: Element, path: str, handle: str, links: tuple[str, ...], unplaced: list[Element]
 ) -> Statement:
-    """CMDI's IMDI profiles have the same shape, but for a few tags."""
-    content = "mdgroup/content"
-    genres = [", ".join(values(at(session, f"{content}/{one}"))) for one in ("genre", "subgenre")]
-    keys = at(session, "mdgroup/keys/key") + at(session, f"{content}/keys/key")
+    """CMDI's IMDI profiles have the same shape, but for a few tags and the MDGroup."""
+    group = (at(session, "mdgroup") or [session])[0]
+    genres = [", ".join(values(at(group, f"content/{one}"))) for one in ("genre", "subgenre")]
+    keys = at(group, "keys/key") + at(group, "content/keys/key")
     terms = [
         term for resource in unplaced if is_speech(resource) for term in access_terms(resource)
     ]
@@ -75,15 +75,15 @@ def session_statement(
         path,
         "session",
         targets=links,
-        collection=value(session, "mdgroup/project/name", "mdgroup/project/title"),
+        collection=value(group, "project/name", "project/title"),
         session=value(session, "name"),
         permanent_id=handle,
-        steward=_steward(session),
-        languages=subject_languages(at(session, f"{content}/languages|contentlanguages/*")),
+        steward=_steward(group),
+        languages=_subject_languages(at(group, "content/languages|contentlanguages/*")),
         genre=": ".join(filter(None, genres)),
         access=tuple(dict.fromkeys([*key_terms(keys), *terms])),
-        participants=merged(actors(at(session, "mdgroup/actors/actor"))),
-        is_sign=is_signed(values(at(session, f"{content}/modalities"))),
+        participants=merged(actors(at(group, "actors/actor"))),
+        is_sign=is_signed(values(at(group, "content/modalities"))),
     )
 
 
@@ -106,18 +106,18 @@ def key_terms(keys: list[Element]) -> tuple[str, ...]:
     return values(key for key in keys if _RIGHTS_KEY.search(fold(attribute(key, "name"))))
 
 
-def _steward(record: Element) -> str:
+def _steward(group: Element) -> str:
     for role in ("collection steward", "depositor"):
-        for actor in at(record, "mdgroup/actors/actor"):
+        for actor in at(group, "actors/actor"):
             name = value(actor, "fullname", "name")
             if name and fold(value(actor, "role")) == role:
                 return name
-    return value(record, "mdgroup/project/contact/name")
+    return value(group, "project/contact/name")
 
 
-def subject_languages(elements: list[Element]) -> tuple[LanguageClaim, ...]:
+def _subject_languages(elements: list[Element]) -> tuple[LanguageClaim, ...]:
     """IMDI has no field for a language's part, so lameta and ELAR put it in its description."""
-    subject, unmarked, targets = [], [], []
+    subject, unmarked = [], []
     for language in elements:
         claim = LanguageClaim(value(language, "name"), _code(value(language, "id")))
         part = fold(" ".join(values(anywhere(language, "description"))))
@@ -128,10 +128,8 @@ def subject_languages(elements: list[Element]) -> tuple[LanguageClaim, ...]:
             subject.append(claim)
         elif not _WORKING.search(part):
             unmarked.append(claim)
-            if value(language, "targetlanguage") == "true":
-                targets.append(claim)
 
-    return tuple(dict.fromkeys(subject or targets or unmarked))
+    return tuple(dict.fromkeys(subject or unmarked))
 
 
 def _code(identifier: str) -> str:

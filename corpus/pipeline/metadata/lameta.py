@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from corpus.pipeline.errors import BadFile
-from corpus.pipeline.metadata.cells import claims
+from corpus.pipeline.languages import LanguageClaim
 from corpus.pipeline.metadata.elements import anywhere, at, tag, value, values
 from corpus.pipeline.metadata.people import merged, speaks
 from corpus.pipeline.metadata.statement import Participant, Statement
@@ -39,8 +39,8 @@ def _project(root: Element, path: str, name: str) -> Statement:
         path,
         "collection",
         collection=value(root, "title") or name,
-        steward=value(root, "collectionsteward", "depositor", "contactperson"),
-        languages=claims(languages),
+        steward=value(root, "collectionsteward", "depositor"),
+        languages=_languages(languages),
         access=_terms(root),
     )
 
@@ -52,7 +52,7 @@ def _session(root: Element, path: str, name: str) -> Statement:
         path,
         "session",
         session=value(root, "id") or name,
-        languages=claims(value(root, "languages")),
+        languages=_languages(value(root, "languages")),
         genre=": ".join(filter(None, genres)),
         access=_terms(root),
         participants=_people(root),
@@ -66,6 +66,16 @@ def _person(root: Element, path: str, name: str) -> Statement:
         value(root, "name") or name, value(root, "code"), aliases, is_speaker=False
     )
     return Statement(path, "person", participants=merged([person]))
+
+
+def _languages(text: str) -> tuple[LanguageClaim, ...]:
+    """From "etr: Edolo;tpi". A project's languages have names; a session's often do not."""
+    pairs = [[part.strip() for part in item.partition(":")] for item in text.split(";")]
+    return tuple(
+        LanguageClaim(name, code) if name or code.islower() else LanguageClaim(code)
+        for code, _, name in pairs
+        if code or name
+    )
 
 
 def _terms(root: Element) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from corpus.pipeline.metadata.access import term_key
 from corpus.pipeline.metadata.statement import Participant
+from corpus.pipeline.privacy import is_personal_name
 
 # From the role vocabularies of IMDI and OLAC. Any other role, or none, may be heard.
 _SILENT_ROLES = re.compile(
@@ -19,7 +20,7 @@ def speaks(roles: str) -> bool:
     return not all(_SILENT_ROLES.fullmatch(term_key(role)) for role in re.split("[,;]", roles))
 
 
-def name_key(name: str) -> str:
+def person_key(name: str) -> str:
     """Accents stay, since two people's names may differ by a tone mark alone."""
     return " ".join(name.replace("_", " ").casefold().split())
 
@@ -31,11 +32,11 @@ def merged(people: Iterable[Participant]) -> tuple[Participant, ...]:
 
     for person in people:
         # Two people may share a code or a label, so one of the two sides must be a name.
-        own_name = places.get(name_key(person.name))
+        own_name = places.get(person_key(person.name))
         by_label = (
             place
-            for key in map(name_key, person.labels)
-            if (place := places.get(key)) is not None and name_key(found[place].name) == key
+            for key in map(person_key, person.labels)
+            if (place := places.get(key)) is not None and person_key(found[place].name) == key
         )
         place = next(by_label, len(found)) if own_name is None else own_name
 
@@ -45,23 +46,27 @@ def merged(people: Iterable[Participant]) -> tuple[Participant, ...]:
             found[place] = _joined(found[place], person)
 
         for label in person.labels:
-            places.setdefault(name_key(label), place)
+            places.setdefault(person_key(label), place)
 
     return tuple(found)
 
 
 def _joined(first: Participant, second: Participant) -> Participant:
     # Someone entered under what proves to be a label ("S1") takes the name that it stands for.
-    is_label = name_key(first.name) in map(name_key, second.labels[1:])
+    # Someone credited keeps the name that they chose.
+    is_chosen = first.credited and is_personal_name(first.name)
+    is_label = not is_chosen and person_key(first.name) in map(person_key, second.labels[1:])
     name, code = second.name if is_label else first.name, first.code or second.code
 
-    aliases = {name_key(label): label for label in (*first.labels, *second.labels)}
+    aliases = {person_key(label): label for label in (*first.labels, *second.labels)}
     return replace(
         first,
         name=name,
         code=code,
         aliases=tuple(
-            label for key, label in aliases.items() if key not in (name_key(name), name_key(code))
+            label
+            for key, label in aliases.items()
+            if key not in (person_key(name), person_key(code))
         ),
         is_speaker=first.is_speaker or second.is_speaker,
         credited=first.credited or second.credited,

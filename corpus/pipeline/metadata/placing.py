@@ -4,89 +4,88 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from corpus.pipeline.metadata.access import parse_access
+from corpus.pipeline.metadata.access import parse_access, recognise_licence
+from corpus.pipeline.metadata.consent import looks_like_consent
 from corpus.pipeline.metadata.file_index import FileIndex, Found, folders_of, stem_of
-from corpus.pipeline.metadata.statement import Statement
+from corpus.pipeline.metadata.read import SHEETS
+from corpus.pipeline.metadata.statement import Scope, Statement
 from corpus.pipeline.text import nfc
 
-_SHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+_FOLDER_RECORDS = (".session", ".sprj", ".person")
 
 
 @dataclass(frozen=True)
 class Placed:
-    """A statement at a file, stem or folder. One that is not sure can restrict, and no more."""
+    """A statement at a file, stem or folder."""
 
     statement: Statement
     place: str
-    is_sure: bool = True
-    is_exact: bool = True
-    is_fallback: bool = False  # it holds only for files that no row or record names
+    is_sure: bool = True  # if not, it can restrict and no more
+    is_exact: bool = False  # it spells out the place's path
+    yields_to: tuple[Scope, ...] = ()  # a guess, void where one of these names the file
 
 
 class Placement:
     def __init__(
-        self, statements: Iterable[Statement], paths: Sequence[str], unreadable: Sequence[str]
+        self, statements: Sequence[Statement], paths: Sequence[str], unreadable: Iterable[str]
     ) -> None:
         self.index = FileIndex(paths)
         self.warnings: list[tuple[str, str]] = []
         self._at: dict[str, list[Placed]] = defaultdict(list)
         self._doubts: set[tuple[object, ...]] = set()
-        self._places_by_origin: dict[str, set[str]] = defaultdict(set)
+        self._linked: dict[str, set[str]] = defaultdict(set)  # places, by the record's path
 
-        ordered = sorted(statements, key=lambda statement: statement.origin)
-        records = {(one.origin, one.scope) for one in ordered}
+        def of(scope: Scope) -> list[Statement]:
+            return [statement for statement in statements if statement.scope == scope]
+
+        records = {(one.origin, one.scope) for one in statements}
         self._records_in = Counter((_folder(origin), scope) for origin, scope in records)
 
-        for statement in ordered:
-            if statement.scope == "row":
-                self._place_row(statement)
-            elif statement.scope in ("file", "session"):
-                self._place_links(statement)
+        for row in of("row"):
+            self._place_row(row)
+        for session in of("session"):
+            self._place_session(session)
+        for record in of("file"):
+            self._place_file(record)
 
-        self._place_collections([one for one in ordered if one.scope == "collection"])
+        links = {nfc(one.origin): one.targets for one in of("collection")}
+        for collection in of("collection"):
+            self._place_collection(collection, links)
         for origin in sorted(unreadable):
             self._place_unreadable(origin)
 
-    def about(self, path: str) -> list[Placed]:
-        """What is said of a file, the narrowest place first."""
-        path = nfc(path)
+    def about(self, paths: Sequence[str]) -> list[list[Placed]]:
+        """What is said of each file of one recording, the narrowest place first."""
+        paths = [nfc(path) for path in paths]
+        found = [self._around(path) for path in paths]
+        named = [
+            [one for one in own if _names(one, path)]
+            for path, own in zip(paths, found, strict=True)
+        ]
+
+        # A row about any of its files is about the recording, as is a record of its main file.
+        shared = [
+            one for own in named for one in own if own is named[0] or one.statement.scope == "row"
+        ]
+        return [list(_standing(*own, shared)) for own in zip(found, named, strict=True)]
+
+    def _around(self, path: str) -> list[Placed]:
         places = dict.fromkeys((path, stem_of(path), *folders_of(path)))
-        found = [placed for place in places for placed in self._at.get(place, ())]
-
-        # What names a file exactly outranks a looser reading of a row or link meant for another.
-        named = [one for one in found if one.is_sure and one.place in (path, stem_of(path))]
-        exact = {one.statement.scope == "row" for one in named if one.is_exact}
-        origins = {one.statement.origin for one in named}
-        has_record = any(one.statement.scope != "row" for one in named)
-
-        kept = []
-        for one in found:
-            is_row = one.statement.scope == "row"
-            if one.is_fallback and (one.statement.origin in origins if is_row else has_record):
-                continue
-            is_outranked = one.is_sure and not one.is_exact and is_row in exact
-            kept.append(Placed(one.statement, one.place, is_sure=False) if is_outranked else one)
-        return kept
+        return [placed for place in places for placed in self._at.get(place, ())]
 
     def _place_row(self, row: Statement) -> None:
         if not row.targets:
-            self._lose(row, "", "names no file")
+            self._lose_row(row, "")
 
-        for target in row.targets:
-            if found := self._find_for_row(row, target):
-                self._attach(row, target, found)
-                continue
-
-            listed = [part.strip() for part in re.split("[;,|\n]", target) if part.strip()]
-            for part in listed if len(listed) > 1 else ():
-                if found := self._find_for_row(row, part):
-                    self._attach(row, part, found)
+        for cell in row.targets:
+            is_one = self.index.find(cell, row.origin) is not None
+            for target in [cell] if is_one else filter(None, re.split(r"\s*[;|\n]\s*|, ", cell)):
+                if found := self._find_for_row(row, target):
+                    self._attach(row, target, found)
                 else:
-                    self._lose(row, part, f"names “{part}”, which matches no file")
-            if len(listed) <= 1:
-                self._lose(row, target, f"names “{target}”, which matches no file")
+                    self._lose_row(row, target)
 
     def _find_for_row(self, row: Statement, target: str) -> Found | None:
         """The row's collection and session choose among namesakes."""
@@ -101,145 +100,190 @@ class Placement:
                     return narrower
         return found
 
-    def _lose(self, row: Statement, target: str, fault: str) -> None:
+    def _lose_row(self, row: Statement, target: str) -> None:
         """A restriction that finds no file may be a slip for any file that the sheet leaves out."""
-        message = f"{row.place} {fault}."
+        fault = f"names “{target}”, which matches no file" if target else "names no file"
+        self.warnings.append((row.origin, f"{row.place} {fault}."))
+
         home = self.index.home(row.origin)
+        if found := self.index.namesakes(target, home):
+            self._doubt(row, found.places, yields_to=("row",))
+        elif _restricts(row):
+            folder = self.index.find(posixpath.dirname(target.replace("\\", "/")), row.origin)
+            self._doubt(_lost(row), folder.places if folder else [home], yields_to=("row",))
 
-        if _restricts(row):
-            if found := self.index.namesakes(target, home):
-                self._doubt(row, found.places, is_fallback=True)
-            else:
-                folder = self.index.find(posixpath.dirname(target.replace("\\", "/")), row.origin)
-                term = f"A row of {row.origin} restricts a file that was not found"
-                lost = Statement(row.origin, "row", access=(term,))
-                self._doubt(lost, folder.places if folder else [home], is_fallback=True)
-            message += " It restricts access, so files that it could mean are held back."
+    def _place_session(self, session: Statement) -> None:
+        is_linked = self._follow_links(session)
+        lists_recordings = any(map(_is_speech, session.targets))
 
-        self.warnings.append((row.origin, message))
+        places: Sequence[str] = self._named_like(session.origin)
+        if not (places or is_linked or lists_recordings):
+            places = self._places_without_links(session)
 
-    def _place_links(self, record: Statement) -> None:
-        home, linked = self.index.home(record.origin), False
+        for place in places:
+            self._linked[nfc(session.origin)].add(place)
+            yields_to: tuple[Scope, ...] = ("session",) if session.targets else ()
+            self._at[place].append(Placed(session, place, yields_to=yields_to))
+
+        if not (places or is_linked) and (lists_recordings or not session.targets):
+            self.warnings.append((session.origin, "No recording that it describes was found."))
+            if _restricts(session):
+                self._doubt(_lost(session), [_folder(session.origin)], ("row", "session"))
+
+    def _places_without_links(self, session: Statement) -> Sequence[str]:
+        """What bears the session's name, or else a plain folder that it has to itself."""
+        folder = _folder(session.origin)
+        found = self.index.namesakes(session.session, self.index.home(session.origin))
+        if found and found.is_sure:
+            return found.places
+
+        if session.targets or self._records_in[folder, "session"] > 1:
+            return []
+
+        files = self.index.files(folder)
+        return [folder] if {posixpath.dirname(path) for path in files} == {folder} else []
+
+    def _place_file(self, record: Statement) -> None:
+        is_linked = self._follow_links(record)
+        is_sidecar = posixpath.splitext(posixpath.basename(record.origin))[0] in record.targets
+        if is_sidecar or not any(map(_is_speech, record.targets)):
+            return
+
+        # The session's files that it does not list may be this one under another name.
+        if places := self._named_like(record.origin):
+            self._doubt(record, places, yields_to=("row", "session"))
+        elif not is_linked and _restricts(record):
+            self._doubt(_lost(record), [_folder(record.origin)], yields_to=("row", "session"))
+
+    def _follow_links(self, record: Statement) -> bool:
+        """Whether any link leads to a file. One found far away may be another session's."""
+        home, is_linked = self.index.home(record.origin), False
         for link in record.targets:
-            found = self.index.find(link, record.origin) or self.index.namesakes(link, home)
-            if found:
+            found = self.index.find(link, record.origin)
+            if found and found.is_sure and (found.is_exact or home == _folder(record.origin)):
                 self._attach(record, link, found)
-                linked = True
-            elif record.scope == "file" and (found := self.index.namesakes(link, "")):
-                self._doubt(record, found.places, is_fallback=True)
+            elif found := found or self.index.namesakes(link, home):
+                self._attach(record, link, found, yields_to=("session",))
+            elif elsewhere := self.index.namesakes(link, ""):
+                self._doubt(record, elsewhere.places, yields_to=("session",))
 
-        places = self._beside(record.origin, record.scope, linked)
-        if record.scope == "session":
-            for place in places:
-                self._add(Placed(record, place, is_fallback=bool(record.targets)))
+            is_linked |= found is not None
+        return is_linked
 
-            if not (places or linked):
-                self._lose_session(record)
-        elif not linked and not record.origin.lower().endswith(".meta"):
-            # The closed recording may lie here under another name.
-            if any(stem_of(link) != link for link in record.targets):
-                self._doubt(record, self._beside(record.origin, "session"), is_fallback=True)
-
-    def _lose_session(self, record: Statement) -> None:
-        home = self.index.home(record.origin)
-        found = self.index.namesakes(record.session, home) if not record.targets else None
-        if found:
-            self._attach(record, record.session, found)
-        elif home == _folder(record.origin) and not record.targets:
-            self._doubt(record, [home], is_fallback=True)
-            self.warnings.append((record.origin, "It is not clear which files it describes."))
-        elif any(stem_of(link) != link for link in record.targets):
-            self.warnings.append((record.origin, "None of the recordings that it lists was found."))
-
-    def _beside(self, origin: str, scope: str, linked: bool = False) -> list[str]:
-        """The files or folder named like a record, or else a folder that it has to itself."""
+    def _named_like(self, origin: str) -> list[str]:
+        """The record's own folder, or the files or folder beside it that share its name."""
         folder, stem = _folder(origin), posixpath.splitext(nfc(origin))[0]
-        owns_folder = origin.lower().endswith((".session", ".sprj"))
-        if not owns_folder and self.index.files(stem):
-            if posixpath.basename(folder) != posixpath.basename(stem):
-                return [stem]
-
-        # A lone record that links to some files says nothing of other folders beside them.
-        is_alone = self._records_in[folder, scope] <= 1
         is_named = posixpath.basename(folder) == posixpath.basename(stem)
-        if owns_folder or is_named or (is_alone and not linked):
-            return [folder] if self.index.files(folder) else []
-        return []
+        place = folder if is_named or origin.lower().endswith(_FOLDER_RECORDS) else stem
+        return [place] if self.index.files(place) else []
 
-    def _place_collections(self, collections: list[Statement]) -> None:
-        links = {nfc(one.origin): one.targets for one in collections}
-        for collection in collections:
-            members = set(self._members(nfc(collection.origin), links))
-            places = {place for origin in members for place in self._places_by_origin[origin]}
-            places.update(self._beside(collection.origin, "collection", linked=bool(places)))
+    def _place_collection(self, collection: Statement, links: dict[str, tuple[str, ...]]) -> None:
+        origin, folder = nfc(collection.origin), _folder(collection.origin)
+        places = {place for member in _members(origin, links) for place in self._linked[member]}
+        places.update(self._named_like(origin))
 
-            for link in collection.targets:
-                found = self.index.find(link, collection.origin)
-                places.update(found.places if found and found.is_sure else ())
+        for link in collection.targets:
+            found = self.index.find(link, origin)
+            places.update(found.places if found and found.is_sure else ())
 
-            for place in sorted(places):
-                self._at[place].append(Placed(collection, place, is_exact=True))
-
-    def _members(self, origin: str, links: dict[str, tuple[str, ...]]) -> Iterator[str]:
-        """The records that a collection links to, directly or through its sub-collections."""
-        waiting, seen = [origin], {origin}
-        while waiting:
-            record = waiting.pop()
-            for link in links.get(record, ()):
-                member = posixpath.normpath(posixpath.join(_folder(record), link))
-                if member not in seen:
-                    seen.add(member)
-                    waiting.append(member)
-                    yield member
+        if not places and self._records_in[folder, "collection"] == 1:
+            places = {folder}
+        for place in sorted(places):
+            self._at[place].append(Placed(collection, place))
 
     def _place_unreadable(self, origin: str) -> None:
-        name, home = origin.lower(), self.index.home(origin)
         unknown = Statement(origin, "file", access=(f"{origin} cannot be read",))
-        stem = posixpath.splitext(nfc(origin))[0]
+        name, stem = origin.lower(), posixpath.splitext(nfc(origin))[0]
+        own = self._named_like(origin)
 
-        if name.endswith(_SHEETS):
-            self._doubt(unknown, [home])
-        elif name.endswith((".session", ".sprj", ".person")):
-            self._doubt(unknown, [_folder(origin)])
-        elif name.endswith(".meta") or (name.endswith(".opex") and "." in posixpath.basename(stem)):
+        if name.endswith(SHEETS):
+            self._doubt(unknown, [self.index.home(origin)])
+        elif name.endswith(".meta") or (name.endswith(".opex") and _is_speech(stem)):
             self._doubt(unknown, [stem_of(stem)])
         else:
-            self._doubt(unknown, [stem])
-            self._doubt(unknown, [home], is_fallback=True)
+            self._doubt(unknown, own)
+            if not name.endswith(_FOLDER_RECORDS) and self.index.folders.isdisjoint(own):
+                self._doubt(unknown, [self.index.home(origin)], yields_to=("session",))
 
-    def _attach(self, statement: Statement, link: str, found: Found) -> None:
+    def _attach(
+        self, said: Statement, link: str, found: Found, yields_to: tuple[Scope, ...] = ()
+    ) -> None:
         if not found.is_sure:
-            self._doubt(statement, found.places, is_fallback=statement.scope != "row")
-            if statement.scope != "file":
-                subject, examples = statement.place or "It", " and ".join(found.places[:2])
+            self._doubt(said, found.places, yields_to)
+            if said.scope != "file":
+                subject, examples = said.place or "It", " or ".join(found.places[:2])
                 message = f"{subject} names “{link}”, which could be {examples}: add its folder."
-                self.warnings.append((statement.origin, message))
+                self.warnings.append((said.origin, message))
             return
 
         for place in found.places:
-            self._add(Placed(statement, place, is_exact=found.is_exact))
+            self._at[place].append(Placed(said, place, True, found.is_exact, yields_to))
+            self._linked[nfc(said.origin)].add(place)
 
             # The MP3 beside a closed WAV holds the same speech.
-            if stem_of(place) != place:
-                self._doubt(statement, [stem_of(place)])
+            if _is_speech(place):
+                self._doubt(said, [stem_of(place)], yields_to)
 
-    def _add(self, placed: Placed) -> None:
-        self._at[placed.place].append(placed)
-        self._places_by_origin[nfc(placed.statement.origin)].add(placed.place)
-
-    def _doubt(self, said: Statement, places: Sequence[str], is_fallback: bool = False) -> None:
+    def _doubt(
+        self, said: Statement, places: Sequence[str], yields_to: tuple[Scope, ...] = ()
+    ) -> None:
         # Thousands of rows may each name thousands of namesakes; one of each kind says it all.
-        kind = (said.access, said.is_consent, said.genre, is_fallback, *places[:2], len(places))
-        if kind not in self._doubts and (said.access or said.is_consent or said.genre):
+        is_consent = bool(said.is_consent) or looks_like_consent((), [said.genre])
+        kind = (said.access, is_consent, yields_to, *places[:2], len(places))
+        if kind not in self._doubts and (said.access or is_consent):
             self._doubts.add(kind)
             for place in places:
-                self._at[place].append(Placed(said, place, is_sure=False, is_fallback=is_fallback))
+                self._at[place].append(Placed(said, place, is_sure=False, yields_to=yields_to))
+
+
+def _names(placed: Placed, path: str) -> bool:
+    return placed.is_sure and not placed.yields_to and placed.place in (path, stem_of(path))
+
+
+def _standing(found: list[Placed], named: list[Placed], shared: list[Placed]) -> Iterator[Placed]:
+    """Without void guesses. A loose reading of a row can only restrict a file with its own row."""
+    has_own_row = any(one.is_exact and one.statement.scope == "row" for one in named)
+
+    for one in found:
+        if has_own_row and one.statement.scope == "row" and one in named and not one.is_exact:
+            yield replace(one, is_sure=False)
+        elif not any(_voids(other.statement, one) for other in (*named, *shared)):
+            yield one
+
+
+def _voids(said: Statement, guess: Placed) -> bool:
+    """A row that is silent on access says nothing against another file's restriction."""
+    is_silent = said.scope == "row" and not said.access and said.origin != guess.statement.origin
+    return said.scope in guess.yields_to and not is_silent
+
+
+def _members(origin: str, links: dict[str, tuple[str, ...]]) -> set[str]:
+    """The records that a collection links to, directly or through its sub-collections."""
+    waiting, members = [origin], set()
+    while waiting:
+        record = waiting.pop()
+        for link in links.get(record, ()):
+            member = posixpath.normpath(posixpath.join(_folder(record), link.replace("\\", "/")))
+            if member not in members:
+                members.add(member)
+                waiting.append(member)
+    return members
 
 
 def _folder(origin: str) -> str:
     return posixpath.dirname(nfc(origin))
 
 
-def _restricts(statement: Statement) -> bool:
-    levels = {parse_access(term) for term in statement.access}
-    return bool(statement.is_consent or levels - {"open", "user"})
+def _is_speech(link: str) -> bool:
+    return stem_of(link) != link
+
+
+def _restricts(said: Statement) -> bool:
+    levels = {parse_access(term) for term in said.access if not recognise_licence(term)}
+    return bool(said.is_consent or levels - {"open", "user"})
+
+
+def _lost(said: Statement) -> Statement:
+    """A term for an admin to map, once they have seen that the file is simply absent."""
+    source = said.origin if said.scope == "row" else f"A record in {_folder(said.origin) or '.'}/"
+    return Statement(said.origin, "file", access=(f"{source} restricts a file that was not found",))

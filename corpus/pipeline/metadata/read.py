@@ -11,9 +11,11 @@ from corpus.pipeline.errors import BadFile
 if TYPE_CHECKING:
     from corpus.pipeline.metadata.statement import Statement
 
+SHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+
 # Each of these modules has `read(file, path)`, and is imported when a file needs it.
 _READERS = {
-    "sheet": (".csv", ".tsv", ".xlsx", ".xls", ".ods"),
+    "sheet": SHEETS,
     "imdi": (".imdi",),
     "opex": (".opex",),
     "cmdi": (".cmdi",),

@@ -9,11 +9,11 @@ from pathlib import Path, PurePosixPath
 from corpus.pipeline.errors import BadFile
 from corpus.pipeline.metadata import tables
 from corpus.pipeline.metadata.access import is_blank, parse_access, term_key
-from corpus.pipeline.metadata.cells import statement_from
-from corpus.pipeline.metadata.columns import CORRECTABLE, column_of
+from corpus.pipeline.metadata.cells import access_terms, cleaned, statement_from
+from corpus.pipeline.metadata.columns import CORRECTABLE, column_of, restriction_in
 from corpus.pipeline.metadata.statement import Statement
 from corpus.pipeline.metadata.template import unguarded
-from corpus.pipeline.text import fold, nfc
+from corpus.pipeline.text import fold
 
 _SHEET_NAME = re.compile(r"(?<![a-z])(sessions?|meta ?data|metadonnees|metadatos|tiercel)(?![a-z])")
 _TARGETS = ("file", "session", "collection")
@@ -30,7 +30,7 @@ def read(file: Path, path: str) -> Iterator[Statement]:
         raise BadFile(f"The file is over the limit of {tables.MAX_BYTES >> 20} MB for a sheet.")
 
     if name.suffix in tables.WORKBOOKS:
-        found = tables.read_workbook(file)
+        found = tables.read_workbook(file, name.suffix)
     else:
         text = tables.read_text(file)
         separator, rows = tables.opening_rows(text)
@@ -77,18 +77,32 @@ def _header(rows: tables.Table, is_meant: bool) -> int | None:
     return number if is_meant or is_telling or all(map(column_of, headings)) else None
 
 
+def _closes(rows: tables.Table, place: int) -> bool:
+    """Whether a column mostly holds access terms, and closes something with them."""
+    cells = [row[place] for row in rows if place < len(row) and row[place].strip()]
+    levels = [parse_access(cell) for cell in cells]
+    return 2 * sum(map(bool, levels)) >= len(levels) and "closed" in levels
+
+
 def _refuse_stray_access(rows: tables.Table) -> None:
     """A table that closes something is no word list, even if it is not clear what it closes."""
     for number, row in enumerate(rows[: tables.HEADER_WITHIN]):
-        for place in (place for place, cell in enumerate(row) if column_of(cell) == "access"):
-            values = [parse_access(below[place]) for below in rows[number:] if place < len(below)]
-            if 2 * sum(map(bool, values)) >= len(values) and "closed" in values:
+        for place, cell in enumerate(row):
+            if column_of(cell) == "access" and _closes(rows[number + 1 :], place):
                 raise BadFile("The table gives access levels, but has no column headed “file”.")
 
 
 def _statements(rows: tables.Table, header: int, path: str, title: str) -> Iterator[Statement]:
-    headings = rows[header]
+    headings = [cleaned(heading) for heading in rows[header]]
     columns = _columns(headings)
+
+    # Access may go by any heading, such as "Status". Single letters could mean anything.
+    if "access" not in columns:
+        words = [[cell if len(cell) > 1 else "" for cell in row] for row in rows[header + 1 :]]
+        columns = [
+            column or ("access" if _closes(words, place) else "")
+            for place, column in enumerate(columns)
+        ]
 
     for number, row in enumerate(rows[header + 1 :], start=header + 2):
         place = f"Row {number} of “{title}”" if title else f"Row {number}"
@@ -98,7 +112,7 @@ def _statements(rows: tables.Table, header: int, path: str, title: str) -> Itera
                 "wrong columns. Put quotes around any value that holds the separator."
             )
 
-        if row != headings and any(cell.strip() for cell in row):
+        if row != rows[header] and any(cell.strip() for cell in row):
             yield replace(_row_statement(row, columns, headings, path), place=place)
 
 
@@ -107,15 +121,17 @@ def _row_statement(row: list[str], columns: list[str], headings: list[str], path
 
     # A column under our own heading comes before one under a synonym.
     cells = sorted(zip(columns, headings, row, strict=False), key=lambda c: fold(c[1]) != c[0])
-    for column, _, cell in cells:
-        text = unguarded(nfc(cell).strip())
-        if text and (column == "file" or not is_blank(text)):
-            values[column].append(text)
+    for column, heading, cell in cells:
+        text = unguarded(cleaned(cell))
+        if text and (column in ("file", "access") or not is_blank(text)):
+            if column:
+                values[column].append(text)
+            else:
+                values["access"].append(restriction_in(heading, text))
 
     said = {column: values[column][0] for column in CORRECTABLE if values[column]}
     said["speakers"] = "; ".join(values["speakers"])
-    statement = statement_from(said, path)
 
     named = values["file"] or values["session"][:1] or values["collection"][:1]
-    access = tuple(" ".join(text.split()) for text in values["access"])
-    return replace(statement, targets=tuple(named), access=access)
+    access = access_terms(values["access"])
+    return replace(statement_from(said, path), targets=tuple(named), access=access)

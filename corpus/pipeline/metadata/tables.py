@@ -17,7 +17,7 @@ MAX_CELLS = 20_000_000
 HEADER_WITHIN = 50  # rows
 
 
-def read_workbook(file: Path) -> dict[str, Table]:
+def read_workbook(file: Path, suffix: str) -> dict[str, Table]:
     """Each worksheet by its name."""
     import zipfile
 
@@ -32,13 +32,13 @@ def read_workbook(file: Path) -> dict[str, Table]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.read_bytes()))
         tables = {}
         for name in book.sheet_names:
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=suffix != ".ods")
             if (sheet.total_height + 1) * (sheet.total_width + 1) > MAX_CELLS:
                 raise BadFile(f"The worksheet “{name}” is over the limit of {MAX_CELLS:,} cells.")
 
             rows = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
             tables[name] = _unmerged(rows, sheet.merged_cell_ranges or [])
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise BadFile(f"The workbook cannot be opened: {error}.") from error
 
     return tables
@@ -80,9 +80,10 @@ def opening_rows(text: str) -> tuple[str, Table]:
 
 
 def all_rows(text: str, separator: str) -> Table:
-    # Strict, because an unclosed quote would otherwise swallow the rows after it.
-    padded = re.compile(rf'" +(?={re.escape(separator)}|[\r\n]|\Z)')
-    lines = _lines(padded.sub('"', text))
+    # Strict, because an unclosed quote would otherwise swallow the rows after it. Spaces after a
+    # closing quote are harmless, so they go first.
+    quoted = re.compile(rf'("[^"]*")(?: +(?={re.escape(separator)}|[\r\n]|\Z))?')
+    lines = _lines(quoted.sub(r"\1", text))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
 
     rows: Table = []

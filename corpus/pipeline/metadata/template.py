@@ -7,8 +7,10 @@ from collections.abc import Iterable, Mapping
 
 from corpus.pipeline.metadata.columns import COLUMNS
 
-# A spreadsheet would run the first kind as a formula, and rewrite the second as a number or date.
-_NOT_PLAIN_TEXT = re.compile(r"'*(?:[=+\-@\t\r]|\d[\d\s.,:/eE-]*\Z)")
+# Where an apostrophe goes: before a formula, also after a `;`, at which Excel splits cells in many
+# countries; and before a date or number that it would rewrite, such as 007.
+_FORMULA = r"(?:^|(?<=[;\t\r\n]))(?P<space> *){}(?='*[=+\-@])"
+_NUMBER = r"^(?P<space>){}(?='*(?![1-9]\d{{0,10}}\Z)\d[\d .,:/eE-]*\Z)"
 
 
 def sheet_template(rows: Iterable[Mapping[str, str]]) -> bytes:
@@ -23,9 +25,13 @@ def sheet_template(rows: Iterable[Mapping[str, str]]) -> bytes:
 
 def _guarded(cell: str) -> str:
     cell = cell.strip()
-    return f"'{cell}" if _NOT_PLAIN_TEXT.match(cell) else cell
+    for pattern in (_FORMULA, _NUMBER):
+        cell = re.sub(pattern.format(""), r"\g<space>'", cell)
+    return cell
 
 
 def unguarded(cell: str) -> str:
-    """Without the apostrophe that kept a value from being run or rewritten."""
-    return cell.removeprefix("'") if _NOT_PLAIN_TEXT.match(cell) else cell
+    """Without the apostrophes that kept a value from being run or rewritten."""
+    for pattern in (_NUMBER, _FORMULA) if "'" in cell else ():
+        cell = re.sub(pattern.format("'"), r"\g<space>", cell)
+    return cell
