@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import accumulate, compress, pairwise
 from pathlib import Path
 
-from corpus.pipeline.annotations.eaf_columns import Columns, milliseconds, read_columns, read_slots
+from corpus.pipeline.annotations.eaf_columns import Columns, milliseconds, read_slots
 from corpus.pipeline.annotations.eaf_times import Placement, place_tiers
 from corpus.pipeline.annotations.model import (
     Annotation,
@@ -33,7 +33,7 @@ def read_eaf(path: Path) -> Document:
 
     names = unique_names([_attribute(element, "TIER_ID") for element in elements])
     parents = [_attribute(element, "PARENT_REF") for element in elements]
-    columns = [read_columns(element) for element in elements]
+    columns = [Columns(element) for element in elements]
     placements = place_tiers(names, parents, columns, read_slots(root))
 
     types = {_attribute(t, "LINGUISTIC_TYPE_ID"): t for t in root.iterfind("LINGUISTIC_TYPE")}

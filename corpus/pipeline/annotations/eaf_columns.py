@@ -1,59 +1,58 @@
 """An ELAN tier's annotations as plain lists, one for each attribute."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from functools import cached_property
 
 from corpus.pipeline.annotations.model import MAX_TIME_MS
 from corpus.pipeline.errors import BadFile
 from corpus.pipeline.xml_files import Element
 
 
-@dataclass(frozen=True, slots=True)
 class Columns:
-    """A tier has either time slots or references, so one pair of lists is empty."""
+    """Each list is read when first needed. Most tiers are glosses, and need only two."""
 
-    ids: list[str]
-    texts: list[str]
-    start_slots: list[str]
-    end_slots: list[str]
-    references: list[str]
-    previous: list[str]  # empty too where no two annotations refer to the same one
+    def __init__(self, tier: Element) -> None:
+        self._tier = tier
+        self.refers = tier.find("ANNOTATION/REF_ANNOTATION") is not None
 
+    @cached_property
+    def texts(self) -> list[str]:
+        texts = [
+            "".join(value.itertext()) if len(value) else value.text or ""
+            for value in self._tier.iter("ANNOTATION_VALUE")
+        ]
+        if len(texts) != len(self._tier):
+            texts = [each.findtext("ANNOTATION_VALUE", "") for each in self._annotations()]
+        return list(map(str.strip, texts))
 
-def read_columns(tier: Element) -> Columns:
-    texts = [_text(value) for value in tier.iter("ANNOTATION_VALUE")]
-    if len(texts) != len(tier):
-        values = (each.find("ANNOTATION_VALUE") for each in tier.iterfind("ANNOTATION/*"))
-        texts = ["" if value is None else _text(value) for value in values]
+    @cached_property
+    def ids(self) -> list[str]:
+        return self._column("ANNOTATION_ID")
 
-    def column(attribute: str) -> list[str]:
-        return _column(tier, attribute, len(texts))
+    @cached_property
+    def slots(self) -> list[tuple[str, str]]:
+        starts, ends = self._column("TIME_SLOT_REF1"), self._column("TIME_SLOT_REF2")
+        return list(zip(starts, ends, strict=True))
 
-    ids = column("ANNOTATION_ID")
-    if len(ids) != len(texts):
-        raise BadFile("An ANNOTATION element does not hold exactly one annotation and value.")
+    @cached_property
+    def references(self) -> list[str]:
+        return self._column("ANNOTATION_REF")
 
-    if not texts or tier[0].find("REF_ANNOTATION") is None:
-        return Columns(ids, texts, column("TIME_SLOT_REF1"), column("TIME_SLOT_REF2"), [], [])
+    @cached_property
+    def previous(self) -> list[str]:
+        return [each.get("PREVIOUS_ANNOTATION", "") for each in self._annotations()]
 
-    references = column("ANNOTATION_REF")
-    is_divided = len(set(references)) < len(references)
-    previous = _column_with_gaps(tier, "PREVIOUS_ANNOTATION") if is_divided else []
-    return Columns(ids, texts, [], [], references, previous)
+    def _annotations(self) -> Iterator[Element]:
+        return self._tier.iter("ALIGNABLE_ANNOTATION", "REF_ANNOTATION")
 
-
-def _text(value: Element) -> str:
-    return ("".join(value.itertext()) if len(value) else value.text or "").strip()
-
-
-def _column(tier: Element, attribute: str, length: int) -> list[str]:
-    """XPath is the fast way, but it skips the annotations that lack the attribute."""
-    values: list[str] = tier.xpath(f"ANNOTATION/*/@{attribute}", smart_strings=False)
-    return values if len(values) == length else _column_with_gaps(tier, attribute)
-
-
-def _column_with_gaps(tier: Element, attribute: str) -> list[str]:
-    annotations = tier.iter("ALIGNABLE_ANNOTATION", "REF_ANNOTATION")
-    return [annotation.get(attribute, "") for annotation in annotations]
+    def _column(self, attribute: str) -> list[str]:
+        """XPath is the fast way, but it skips the annotations that lack the attribute."""
+        values: list[str] = self._tier.xpath(f"ANNOTATION/*/@{attribute}", smart_strings=False)
+        if len(values) != len(self.texts):
+            values = [each.get(attribute, "") for each in self._annotations()]
+        if len(values) != len(self.texts):
+            raise BadFile("An ANNOTATION element does not hold exactly one annotation.")
+        return values
 
 
 def read_slots(root: Element) -> dict[str, int]:

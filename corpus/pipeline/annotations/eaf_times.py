@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from graphlib import CycleError, TopologicalSorter
-from itertools import compress, zip_longest
+from itertools import compress
 
 from corpus.pipeline.annotations.eaf_columns import Columns
 from corpus.pipeline.errors import BadFile
@@ -49,7 +49,7 @@ def place_tiers(
     for name in parents_first:
         parent, tier = parent_of[name], tiers[name]
         above = placed.get(parent, _NOWHERE)
-        if tier.references:
+        if tier.refers:
             ids = above.arranged(tiers[parent].ids) if parent else []
             placed[name] = _place_references(tier, parent, above, ids)
         else:
@@ -59,13 +59,12 @@ def place_tiers(
 
 def _real_parent(name: str, parent: str, tiers: dict[str, Columns]) -> str:
     """PARENT_REF may be missing or misspelt. The references themselves then show the parent."""
-    references = tiers[name].references
     if parent in tiers and parent != name:
         return parent
-    if not references:
+    if not tiers[name].refers:
         return ""
 
-    wanted = set(references)
+    wanted = set(tiers[name].references)
     found = {
         other: len(wanted.intersection(tier.ids)) for other, tier in tiers.items() if other != name
     }
@@ -77,7 +76,7 @@ def _real_parent(name: str, parent: str, tiers: dict[str, Columns]) -> str:
 def _place_aligned(
     tier: Columns, parent: str, above: Placement, times: dict[str, int]
 ) -> Placement:
-    slots = list(zip(tier.start_slots, tier.end_slots, strict=True))
+    slots = tier.slots
     backwards = {end: start for start, end in slots if end not in times}
     forwards = {start: end for start, end in slots if start not in times}
     earlier, steps = _follow(backwards, times, above.earlier)
@@ -124,11 +123,10 @@ def _follow(
 
 
 def _place_references(tier: Columns, parent: str, above: Placement, ids: list[str]) -> Placement:
-    if tier.references == ids and not any(tier.previous):
-        return replace(above, parent=parent, rows=None)
-
     position = dict(zip(ids, range(len(ids)), strict=True))
     if len(position) == len(ids):
+        if tier.references == ids:
+            return replace(above, parent=parent, rows=None)
         targets = [position.get(reference, _UNKNOWN) for reference in tier.references]
     else:
         targets = list(_among_duplicates(tier, ids))
@@ -148,7 +146,7 @@ def _among_duplicates(tier: Columns, ids: list[str]) -> Iterator[int]:
     for index, name in enumerate(ids):
         positions[name].append(index)
 
-    pairs = list(zip_longest(tier.references, tier.previous))
+    pairs = list(zip(tier.references, tier.previous, strict=True))
     expected = Counter(reference for reference, previous in pairs if not previous)
     seen: Counter[str] = Counter()
     for reference, previous in pairs:
@@ -164,6 +162,9 @@ def _among_duplicates(tier: Columns, ids: list[str]) -> Iterator[int]:
 
 def _ranks(tier: Columns) -> dict[str, int]:
     """Each piece's place in its PREVIOUS_ANNOTATION chain, unless the file lists them in order."""
+    if len(set(tier.references)) == len(tier.references):
+        return {}
+
     listed_before = compress(["", *tier.ids], tier.previous)
     if list(listed_before) == list(filter(None, tier.previous)):
         return {}

@@ -15,6 +15,7 @@ _EVENTS = """
 
 _PLACEHOLDER = re.compile(
     rf"""
+    (?=[xхyw\W\d_])     # a quick way out for ordinary text
     (?:
         x{{2,}}+(?!\w) | х{{3,}}+(?!\w) | (?:yyy|www)(?!\w)     # not made out; Cyrillic х too
       | <p:?> | %ignore% | <<\w+>>                              # DoReCo's and SayMore's marks

@@ -4,10 +4,10 @@ Entries are folded: lower case, without accents. One that ends in `*` matches an
 so. One in a script without spaces matches anywhere in the name.
 """
 
-from enum import Enum
+from enum import StrEnum
 
 
-class Role(Enum):
+class Role(StrEnum):
     TRANSCRIPTION = "transcription"
     TEXT = "text"  # says that the tier holds sentences, but not whose or in what language
     PHONETIC = "phonetic"
@@ -69,7 +69,8 @@ NAME_WORDS = {
     """,
     Role.MORPHEME: """
         morph* morf* морф* parse* parsing underlying phone phones phoneme phonemes fonema fonemas
-        phonem syll* silab* silbe* слог* mau maus mb mr mp mph mor ph 语素 語素 形態素 音素 音节 音節
+        phonem syll* silab* silbe* слог* mau maus mb mr mp mph mor ph
+        语素 語素 形態素 音素 音节 音節
     """,
     Role.WORD: """
         word words wort worter woord woorden mot mots palabra palabras palavra palavras parola

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from corpus.pipeline.tiers.candidates import Candidate
 from corpus.pipeline.tiers.conventions import Spelling, are_parallel
 from corpus.pipeline.tiers.name_words import Role
+from corpus.pipeline.tiers.rules.by_name import named_transcription
 from corpus.pipeline.tiers.rules.by_structure import (
     contact_language_beside_own,
     depends_on_text,
@@ -60,7 +61,10 @@ def _best(waiting: list[Scored], spelling: Spelling, settings: TierSettings) -> 
     spellings = [
         each
         for each in waiting[1:]
-        if each.merit >= settings.accept_from and are_parallel(top.tier, each.tier)
+        if each.merit >= settings.accept_from
+        and are_parallel(top.tier, each.tier)
+        # A word-for-word gloss looks parallel too, so its script or name must vouch for it.
+        and (each.tier.writing_system != top.tier.writing_system or named_transcription(each.tier))
     ]
     return max([top, *spellings], key=lambda each: spelling.preference(each.tier))
 

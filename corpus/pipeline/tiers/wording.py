@@ -35,12 +35,12 @@ _NUMBERED = re.compile(r"[\W\d_]*\d[\W\d_]*|\S*(?:\d{3}|[._/-]\d)\S*|(?:\S+ ){1,
 
 _REMARK_WORDS = """
     speaker speakers consultant informant recording check unclear unsure gesture gestures points
-    pointing nods gaze camera background noise laughs laughter pronounced palm finger fingers handshape iconic deictic
-    pronunciation vowel tone
-    suffix prefix verb noun loan loanword borrowing cf lit literally transcription translation
-    locuteur locutrice vérifier voyelle emprunt enregistrement geste hablante préstamo grabación
-    revisar verbo sufijo falante empréstimo gravação sprecher sprecherin lehnwort aufnahme
-    информант заимствование глагол суффикс запись penutur rekaman
+    pointing nods gaze camera background noise laughs laughter pronounced palm finger fingers
+    handshape iconic deictic pronunciation vowel tone suffix prefix verb noun loan loanword
+    borrowing cf lit literally transcription translation locuteur locutrice vérifier voyelle
+    emprunt enregistrement geste hablante préstamo grabación revisar verbo sufijo falante
+    empréstimo gravação sprecher sprecherin lehnwort aufnahme информант заимствование глагол
+    суффикс запись penutur rekaman
 """
 _REMARKS = frozenset(_REMARK_WORDS.split())
 

@@ -127,6 +127,7 @@ def beside_named_transcription(tier: Candidate) -> bool:
         and named_transcription(other)
         and running_text(other)
         and tier.person in ("", other.person)
+        and not (tier.wording.script != other.wording.script and same_words(tier, other))
         for other, beside in tier.beside.items()
     )
 
