@@ -47,9 +47,8 @@ def account_of(recordings: QuerySet[Recording]) -> Account:
     return _account(row for row in barred.values_list(*columns) if row[2])
 
 
-def account_of_one(recording: Recording) -> Account:
-    """The recording comes from `with_bar`, and its totals may have been prefetched."""
-    bar = vars(recording)["bar"]
+def account_of_one(recording: Recording, bar: str) -> Account:
+    """From its totals, which a list can prefetch."""
     totals = recording.totals.all()
     return _account((recording.pk, bar, one.reason, one.ms, one.segments) for one in totals)
 

@@ -1,5 +1,7 @@
 """The two gates: who may see a recording, and whether it may be released. Unknown means no."""
 
+from typing import Any
+
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Case, CharField, F, Q, QuerySet, Value, When
 
@@ -16,7 +18,7 @@ def visible_to(user: User | AnonymousUser) -> QuerySet[Collection]:
     return Collection.objects.filter(grants__user=user)
 
 
-def with_bar(recordings: QuerySet[Recording]) -> QuerySet[Recording]:
+def with_bar(recordings: QuerySet[Recording]) -> QuerySet[Any]:
     """Adds `bar`: the reason that keeps a recording out of releases, or an empty string."""
     access = Recording.Access
     allowed = Q(access__in=[access.OPEN, access.USER])
@@ -35,4 +37,4 @@ def with_bar(recordings: QuerySet[Recording]) -> QuerySet[Recording]:
 
 
 def releasable(recordings: QuerySet[Recording]) -> QuerySet[Recording]:
-    return with_bar(recordings).filter(Q(bar=""))
+    return with_bar(recordings).filter(bar="")

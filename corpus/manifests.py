@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from corpus.models import Block, Build, Recording, Shard, Tier
+from corpus.pipeline.release.folder import shard_path
 from corpus.pipeline.release.manifest import LanguageEntry, Manifest, ShardEntry, Terms
 from corpus.shards import WITH_CONTEXT, context_of
 
@@ -22,7 +23,7 @@ def manifest_of(build: Build, shards: Sequence[Shard]) -> Manifest:
         collections=_terms(build, recordings),
         shards=tuple(
             ShardEntry(
-                path=f"data/{shard.subset}/{shard.language}/{shard.split}-{shard.sha256[:16]}.parquet",
+                path=shard_path(shard.subset, shard.language, shard.split, shard.sha256),
                 sha256=shard.sha256,
                 bytes=shard.size,
                 subset=shard.subset,
@@ -62,7 +63,7 @@ def _terms(build: Build, recordings: Sequence[Recording]) -> tuple[Terms, ...]:
         written_in[recording_id].add(system)
 
     systems: dict[tuple[str, str, str, str], set[str]] = defaultdict(set)
-    permanent_ids = defaultdict(set)
+    permanent_ids: dict[tuple[str, str, str, str], set[str]] = defaultdict(set)
     for recording in recordings:
         context = context_of(recording)
         terms = (context.collection, context.licence, context.access, context.steward)

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-from corpus import home
+from corpus import cache, home
 from corpus.models import Recording
 from corpus.pipeline.audio.clips import encode_clip
 from corpus.pipeline.audio.peaks import peaks
@@ -25,7 +25,7 @@ def clip(recording: Recording, span: Span, channel: int | None) -> bytes:
 
 def waveform(recording: Recording) -> list[float]:
     """Made when it is first asked for."""
-    cached = home.subfolder("cache") / f"{recording.file.digest}.peaks.json"
+    cached = cache.stem_for(recording.file.digest).with_suffix(".json")
     if not cached.exists():
         with audio_of(recording.file) as source:
             heights = peaks(source, Span(0, recording.duration_ms), _BINS)

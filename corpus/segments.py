@@ -46,7 +46,7 @@ def replace_segments(
             segment = Segment(
                 recording_id=recording_id,
                 tier_id=tier.pk,
-                speaker_id=tier.speaker_id,
+                speaker=tier.speaker,
                 start_ms=draft.span.start,
                 end_ms=draft.span.end,
                 channel=tier.channel,
@@ -62,7 +62,12 @@ def replace_segments(
 
     Segment.objects.bulk_create(segments)
     SegmentText.objects.bulk_create(
-        SegmentText(segment.pk, draft.text, fold(draft.text), draft.translation)
+        SegmentText(
+            segment_id=segment.pk,
+            text=draft.text,
+            folded=fold(draft.text),
+            translation=draft.translation,
+        )
         for segment, draft in zip(segments, texts, strict=True)
     )
     refresh(drafts.keys())

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from corpus import home
+from corpus import cache
 from corpus.models import SourceFile
 from corpus.pipeline.annotations.model import Document
 from corpus.pipeline.annotations.read import read_annotations
@@ -50,5 +50,6 @@ def audio_of(file: SourceFile) -> Iterator["Source"]:
     from corpus.pipeline.audio.source import open_audio  # loads numpy and the codecs
 
     info = msgspec.convert(file.facts, AudioInfo)
-    with open_audio(file.unchanged_path(), info, home.subfolder("cache") / file.digest) as source:
+    with open_audio(file.unchanged_path(), info, cache.stem_for(file.digest)) as source:
+        cache.trim_now_and_then()
         yield source

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from corpus import segments
+from corpus.catalogue.rulings import OF_ITS_OWN
 from corpus.models import (
     AnnotationFile,
     Archive,
@@ -105,7 +106,7 @@ def choose_version(recording: Recording, seen: str, version: AnnotationFile, aut
 def settle_language(collection: Collection, name: str, code: str, author: User) -> None:
     """Say which language a collection means by an ambiguous name."""
     language = languages.by_code(code)
-    if not language and code != languages.OF_ITS_OWN:
+    if not language and code != OF_ITS_OWN:
         raise Refusal(f"{code!r} is not an ISO 639-3 code or a glottocode.")
 
     verdict = language.code if language else code

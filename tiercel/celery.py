@@ -38,14 +38,14 @@ def _skip_syncing(connection: sqlite3.Connection, _: object) -> None:
 
 def prepare_broker() -> None:
     """Create its tables and queue, which workers would otherwise race to do."""
-    with FileLock(home.subfolder("locks") / "broker"):
-        with closing(sqlite3.connect(_BROKER_FILE, timeout=60)) as broker:
-            broker.execute("PRAGMA journal_mode=WAL")
-            with app.connection_for_write() as connection:
-                app.amqp.queues[QUEUE](connection.default_channel).declare()
+    lock = FileLock(home.subfolder("locks") / "broker")
+    with lock, closing(sqlite3.connect(_BROKER_FILE, timeout=60)) as broker:
+        broker.execute("PRAGMA journal_mode=WAL")
+        with app.connection_for_write() as connection:
+            app.amqp.queues[QUEUE](connection.default_channel).declare()
 
-            # kombu only hides a delivered message.
-            broker.execute(
-                "CREATE TRIGGER IF NOT EXISTS delete_delivered AFTER UPDATE ON kombu_message "
-                "BEGIN DELETE FROM kombu_message WHERE id = NEW.id AND NOT NEW.visible; END"
-            )
+        # kombu only hides a delivered message.
+        broker.execute(
+            "CREATE TRIGGER IF NOT EXISTS delete_delivered AFTER UPDATE ON kombu_message "
+            "BEGIN DELETE FROM kombu_message WHERE id = NEW.id AND NOT NEW.visible; END"
+        )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from corpus.catalogue.rulings import Kind, Rulings
+from corpus.catalogue.rulings import OF_ITS_OWN, Kind, Rulings
 from corpus.catalogue.survey import Annotated, Holding
 from corpus.models import Archive, Collection, Language, Recording, Session
 from corpus.pipeline import languages
@@ -169,6 +169,8 @@ def written(claim: languages.LanguageClaim) -> str:
 def _resolve(claim: languages.LanguageClaim, settled: dict[str, str]) -> languages.Resolution:
     resolution = languages.resolve(claim)
     if resolution.candidates and (code := settled.get(written(claim))):
+        if code == OF_ITS_OWN:
+            return languages.Resolution(languages.language_of_its_own(claim))
         return languages.Resolution(languages.by_code(code))
     return resolution
 

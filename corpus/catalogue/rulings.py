@@ -8,6 +8,8 @@ from corpus.pipeline.tiers.profile import TierProfile
 
 Kind = Decision.Kind
 
+OF_ITS_OWN = "of its own"  # the verdict on a language that is none of those with its name
+
 
 class Rulings:
     """Every standing decision but those on single segments."""

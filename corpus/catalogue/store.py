@@ -36,7 +36,7 @@ def assemble(
     settings: Settings,
 ) -> Catalogue:
     tiers = tier_rows.judge(annotated, rulings, settings)
-    labels = defaultdict(set)
+    labels: dict[str, set[str]] = defaultdict(set)
     for one in annotated:
         labels[one.collection].update(tier.participant for tier in one.outline.tiers)
         labels[one.collection].update(
@@ -141,4 +141,4 @@ def _key_by_inputs(recording: Recording, used: list[Tier], shared: str, rulings:
 
 
 def _segment_settings(settings: Settings) -> object:
-    return settings.segments, settings.pairing.max_overrun_ms, settings.audio.speech_threshold
+    return settings.segments, settings.pairing.max_overrun_ms, settings.audio

@@ -5,6 +5,7 @@ from functools import cached_property
 import msgspec
 from django.db import models
 
+from corpus.models.releases import Shard
 from corpus.pipeline.settings import Settings
 
 
@@ -24,7 +25,7 @@ class Build(models.Model):
     message = models.TextField()
 
     last_decision = models.BigIntegerField(default=0, help_text="The latest that it has seen")
-    shards = models.ManyToManyField("Shard", related_name="builds")
+    shards = models.ManyToManyField(Shard, related_name="builds")
     release = models.ForeignKey("Release", models.SET_NULL, null=True, related_name="builds")
     started_at = models.DateTimeField(auto_now_add=True)
     ended_at = models.DateTimeField(null=True)

@@ -16,7 +16,7 @@ class Reason(StrEnum):
         member.label, member.advice, member.page = label, advice, page
         return member
 
-    READY = "ready", "In the release"
+    READY = "ready", "Ready for release"
 
     # One segment. Where segments overlap, their time counts under the first reason here.
     UNCHECKED = "unchecked", "Not checked yet", "Build again."

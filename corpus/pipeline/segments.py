@@ -50,7 +50,7 @@ def draft_segments(
     settings: Settings,
 ) -> list[Draft]:
     """Each stretch of speech once, in order of time."""
-    drafts = {}
+    drafts: dict[tuple[str, str, Span, str], Draft] = {}
     for tier in tiers:
         for utterance in tier.utterances:
             span, fault = _cut(utterance, tier.origin_ms, duration_ms, settings)

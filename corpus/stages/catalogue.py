@@ -37,8 +37,9 @@ def catalogue(job: Job) -> Commit:
 
     derived, notices = None, archive.notices
     if inputs != archive.catalogued:
-        describer = _describer(archive, list(files), rulings)
-        holdings, annotated = survey(archive, files, describer, rulings, build.settings)
+        loaded = list(files)
+        describer = _describer(archive, loaded, rulings)
+        holdings, annotated = survey(archive, loaded, describer, rulings, build.settings)
         derived = assemble(archive, holdings, annotated, rulings, build.settings)
         notices = describer.warnings()
 

@@ -40,14 +40,14 @@ def listen(job: Job) -> Commit:
     for recording_id, stretch in job.items:
         within = (stretch * _STRETCH_MS, (stretch + 1) * _STRETCH_MS - 1)
         unheard = _unheard().filter(recording=recording_id, start_ms__range=within)
-        rows = list(unheard.values_list("pk", "start_ms", "end_ms", "channel", named=True))
-        spans = [Span(row.start_ms, row.end_ms) for row in rows]
+        rows = list(unheard.values_list("pk", "start_ms", "end_ms", "channel"))
+        spans = [Span(start_ms, end_ms) for _, start_ms, end_ms, _ in rows]
 
         file = recordings[recording_id].file
         with noting(file, faults), audio_of(file) as source:
-            channels = [row.channel for row in rows]
+            channels = [channel for *_, channel in rows]
             answers = has_speech(source, spans, channels, job.build.settings.audio)
-            heard.update(zip((row.pk for row in rows), answers, strict=True))
+            heard.update(zip((pk for pk, *_ in rows), answers, strict=True))
 
     def commit() -> None:
         segments.record_speech(recording_ids, heard)

@@ -50,7 +50,7 @@ def segment(job: Job) -> Commit:
             names_in(recording.session.collection_id).in_text,
             settings,
         )
-        sound = digest(listen.VERSION, recording.file.digest, settings.audio.speech_threshold)
+        sound = digest(listen.VERSION, recording.file.digest, settings.audio)
         same_sound += [recording.pk] if sound == recording.sound else []
         recording.sound, recording.segmented = sound, recording.inputs
 

@@ -1,5 +1,7 @@
 """Rebuilding from the browser, and the releases that builds made."""
 
+from typing import Any
+
 from django.db.models import QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -59,5 +61,5 @@ def release(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "release.html", context)
 
 
-def _with_sums() -> QuerySet[Release]:
+def _with_sums() -> QuerySet[Any]:
     return Release.objects.annotate(clips=Sum("shards__clips"), ms=Sum("shards__ms"))

@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from corpus.catalogue.rulings import OF_ITS_OWN
 from corpus.gates import visible_to
 from corpus.pipeline import languages
 from frontend.pages import PAGE_ROWS, author, telling_why_not, whole_number
@@ -35,5 +36,5 @@ def queue(request: HttpRequest) -> HttpResponse:
                 "candidates": [languages.by_code(code) for code in example.language_candidates],
             }
         )
-    context = {"names": names, "of_its_own": languages.OF_ITS_OWN}
+    context = {"names": names, "of_its_own": OF_ITS_OWN}
     return render(request, "review/languages.html", context)

@@ -17,7 +17,9 @@ def recordings(request: HttpRequest) -> HttpResponse:
     related = chosen.select_related("file", "session__collection", "language")
     page = page_of(request, with_bar(related.defer("file__facts")).prefetch_related("totals"))
 
-    rows = [(recording, accounting.account_of_one(recording)) for recording in page.rows]
+    rows = [
+        (recording, accounting.account_of_one(recording, recording.bar)) for recording in page.rows
+    ]
     context = {"page": page, "rows": rows, "count": chosen.count(), **selection.choices(request)}
     return render(request, "recordings.html", context)
 
@@ -33,7 +35,7 @@ def recording(request: HttpRequest, pk: int) -> HttpResponse:
         "recording.html",
         {
             "recording": found,
-            "account": accounting.account_of_one(found),
+            "account": accounting.account_of_one(found, bar),
             "lines": [(line, accounting.outcome(bar, line.reason)) for line in lines],
             "next_line": next_line,
             "renditions": found.renditions.filter(file__is_present=True).select_related("file"),

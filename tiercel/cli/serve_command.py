@@ -7,7 +7,7 @@ import threading
 import time
 import webbrowser
 
-import waitress
+from waitress.server import create_server
 
 from corpus import home
 from corpus.pipeline.errors import Refusal
@@ -31,7 +31,7 @@ def run_server(port: int | None, open_browser: bool, workers: int | None) -> Non
     from django.urls import reverse
 
     settings.SIGN_IN_TOKEN = secrets.token_urlsafe(24)
-    server = waitress.create_server(WSGIHandler(), sockets=[listener], threads=8)
+    server = create_server(WSGIHandler(), sockets=[listener], threads=8)
     threading.Thread(target=server.run, daemon=True).start()
 
     address = f"http://{HOST}:{listener.getsockname()[1]}"

@@ -53,7 +53,7 @@ def print_problems(archive: Archive) -> None:
 
 
 def _print_assumptions(archive: Archive) -> None:
-    recordings = accounting.present(archive.recordings.all())
+    recordings = archive.recordings.filter(exclusion="")
     unplaced = recordings.filter(fields__collection="") | recordings.filter(fields__session="")
     places = unplaced.values_list("session__collection__name", "session__name").distinct()
 

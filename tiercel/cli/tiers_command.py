@@ -41,7 +41,7 @@ def run_tiers(paths: Sequence[Path], style: str) -> bool:
                 say(f"{file}: {fault}", err=True)
                 is_success &= file != path
 
-    verdicts = {}
+    verdicts: dict[str, tuple[TierVerdict, ...]] = {}
     for (_, name), files in collections.items():
         verdicts |= judge_collection(files, settings.tiers_of(name))
     if not verdicts and is_success:

@@ -20,8 +20,13 @@ MANIFEST = "manifest.json"
 CARD = "README.md"
 
 _STAGING = ".tiercel-partial"
-_SHARD_NAME = re.compile(r"[a-z]+-[0-9a-f]{16}\.parquet")
+_SHARD_NAME = re.compile(r"[0-9a-f]{16}\.parquet")
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"}  # what systems leave in a folder
+
+
+def shard_path(subset: str, language: str, split: str, sha256: str) -> str:
+    """No folder is named for a language alone: Windows reserves `con` and `aux`, which are codes."""
+    return f"data/{subset}/{language}-{split}/{sha256[:16]}.parquet"
 
 
 def read_manifest(out: Path) -> Manifest | None:

@@ -1,0 +1,59 @@
+"""Builds run here on the real database and files, with this process as their only worker."""
+
+import pytest
+
+from corpus import builds
+from corpus.jobs import queue, sweeper
+from corpus.models import Job, User
+from tests.builders.archive import RIGHTS
+
+
+@pytest.fixture(autouse=True)
+def database(db, home):
+    home.mkdir()
+
+
+@pytest.fixture
+def owner():
+    return User.objects.create(username="owner", is_superuser=True)
+
+
+@pytest.fixture
+def worker():
+    return sweeper.register("test")
+
+
+@pytest.fixture
+def work(worker):
+    """Run waiting jobs until there are none, or the next one is of the kind `until`."""
+
+    def work(until=None):
+        while job := Job.objects.filter(state="waiting").order_by("pk").first():
+            if job.kind == until:
+                return job
+            queue.perform(job.pk, worker)
+        assert until is None
+        return None
+
+    return work
+
+
+@pytest.fixture
+def start(archive, out):
+    def start(new_splits=False, folder=None, **flags):
+        added = builds.add_archive(folder or archive.path, out, RIGHTS | flags)
+        return builds.start_build(added, new_splits)
+
+    return start
+
+
+@pytest.fixture
+def build(start, work, caplog):
+    def build(**options):
+        started = start(**options)
+        work()
+        assert not caplog.text
+        started.refresh_from_db()
+        return started
+
+    return build

@@ -1,0 +1,211 @@
+import pytest
+
+from corpus.gates import visible_to
+from corpus.models import Recording, Segment, Tier
+from corpus.pipeline.errors import Refusal
+from review import decisions, evidence, queues
+from tests.builders.archive import EVEN_LINES, LINES, column, released
+
+TEXTS = [text for _, _, text in LINES]
+
+
+@pytest.fixture
+def everything(owner):
+    return visible_to(owner)
+
+
+def decide(item, accept, owner):
+    service = decisions.decide_tier if isinstance(item, Tier) else decisions.decide_segment
+    service(item, item.digest, accept, owner)
+
+
+def test_an_accepted_tier_leaves_the_queue_and_enters_the_release(
+    archive, build, out, owner, everything
+):
+    archive.session("frog", {"tx": EVEN_LINES})
+    assert build().state == "empty"
+
+    decide(queues.tiers(everything).get(), True, owner)
+    assert not queues.tiers(everything).exists()
+
+    build()
+    assert column(out, "text") == [text for _, _, text in EVEN_LINES]
+    assert not queues.tiers(everything).exists()
+
+
+def test_closed_material_can_still_be_reviewed(archive, build, everything):
+    archive.session("frog", {"tx": EVEN_LINES})
+    build(access="subscriber")
+
+    samples = evidence.tier_samples(queues.tiers(everything).get())
+
+    assert [samples[0].text, samples[-1].text] == [EVEN_LINES[0][2], EVEN_LINES[-1][2]]
+
+
+@pytest.mark.parametrize("accept", [True, False])
+def test_a_decided_tier_returns_to_the_queue_when_it_is_edited(
+    archive, build, owner, everything, accept
+):
+    lines = EVEN_LINES if accept else LINES
+    archive.session("frog", {"tx": lines})
+    build()
+    decide(Tier.objects.get(), accept, owner)
+
+    archive.transcript("frog.eaf", {"tx": [*lines[:-1], (*lines[-1][:2], "okoo wé tsá")]})
+
+    assert build().state == "empty"
+    assert queues.tiers(everything).count() == 1
+
+
+def test_moved_files_keep_their_keys_and_decisions(archive, build, out, owner):
+    archive.session("old/frog", {"tx": EVEN_LINES})
+    build()
+    decide(Tier.objects.get(), True, owner)
+    build()
+    decide(Segment.objects.order_by("start_ms").first(), False, owner)
+    decisions.correct(Recording.objects.all(), [("genre", "song")], owner)
+    build()
+    before = [(row["id"], row["speaker"], row["domain"]) for row in released(out)]
+
+    (archive / "old").rename(archive / "new")
+    for suffix in (".wav", ".eaf"):
+        (archive / f"new/frog{suffix}").rename(archive / f"new/toad{suffix}")
+    build()
+
+    assert [(row["id"], row["speaker"], row["domain"]) for row in released(out)] == before
+    assert (len(before), before[0][2]) == (7, "Song/Chant")
+    assert set(column(out, "source")) == {"new/toad.wav"}
+    assert Recording.objects.count() == 1
+
+
+def test_a_moved_archive_keeps_its_decisions(archive, build, out, owner, tmp_path):
+    archive.session("frog")
+    build()
+    decide(Segment.objects.get(start_ms=500), False, owner)
+
+    build(folder=archive.path.rename(tmp_path / "other drive"))
+
+    assert column(out, "text") == TEXTS[1:]
+
+
+def test_a_silent_segment_waits_until_a_person_accepts_it(archive, build, out, owner, everything):
+    archive.session("frog", silent=(0, 2300))
+    build()
+    assert column(out, "text") == TEXTS[1:]
+
+    decide(queues.segments(everything).get(), True, owner)
+    build()
+
+    assert column(out, "text") == TEXTS
+    assert column(out, "checked") == [True, False, False]
+
+
+def test_a_rejected_segment_does_not_slip_back_in_when_edited(
+    archive, build, out, owner, everything
+):
+    archive.session("frog")
+    build()
+    decide(Segment.objects.get(start_ms=500), False, owner)
+    decide(Segment.objects.get(start_ms=5000), False, owner)
+
+    archive.transcript("frog.eaf", {"tx@S1": [(450, 2100, TEXTS[0]), *LINES[1:]]})
+    build()
+
+    assert column(out, "text") == [TEXTS[1]]
+    assert [(one.start_ms, one.reason) for one in queues.segments(everything)] == [(450, "changed")]
+
+
+def test_a_decision_on_what_has_since_changed_is_refused(archive, build, owner):
+    archive.session("frog")
+    build()
+
+    with pytest.raises(Refusal, match="has changed"):
+        decisions.decide_tier(Tier.objects.get(), "an older digest", False, owner)
+    assert Tier.objects.get().outcome == "accept"
+
+
+def test_a_person_pairs_an_overrunning_file_with_another_recording(
+    archive, build, out, owner, everything
+):
+    archive.session("frog", seconds=4)
+    archive.sound("ZOOM0007.wav")
+    build()
+    annotated = queues.pairings(everything).get()
+
+    chosen = Recording.objects.get(file__path="ZOOM0007.wav")
+    decisions.choose_pairing(annotated, annotated.links_digest, chosen, owner)
+    assert not queues.pairings(everything).exists()
+
+    build()
+    assert column(out, "source") == ["ZOOM0007.wav"] * 3
+
+
+def test_confirming_an_overrun_releases_what_lies_inside(archive, build, out, owner, everything):
+    archive.session("frog", seconds=5)
+    build()
+    annotated = queues.pairings(everything).get()
+
+    decisions.choose_pairing(annotated, annotated.links_digest, Recording.objects.get(), owner)
+    build()
+
+    assert column(out, "text") == TEXTS[:2]
+
+
+def test_versions_release_their_speech_once_and_a_person_settles_the_rest(
+    archive, build, out, owner, everything
+):
+    archive.session("frog")
+    revised = [*LINES[:2], (5000, 6700, "bísí léwa mbóa ásí")]
+    archive.transcript("frog_v2.eaf", {"tx@S1": revised}, media="frog.wav")
+    build()
+    assert column(out, "text") == TEXTS[:2]
+
+    recording = queues.versions(everything).get()
+    versions, [difference] = evidence.differences(recording)
+    marked = [[piece.strip() for piece, differs in text if differs] for text in difference.texts]
+    assert marked == [["sωndω"], ["mbóa"]]
+
+    decisions.choose_version(recording, recording.versions_digest, versions[1], owner)
+    build()
+    assert column(out, "text") == [text for _, _, text in revised]
+
+
+@pytest.mark.parametrize(("verdict", "code"), [("ain", "ain"), ("of its own", "x-ainu")])
+def test_a_person_settles_an_ambiguous_language(
+    archive, build, out, owner, everything, verdict, code
+):
+    archive.session("frog")
+    build(language="Ainu")
+    [(_, name, count, _)] = queues.languages(everything)
+
+    decisions.settle_language(everything.get(), name, verdict, owner)
+    assert (name, count, queues.languages(everything)) == ("Ainu", 1, [])
+
+    build(language="Ainu")
+    assert {(row["language"], row["language_name"]) for row in released(out)} == {(code, "Ainu")}
+
+
+def test_a_correction_outlives_a_rescan_until_it_is_taken_back(archive, build, out, owner):
+    archive.session("frog")
+    build()
+    decisions.correct(Recording.objects.all(), [("licence", "CC BY 4.0")], owner)
+
+    archive.sheet({"file": "frog.wav", "licence": "CC BY-NC 4.0"})
+    build()
+    assert set(column(out, "licence")) == {"CC BY 4.0"}
+
+    decisions.correct(Recording.objects.all(), [("licence", "")], owner)
+    build()
+    assert set(column(out, "licence")) == {"CC BY-NC 4.0"}
+
+
+def test_an_admin_extends_the_table_of_genres(archive, build, out, owner):
+    archive.session("frog")
+    archive.sheet({"file": "frog.wav", "genre": "ekongo"})
+    added = build().archive
+    assert set(column(out, "domain")) == {"Others"}
+
+    decisions.map_genre(added, "ekongo", "Song/Chant", owner)
+    build()
+
+    assert set(column(out, "domain")) == {"Song/Chant"}

@@ -1,0 +1,132 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.builders.archive import EVEN_LINES, LINES, released, snapshot
+
+LOAD = """
+import io, json, sys, soundfile
+from datasets import Audio, load_dataset
+
+def summary(*name):
+    corpus = load_dataset(sys.argv[1], *name)
+    return {split: sorted(set(rows["language"])) + [len(rows)] for split, rows in corpus.items()}
+
+clips = load_dataset(sys.argv[1], "abz")["train"]
+rate = clips.features["audio"].sampling_rate
+audio = clips.cast_column("audio", Audio(decode=False))[0]["audio"]
+frames = len(soundfile.read(io.BytesIO(audio["bytes"]))[0])
+print(json.dumps([summary(), summary("labelled"), summary("abz"), rate, frames]))
+"""
+
+
+def loaded(tiercel, out):
+    cache = {"HF_HOME": str(out.parent / "datasets"), "HF_HUB_OFFLINE": "1"}
+    command = [sys.executable, "-c", LOAD, out]
+    return json.loads(subprocess.check_output(command, env=tiercel.environment | cache))
+
+
+def test_datasets_loads_a_release_and_never_a_stale_one(tiercel, archive, out):
+    languages = {"frog": "Mboshi", "dog": "Abui", "both": "Mboshi; Abui"}
+    rows = [{"file": f"{stem}.wav", "language": name} for stem, name in languages.items()]
+    for stem in languages:
+        archive.session(stem)
+    archive.sheet(*rows)
+    assert tiercel.run(*tiercel.building(archive, out)).returncode == 0
+
+    everything = {"train": ["abz", "mdw", 6], "multi": ["mul", 3]}
+    assert loaded(tiercel, out) == [everything, everything, {"train": ["abz", 3]}, 24_000, 38_400]
+
+    archive.sheet(rows[0] | {"access": "Closed"}, *rows[1:])
+    tiercel.run(*tiercel.building(archive, out))
+    assert loaded(tiercel, out)[0] == {"train": ["abz", 3], "multi": ["mul", 3]}
+
+
+def test_the_summary_gives_hours_reasons_and_what_was_assumed(tiercel, archive, out, home):
+    archive.session("river/frog")
+    archive.session("hills/dog")
+    archive.session("hills/doubt", {"tx": EVEN_LINES})
+    (archive / "hills/empty\x1b[2J.wav").touch()
+
+    done = tiercel.run(*tiercel.building(archive, out))
+
+    assert "Cutting clips" in done.stderr
+    for expected in (
+        "Hours in     0.0067 (0:00:24)  3 recordings",
+        "Hours out    0.0028 (0:00:10)  6 clips",
+        "0:00:08  A tier is doubtful",
+        "Tiers page",
+        "hills: 2 sessions (dog, doubt)",
+        "--language mdw covers 2 collections: hills, river",
+        r"hills/empty\x1b[2J.wav: The file is empty.",
+        "min_dev_minutes",
+        str(home / "sheets" / "1" / "sessions.csv"),
+    ):
+        assert expected in done.stdout
+
+
+def test_with_no_rights_it_names_the_flags_and_writes_nothing(tiercel, archive, out):
+    archive.session("frog")
+
+    done = tiercel.run("build", archive.path, "--out", out)
+
+    assert (done.returncode, out.exists()) == (1, False)
+    assert "Pass --access and --licence" in done.stdout
+
+
+def test_a_folder_that_is_no_release_is_left_alone(tiercel, archive, out):
+    archive.session("frog")
+    out.mkdir()
+    (out / "README.md").write_text("mine")
+
+    done = tiercel.run(*tiercel.building(archive, out))
+
+    assert (done.returncode, snapshot(out)) == (1, {"README.md": b"mine"})
+    assert "not a Tiercel release" in done.stderr
+
+
+def test_the_users_own_modules_shadow_nothing(tiercel, archive, out, tmp_path):
+    archive.session("frog")
+    for name in ("corpus", "review", "frontend", "celery"):
+        (tmp_path / f"{name}.py").write_text("raise SystemExit('shadowed')")
+    tiercel.environment["TIERCEL_HOME"] = "my ?odd% #home é"
+
+    tiercel.run(*tiercel.building(archive, out))
+
+    assert len(released(out)) == 3
+    assert [path.name for path in tmp_path.glob("my*")] == ["my ?odd% #home é"]
+
+
+@pytest.mark.parametrize("style", ["csv", "json"])
+def test_tiers_gives_a_row_for_each_tier_without_a_database(tiercel, archive, home, style):
+    english = [(start, end, "and then he went to the river") for start, end, _ in LINES]
+    archive.transcript("frog.eaf", {"tx@Ana": LINES, "translation": english, "spare": []})
+    (archive / "broken.eaf").write_text("<a>")
+
+    done = tiercel.run("tiers", archive.path, "--format", style)
+
+    is_csv = style == "csv"
+    rows = list(csv.DictReader(io.StringIO(done.stdout))) if is_csv else json.loads(done.stdout)
+    assert list(rows[0]) == ["file", "tier", "speaker", "score", "decision", "reasons"]
+    assert [(row["tier"], row["decision"]) for row in rows] == [
+        ("tx@Ana", "accept"),
+        ("translation", "reject"),
+        ("spare", "reject"),
+    ]
+    assert (rows[0]["speaker"], all(row["reasons"] for row in rows)) == ("Ana", True)
+    assert "broken.eaf: The XML is malformed" in done.stderr
+    assert (done.returncode, home.exists()) == (0, False)
+
+
+def test_tiers_fails_on_a_bad_file_that_was_named(tiercel, archive):
+    good = archive.transcript("frog.eaf")
+    (archive / "broken.eaf").write_text("<a>")
+
+    done = tiercel.run("tiers", good, archive / "broken.eaf")
+
+    assert done.returncode == 1
+    assert "accept" in done.stdout
