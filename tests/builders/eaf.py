@@ -97,7 +97,7 @@ class _TierWriter:
                 )
 
     def _slot(self, time):
-        name = f"ts{len(self.order) + 1}"
+        name = f"ts{next(self.numbers)}"
         etree.SubElement(self.order, "TIME_SLOT", TIME_SLOT_ID=name, TIME_VALUE=str(time))
         return name
 

@@ -155,6 +155,21 @@ def test_labels_and_placeholders_are_rejected(judge):
     assert kept(verdicts) == {"a": "accept"}
 
 
+def test_a_sparse_sibling_is_a_note_even_without_a_name(judge):
+    notes = EafTier("two", ["kuru: tanu pela?", *[None] * 7], parent="ref")
+    assert kept(judge(REFERENCES, EafTier("one", WORDS, parent="ref"), notes)) == {"one": "review"}
+
+
+def test_descriptions_under_a_gesture_tier_are_not_accepted(judge):
+    phases = beside("one", ["stroke", "hold"] * 4, controlled=True)
+    assert judge(phases, EafTier("two", ENGLISH, parent="one"))["two"].decision != "accept"
+
+
+def test_one_tier_is_kept_however_many_share_the_speech(judge):
+    glosses = [beside(f"gloss {n}", GLOSSES) for n in range(150)]
+    assert kept(judge(*glosses, beside("tx", SPOKEN), beside("orth", SPOKEN))) == {"tx": "accept"}
+
+
 def test_a_listener_inside_anothers_turns_is_kept(judge):
     murmurs = [
         (start + 100, start + 400 + n * 9, "mhm" * (1 + n % 2))

@@ -57,6 +57,8 @@ def test_a_word_tier_yields_whole_utterances(tmp_path):
         "[laughs]",
         "(нрзб)",
         "<<fp>>",
+        "0.",
+        "&=laughs",
         "… [inaudible] xxx",
     ],
 )

@@ -19,6 +19,7 @@ _PLACEHOLDER = re.compile(
     (?:
         x{{2,}}+(?!\w) | х{{3,}}+(?!\w) | (?:yyy|www)(?!\w)     # not made out; Cyrillic х too
       | <p:?> | %ignore% | <<\w+>>                              # DoReCo's and SayMore's marks
+      | 0(?!\w|[.,]\d) | &=[\w:]++                             # CHAT: no words, and an event
       | \(\([^()]*+\)\)                                         # a transcriber's description
       | [(\[<{{*]\s*+(?:{"|".join(_EVENTS.split())})\.?\s*+[)\]>}}*]
       | \(\d++\) | \d*+[.,]\d++(?:\s?(?:sec|s)\b)? | \d++\s?(?:ms|sec|s)\b     # a pause's length

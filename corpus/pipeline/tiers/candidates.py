@@ -1,5 +1,6 @@
 """A tier as the rules see it: its profile, its name as read, and its place among its siblings."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -53,9 +54,17 @@ def candidates(profiles: Sequence[TierProfile], ignored: tuple[str, ...]) -> lis
     for profile in profiles:
         tiers.append(_candidate(tiers, profile, ignored))
     by_name = {tier.profile.name: tier for tier in tiers}
+    by_timeline = defaultdict(list)
+    for tier in tiers:
+        by_timeline[tier.profile.timing.timeline].append(tier)
 
     for tier in tiers:
-        tier.beside = {tiers[each.tier]: each for each in tier.profile.timing.companions}
+        tier.beside = {
+            other: companion
+            for companion in tier.profile.timing.companions
+            for other in by_timeline[companion.timeline]
+            if other is not tier
+        }
         tier.parent = by_name.get(tier.profile.parent)
         if tier.parent:
             tier.parent.children.append(tier)

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from corpus.pipeline.tiers.candidates import Candidate
 from corpus.pipeline.tiers.name_words import Role
+from corpus.pipeline.tiers.rules.by_content import speech_rate
+from corpus.pipeline.tiers.rules.by_structure import depends_on_coding, depends_on_text
 from corpus.pipeline.tiers.same_speech import same_speech, same_words
 from corpus.pipeline.tiers.scoring import Scored
 from corpus.pipeline.tiers.settings import TierSettings
@@ -19,8 +21,9 @@ def mark_foreign(files: Iterable[Sequence[Candidate]]) -> None:
     heads = [
         tier
         for tier in tiers
-        if not tier.named(Role.LANGUAGE, Role.MORPHEME)
-        and not any(above.may_be_speech for above in tier.ancestors())
+        if speech_rate(tier)
+        and not tier.named(Role.LANGUAGE, Role.MORPHEME)
+        and not (depends_on_text(tier) or depends_on_coding(tier))
     ]
 
     speech: Counter[str] = Counter()

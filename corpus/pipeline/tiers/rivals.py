@@ -37,11 +37,8 @@ def settle_rivals(
         waiting = _displace(waiting, best.tier, "“{}” is the better tier", settings)
         kept.append(best.tier)
 
-    for each in undecided:
-        if each.total < settings.review_from and _is_last_resort(each, kept, settings):
-            text = "No other tier transcribes this speech"
-            each.add(Reason(settings.review_from - each.total, text))
-            kept.append(each.tier)
+    if settings.review_from < settings.accept_from:
+        _queue_last_resorts(undecided, kept, settings)
 
 
 def _displace(
@@ -90,16 +87,19 @@ def _doubt_runner_up(best: Scored, refused: list[Scored], settings: TierSettings
             best.hold_under(settings.accept_from, text)
 
 
-def _is_last_resort(scored: Scored, kept: list[Candidate], settings: TierSettings) -> bool:
-    """Whether speech would be lost unless a person looked at this tier."""
-    tier = scored.tier
-    if not tier.profile.utterances or any(same_speech(tier, other) for other in kept):
-        return False
-    if settings.review_from == settings.accept_from:
-        return False
+def _queue_last_resorts(tiers: list[Scored], kept: list[Candidate], settings: TierSettings) -> None:
+    """Queue a rejected tier where speech would be lost unless a person looked at it."""
+    rejected = [each for each in tiers if 0 < each.total < settings.review_from]
+    word_tiers = [each for each in rejected if _is_only_text(each.tier)]
 
-    is_best_of_file = not kept and scored.total >= settings.last_resort_from
-    return is_best_of_file or (scored.total > 0 and _is_only_text(tier))
+    for each in [*word_tiers, *rejected]:
+        is_best_of_file = not kept and each.total >= settings.last_resort_from
+        if not (is_best_of_file or each in word_tiers) or each.tier in kept:
+            continue
+        if not any(same_speech(each.tier, other) for other in kept):
+            text = "No other tier transcribes this speech"
+            each.add(Reason(settings.review_from - each.total, text))
+            kept.append(each.tier)
 
 
 def _is_only_text(tier: Candidate) -> bool:

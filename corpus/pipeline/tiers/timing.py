@@ -1,7 +1,6 @@
 """Measure how a tier's annotations lie in time, alone and against other tiers."""
 
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -12,23 +11,24 @@ from corpus.pipeline.spans import Span, covered
 T = TypeVar("T")
 
 _PROBES = 16
-_MOST_COMPANIONS = 60
+_MOST_COMPANIONS = 100  # keeps a profile under 2 kB
 
 
 class Companion(NamedTuple):
-    """Another tier of the file that is annotated at the same moments."""
+    """The tiers of one timeline, which are annotated at the same moments as this tier."""
 
-    tier: int  # its place in the file
+    timeline: int
     within: int  # percent of this tier's annotations whose middle lies in one of the other's
     matched: int  # percent that start and end about where one of the other's does
 
 
 @dataclass(frozen=True, slots=True)
 class Timing:
-    covered_ms: int = 0
-    evenly_spaced: bool = False
-    adjoining: float = 0  # share of annotations that start as the one before them ends
-    companions: tuple[Companion, ...] = ()  # the closest first
+    timeline: int  # a number that the tiers with just the same times share
+    covered_ms: int
+    evenly_spaced: bool
+    adjoining: float  # share of annotations that start as the one before them ends
+    companions: tuple[Companion, ...]  # the closest first
 
 
 def spread(items: Sequence[T], number: int) -> Sequence[T]:
@@ -38,18 +38,20 @@ def spread(items: Sequence[T], number: int) -> Sequence[T]:
 
 def measure_timing(timelines: Sequence[tuple[Span, ...]]) -> list[Timing]:
     """One for each tier. Tiers with the same times, as most of a file's are, are measured once."""
-    tiers_of = defaultdict(list)
-    for tier, spans in enumerate(timelines):
-        if spans:
-            tiers_of[spans].append(tier)
+    numbers: dict[tuple[Span, ...], int] = {}
+    of_tier = [numbers.setdefault(spans, len(numbers)) for spans in timelines]
 
-    result = [Timing()] * len(timelines)
-    for spans, tiers in tiers_of.items():
-        closest = _companions(spans, tiers_of)
-        measures = covered(spans), _evenly_spaced(spans), _adjoining(spans)
-        for tier in tiers:
-            result[tier] = Timing(*measures, tuple(each for each in closest if each.tier != tier))
-    return result
+    timings = [
+        Timing(
+            timeline=number,
+            covered_ms=covered(spans),
+            evenly_spaced=_evenly_spaced(spans),
+            adjoining=_adjoining(spans),
+            companions=_companions(spans, numbers),
+        )
+        for spans, number in numbers.items()
+    ]
+    return [timings[number] for number in of_tier]
 
 
 def _evenly_spaced(spans: Sequence[Span]) -> bool:
@@ -68,17 +70,17 @@ def _adjoining(spans: Sequence[Span]) -> float:
 
 
 def _companions(
-    spans: tuple[Span, ...], tiers_of: dict[tuple[Span, ...], list[int]]
-) -> list[Companion]:
+    spans: tuple[Span, ...], numbers: dict[tuple[Span, ...], int]
+) -> tuple[Companion, ...]:
     probes = spread(spans, _PROBES)
     found = []
-    for other_spans, others in tiers_of.items():
-        within, matched = (100, 100) if other_spans is spans else _compare(probes, other_spans)
+    for other, number in numbers.items() if spans else ():
+        within, matched = (100, 100) if other is spans else _compare(probes, other)
         if within >= 30:
-            found += [Companion(other, within, matched) for other in others]
+            found.append(Companion(number, within, matched))
 
-    found.sort(key=lambda each: (-each.matched, -each.within, each.tier))
-    return found[:_MOST_COMPANIONS]
+    found.sort(key=lambda each: (-each.matched, -each.within, each.timeline))
+    return tuple(found[:_MOST_COMPANIONS])
 
 
 def _compare(probes: Sequence[Span], spans: Sequence[Span]) -> tuple[int, int]:

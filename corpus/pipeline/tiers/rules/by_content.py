@@ -14,7 +14,12 @@ def running_text(tier: Candidate) -> bool:
 
 @rule(points=10, reason="The text is about as long as its times allow for speech")
 def speech_rate(tier: Candidate) -> bool:
-    return tier.is_prose and 3 <= tier.wording.letters_per_second <= 30
+    return tier.is_prose and 2.5 <= tier.wording.letters_per_second <= 30
+
+
+@rule(points=-10, reason="Its sentences are rather slow or fast for speech")
+def doubtful_rate(tier: Candidate) -> bool:
+    return running_text(tier) and not speech_rate(tier) and not impossible_rate(tier)
 
 
 @rule(points=-25, reason="There is far too little or too much text for its times")

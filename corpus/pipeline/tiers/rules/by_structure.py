@@ -51,6 +51,29 @@ def depends_on_text(tier: Candidate) -> bool:
     )
 
 
+@rule(points=-25, reason="It depends on a tier of gestures, notes or other coding")
+def depends_on_coding(tier: Candidate) -> bool:
+    return not named_transcription(tier) and any(
+        above.profile.controlled or above.named(Role.CODING, Role.NOTE)
+        for above in tier.ancestors()
+    )
+
+
+@rule(points=-35, reason="It fills only some of the annotations that a sibling fills, as notes do")
+def sparser_than_sibling(tier: Candidate) -> bool:
+    if tier.parent is None or _named_as_speech(tier):
+        return False
+
+    return any(
+        other.may_be_speech
+        and not other.language
+        and tier.person == other.person
+        and tier.against(other).matched >= 80
+        and other.profile.utterances >= 2 * tier.profile.utterances
+        for other in tier.parent.children
+    )
+
+
 @rule(points=10, reason="Other tiers analyse or translate it")
 def analysed(tier: Candidate) -> bool:
     return running_text(tier) and any(
