@@ -22,8 +22,8 @@ SHAPES = {  # minutes in each recording
 _PAUSE_MS = (200, 1000)
 _GAIN_DB = (-12, -2)
 _NOISE_DB = -66  # a recorder's own noise, which fills the low bits and the high frequencies
-_COLUMNS = ["file", "collection", "language", "iso639_3", "genre", "access", "licence"]
-_METADATA = ["mboshi", "Mboshi", "mdw", "Read", "Open", "research use, see Godard et al. 2017"]
+COLUMNS = ["file", "collection", "language", "iso639_3", "genre", "access", "licence"]
+METADATA = ["mboshi", "Mboshi", "mdw", "Read", "Open", "research use, see Godard et al. 2017"]
 
 
 @dataclass(frozen=True)
@@ -44,33 +44,33 @@ def long_archive(data: Path, work: Path, shape: str) -> Path:
 
     with (partial / "sessions.csv").open("w", encoding="utf-8", newline="") as file:
         sheet = csv.writer(file)
-        sheet.writerow(_COLUMNS)
+        sheet.writerow(COLUMNS)
         for number, minutes in enumerate(SHAPES[shape], 1):
             name = f"mboshi/{shape}-{number:02}.wav"
             random = np.random.default_rng([minutes, number])
-            _write_recording(partial / name, minutes, _utterances(data), random)
-            sheet.writerow([name, *_METADATA])
+            _write_recording(partial / name, minutes, utterances(data), random)
+            sheet.writerow([name, *METADATA])
 
     return partial.rename(archive)
 
 
 @functools.cache
-def _utterances(data: Path) -> list[Utterance]:
+def utterances(data: Path) -> list[Utterance]:
     with (data / "truth/mboshi/segments.csv").open(encoding="utf-8", newline="") as file:
         rows = [row for row in csv.DictReader(file) if row["swapped"] == "0"]
 
-    utterances = []
+    found = []
     for row in rows:
         with soundfile.SoundFile(data / "archive/mboshi" / row["audio"]) as sound:
             start, end = (round(float(row[edge]) * sound.samplerate) for edge in ("start", "end"))
             sound.seek(start)
             samples = soxr.resample(sound.read(end - start, "float32"), sound.samplerate, RATE)
-        utterances.append(Utterance(samples, row["text"]))
-    return utterances
+        found.append(Utterance(samples, row["text"]))
+    return found
 
 
 def _write_recording(
-    path: Path, minutes: int, utterances: list[Utterance], random: np.random.Generator
+    path: Path, minutes: int, spoken: list[Utterance], random: np.random.Generator
 ) -> None:
     document = pympi.Eaf(author="")
     document.remove_tier("default")
@@ -82,7 +82,7 @@ def _write_recording(
     now = 0
     with soundfile.SoundFile(path, "w", RATE, 2, "PCM_24") as sound:
         while now < minutes * 60_000:
-            utterance = utterances[random.integers(len(utterances))]
+            utterance = spoken[random.integers(len(spoken))]
             start = now + int(random.integers(*_PAUSE_MS))
             end = start + len(utterance.samples) * 1000 // RATE
 

@@ -1,9 +1,10 @@
-"""Bringing a table into line with freshly derived rows, writing only what differs."""
+"""Writing many rows at once."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
+from django.db import connection
 from django.db.models import Field, Model, QuerySet
 
 Row = TypeVar("Row", bound=Model)
@@ -42,6 +43,18 @@ def upsert(
         names = [field.name for field in others]
         table.bulk_create(changed, update_conflicts=True, unique_fields=["pk"], update_fields=names)
     return [row[0] for row in known.values()]
+
+
+def insert(model: type[Model], names: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """For plain values by the thousand: `bulk_create` spends ten times as long on its instances."""
+    quoted, meta = connection.ops.quote_name, model._meta
+    column_of = {field.name: field.column or "" for field in meta.concrete_fields}
+    columns = ", ".join(quoted(column_of[name]) for name in names)
+    slots = ", ".join(["%s"] * len(names))
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"INSERT INTO {quoted(meta.db_table)} ({columns}) VALUES ({slots})", rows
+        )
 
 
 def by_ids(rows: QuerySet[Row], ids: Collection[Any]) -> list[QuerySet[Row]]:

@@ -12,7 +12,7 @@ from corpus.pipeline.segments import Draft
 from corpus.pipeline.spans import Span
 from corpus.pipeline.states import Findings, State, account, states
 from corpus.pipeline.text import fold
-from corpus.rows import by_ids
+from corpus.rows import by_ids, insert
 
 # All of a segment that reaches a release. Its digest stands for its text and translation.
 RELEASED_FIELDS = (
@@ -26,50 +26,35 @@ RELEASED_FIELDS = (
     "tier__writing_system",
 )
 
+_PLACE = ("recording", "start_ms", "end_ms", "channel")
+_FOUND = ("digest", "fault", "names_person", "overlaps")
+_STATE = ("has_speech", "reason", "checked")
+
 
 @transaction.atomic
 def replace_segments(
     drafts: Mapping[int, Sequence[Draft]], tiers: Mapping[int, Tier], same_sound: Collection[int]
 ) -> None:
     """Store each recording's drafts. What was heard stands for the recordings in `same_sound`."""
-    old = Segment.objects.filter(recording__in=drafts)
-    listened = old.filter(recording__in=same_sound).values_list(
-        "recording", "start_ms", "end_ms", "channel", "has_speech"
-    )
+    stored = Segment.objects.filter(recording__in=drafts)
+    listened = stored.filter(recording__in=same_sound).values_list(*_PLACE, "has_speech")
     heard = {tuple(place): has_speech for *place, has_speech in listened}
-    old.delete()
+    stored.delete()
 
-    segments, texts = [], []
+    rows, texts = [], []
     for recording_id, own in drafts.items():
         for draft in own:
             tier = tiers[draft.tier.id]
-            segment = Segment(
-                recording_id=recording_id,
-                tier_id=tier.pk,
-                speaker=tier.speaker,
-                start_ms=draft.span.start,
-                end_ms=draft.span.end,
-                channel=tier.channel,
-                digest=draft.digest,
-                fault=draft.fault or "",
-                names_person=draft.names_person,
-                overlaps=draft.overlaps,
-                has_speech=heard.get((recording_id, *draft.span, tier.channel)),
-                reason=Reason.UNCHECKED,
-            )
-            segments.append(segment)
-            texts.append(draft)
+            place = (recording_id, *draft.span, tier.channel)
+            found = (draft.digest, draft.fault or "", draft.names_person, draft.overlaps)
+            state = (heard.get(place), Reason.UNCHECKED.value, False)
+            rows.append((*place, tier.pk, tier.speaker_id, *found, *state))
+            texts.append((draft.text, fold(draft.text), draft.translation))
 
-    Segment.objects.bulk_create(segments)
-    SegmentText.objects.bulk_create(
-        SegmentText(
-            segment_id=segment.pk,
-            text=draft.text,
-            folded=fold(draft.text),
-            translation=draft.translation,
-        )
-        for segment, draft in zip(segments, texts, strict=True)
-    )
+    insert(Segment, (*_PLACE, "tier", "speaker", *_FOUND, *_STATE), rows)
+    ids = stored.order_by("pk").values_list("pk", flat=True)
+    numbered = [(pk, *text) for pk, text in zip(ids, texts, strict=True)]
+    insert(SegmentText, ("segment", "text", "folded", "translation"), numbered)
     refresh(drafts.keys())
 
 

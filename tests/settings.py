@@ -8,4 +8,4 @@ import tempfile
 os.environ["TIERCEL_HOME"] = tempfile.mkdtemp(prefix="tiercel-tests-")
 atexit.register(shutil.rmtree, os.environ["TIERCEL_HOME"], ignore_errors=True)
 
-from tiercel.settings import *  # noqa: F403
+from tiercel.settings import *  # noqa: E402, F403

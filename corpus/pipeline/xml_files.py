@@ -19,11 +19,13 @@ def parse_xml(path: Path) -> Element:
     if size > MAX_XML_BYTES:
         raise BadFile(f"The file is over the limit of {MAX_XML_BYTES // 2**20} MB for XML.")
 
-    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+    parser = etree.XMLParser(
+        resolve_entities=False, remove_comments=True, remove_pis=True, remove_blank_text=True
+    )
     try:
         root = etree.fromstring(path.read_bytes(), parser)
     except etree.XMLSyntaxError as error:
-        raise BadFile(f"The XML is malformed: {error.msg}.") from error
+        raise BadFile(f"The XML is malformed: {' '.join(error.msg.split())}.") from error
 
     declarations = root.getroottree().docinfo.internalDTD
     if declarations is not None and declarations.entities():

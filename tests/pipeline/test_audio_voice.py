@@ -50,15 +50,15 @@ def test_each_clip_is_judged_alone_on_its_own_channel(heard):
 
 
 def test_listening_stops_at_the_first_speech(heard, monkeypatch):
-    ends, read = [], Source.read
+    lengths, read = [], Source.read
 
     def noted(source, span, *rest):
-        ends.append(span.end)
+        lengths.append(span.length)
         return read(source, span, *rest)
 
     monkeypatch.setattr(Source, "read", noted)
     assert heard(np.tile(SPEECH, 5)) == [True]
-    assert max(ends) < 1000
+    assert sum(lengths) < 1000
 
 
 def test_listening_in_steps_gives_the_probabilities_of_one_pass(tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 import errno
 import hashlib
 import shutil
+from pathlib import Path
 
 import pytest
 import yaml
@@ -73,12 +74,13 @@ def test_a_full_disk_leaves_the_folder_as_it_was(tmp_path, out, monkeypatch, has
         write_release(out, *release(tmp_path, b"old"))
     before = snapshot(out)
 
-    def filling(source, target):
+    def filling(target, source):
         target.write_bytes(b"half")
         if source.read_bytes() == b"second":
             raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(shutil, "copy2", filling)
+    monkeypatch.setattr(Path, "hardlink_to", filling)
+    monkeypatch.setattr(shutil, "copy2", lambda source, target: filling(target, source))
     with pytest.raises(CannotWrite, match=r"\.parquet: No space left"):
         write_release(out, *release(tmp_path, b"first", b"second"))
 

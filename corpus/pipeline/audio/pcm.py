@@ -37,20 +37,20 @@ class PcmTrack:
     def read(self, start: int, count: int, channel: int | None) -> Samples:
         width, kind = _STORED_AS[self.codec]
         frame_bytes = width * self.channels
-        stored = np.empty(count * frame_bytes + 1, np.uint8)  # a spare byte, for 24-bit samples
+
+        # A 24-bit sample is read as 32 bits with the byte before it, which is below its last bit.
+        spare = np.dtype(kind).itemsize - width
+        stored = np.empty(spare + count * frame_bytes, np.uint8)
+        stored[:spare] = 0
 
         with reading():
             self.file.seek(self.offset + start * frame_bytes)
-            if self.file.readinto(stored.data[:-1]) < count * frame_bytes:
+            if self.file.readinto(stored.data[spare:]) < count * frame_bytes:
                 raise BadFile("The recording was cut short while it was being read.")
 
         frames = np.ndarray((count, self.channels), kind, stored, strides=(frame_bytes, width))
         rows = chosen(frames, channel)
 
-        if self.codec == "pcm_s24le":
-            # Each sample was taken with the byte after it, which the shift pushes out.
-            rows = rows.copy()
-            rows <<= 8
         if self.codec == "pcm_u8":
             return average(rows, 2**7) - np.float32(1)
         if rows.dtype.kind == "f":

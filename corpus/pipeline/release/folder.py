@@ -25,7 +25,7 @@ _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"}  # what system
 
 
 def shard_path(subset: str, language: str, split: str, sha256: str) -> str:
-    """No folder is named for a language alone: Windows reserves `con` and `aux`, which are codes."""
+    """No folder has a bare code as its name: Windows reserves `con` and `aux`."""
     return f"data/{subset}/{language}-{split}/{sha256[:16]}.parquet"
 
 
@@ -70,7 +70,7 @@ def write_release(out: Path, manifest: Manifest, stored: Mapping[str, Path]) -> 
             if not _is_copy(target, source, shard.sha256):
                 staged.append((staging / f"{shard.sha256}.partial", target))
                 with writing(target):
-                    shutil.copy2(source, staged[-1][0])
+                    _link_or_copy(source, staged[-1][0])
 
         for name, content in texts.items():
             if not (out / name).exists() or (out / name).read_bytes() != content:
@@ -96,6 +96,15 @@ def clear(out: Path) -> None:
         (out / CARD).unlink(missing_ok=True)
         _remove_shards(out, but=set())
         (out / MANIFEST).unlink()
+
+
+def _link_or_copy(source: Path, target: Path) -> None:
+    """On the same drive, a shard in the home and in the release folder takes its space once."""
+    target.unlink(missing_ok=True)
+    try:
+        target.hardlink_to(source)
+    except OSError:
+        shutil.copy2(source, target)
 
 
 def _is_copy(target: Path, source: Path, sha256: str) -> bool:

@@ -5,8 +5,6 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from corpus.pipeline.tiers.rules.built_in import RULES
-
 Score = Annotated[int, Meta(ge=1, le=100)]
 Points = Annotated[int, Meta(ge=-200, le=200)]
 
@@ -44,5 +42,9 @@ class TierSettings(Struct, frozen=True, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         if self.review_from > self.accept_from:
             raise ValueError("`review_from` cannot be above `accept_from`")
-        if unknown := sorted(self.points.keys() - {rule.name for rule in RULES}):
-            raise ValueError(f"There is no built-in tier rule named {unknown[0]!r}")
+
+        for name in self.points:
+            from corpus.pipeline.tiers.rules.built_in import RULES  # slow to load, seldom needed
+
+            if all(rule.name != name for rule in RULES):
+                raise ValueError(f"There is no built-in tier rule named {name!r}")
