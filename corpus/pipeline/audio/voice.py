@@ -1,16 +1,14 @@
-"""Whether a clip holds speech, by Silero's voice activity model."""
+"""Whether and where a clip holds speech, by Silero's voice activity model."""
 
-import functools
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from corpus.pipeline.audio.samples import Samples, decibels, peak
 from corpus.pipeline.audio.settings import AudioSettings
 from corpus.pipeline.audio.source import Source
+from corpus.pipeline.networks.runtime import session
 from corpus.pipeline.spans import Span
 
 _MODEL = Path(__file__).parents[1] / "bundled" / "silero_vad.onnx"
@@ -23,6 +21,7 @@ _NO_STATE = np.zeros((1, 1, 128), np.float32)
 # The makers' rule for turning probabilities into speech.
 _SHORTEST_SPEECH_MS = 250
 _SHORTEST_PAUSE_MS = 100
+_PADDING_MS = 30
 _HYSTERESIS = 0.15
 
 # Frames heard at one go. The model is sure of most utterances by the fifth.
@@ -57,20 +56,43 @@ def has_speech(
     ]
 
 
+def speech_spans(source: Source, span: Span, settings: AudioSettings) -> list[Span]:
+    """The speech in `span`, in the recording's time, by Silero's `get_speech_timestamps` rule."""
+    *_, gain = _gains(source, span, None)
+    probabilities = _probabilities(source, span, None, gain, _MOST_FRAMES)
+    return [found.shifted(span.start) for found in spans_of(probabilities, span.length, settings)]
+
+
 def holds_speech(probabilities: Iterable[float], length_ms: int, settings: AudioSettings) -> bool:
     """Whether the model is sure of a frame, or Silero's `get_speech_timestamps` would find speech.
 
     Takes no more probabilities than the answer needs.
     """
-    silence_threshold = max(settings.speech_threshold - _HYSTERESIS, 0.01)
     sure_threshold = max(settings.sure_speech_threshold, settings.speech_threshold)
+    return any(
+        probability > sure_threshold or speech
+        for probability, speech in _speech_so_far(probabilities, length_ms, settings)
+    )
+
+
+def spans_of(probabilities: Iterable[float], length_ms: int, settings: AudioSettings) -> list[Span]:
+    found = _speech_so_far(probabilities, length_ms, settings)
+    ends = {speech.start: speech.end for _, speech in found if speech}
+    return [
+        Span(max(start - _PADDING_MS, 0), min(end + _PADDING_MS, length_ms))
+        for start, end in ends.items()
+    ]
+
+
+def _speech_so_far(
+    probabilities: Iterable[float], length_ms: int, settings: AudioSettings
+) -> Iterator[tuple[float, Span | None]]:
+    """Each probability, with the speech now going on if that has already lasted long enough."""
+    silence_threshold = max(settings.speech_threshold - _HYSTERESIS, 0.01)
     start: int | None = None  # of the speech now going on, in ms
     pause: int | None = None  # when it fell silent, if it has
 
     for index, probability in enumerate(probabilities):
-        if probability > sure_threshold:
-            return True
-
         now = index * _FRAME_MS
         if probability >= settings.speech_threshold:
             start = now if start is None else start
@@ -81,10 +103,11 @@ def holds_speech(probabilities: Iterable[float], length_ms: int, settings: Audio
                 start = pause = None
 
         heard = min(now + _FRAME_MS, length_ms)
-        if start is not None and pause is None and heard - start > _SHORTEST_SPEECH_MS:
-            return True
-
-    return start is not None and length_ms - start > _SHORTEST_SPEECH_MS
+        end = heard if pause is None or heard == length_ms else pause
+        if start is not None and end - start > _SHORTEST_SPEECH_MS:
+            yield probability, Span(start, end)
+        else:
+            yield probability, None
 
 
 def _middle_frame(source: Source, span: Span, channel: int | None) -> Samples:
@@ -104,14 +127,16 @@ def _gains(source: Source, span: Span, channel: int | None) -> Iterator[float]:
         yield decibels(_QUIET_PEAK_DBFS) / loudest
 
 
-def _probabilities(source: Source, span: Span, channel: int | None, gain: float) -> Iterator[float]:
+def _probabilities(
+    source: Source, span: Span, channel: int | None, gain: float, fewest: int = 0
+) -> Iterator[float]:
     """Of speech in each frame, worked out in ever longer steps for as long as they are wanted."""
     hidden = cell = _NO_STATE
     context = np.zeros(_CONTEXT, np.float32)
     start, heard = span.start, 0
 
     while start < span.end:
-        count = min(heard * 2 // 3, _MOST_FRAMES) or _FIRST_FRAMES
+        count = min(max(heard * 2 // 3, fewest), _MOST_FRAMES) or _FIRST_FRAMES
         end = min(start + count * _FRAME_MS, span.end)
         frames = _framed(source.read(Span(start, end), _RATE, channel) * np.float32(gain), context)
 
@@ -131,18 +156,5 @@ def _framed(samples: Samples, context: Samples) -> Samples:
 
 def _run(frames: Samples, hidden: Samples, cell: Samples) -> tuple[list[float], Samples, Samples]:
     inputs = {"input": frames, "h": hidden, "c": cell}
-    found, hidden, cell = _session().run(["speech_probs", "hn", "cn"], inputs)
+    found, hidden, cell = session(_MODEL).run(["speech_probs", "hn", "cn"], inputs)
     return found.ravel().tolist(), hidden, cell
-
-
-@functools.cache
-def _session() -> Any:
-    # The variable stops the uploader, which starts on import. The call is for Windows's tracing.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.inter_op_num_threads = options.intra_op_num_threads = 1
-    options.log_severity_level = 3  # errors only
-    return onnxruntime.InferenceSession(_MODEL.read_bytes(), options, ["CPUExecutionProvider"])

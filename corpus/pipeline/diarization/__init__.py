@@ -1,0 +1,1 @@
+"""Who speaks when in a recording that nobody has transcribed."""

@@ -1,0 +1,135 @@
+"""From speakers' turns to clips that each hold one speaker."""
+
+import bisect
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from corpus.pipeline.diarization.settings import ClipSettings
+from corpus.pipeline.diarization.turns import Turn
+from corpus.pipeline.spans import Span, merged
+
+
+class Piece(NamedTuple):
+    """A clip, or with `dropped` set, a part of a turn that is in none."""
+
+    span: Span
+    speaker: int
+    overlap_ms: int  # during which someone else speaks too
+    dropped: Literal["", "overlap", "too_short"]
+
+
+class _Timeline:
+    """Stretches of time, searched by bisection."""
+
+    def __init__(self, spans: Iterable[Span]) -> None:
+        self.spans = merged(span for span in spans if span.length > 0)
+
+    def within(self, span: Span) -> list[Span]:
+        first = bisect.bisect_right(self.spans, span.start, key=lambda own: own.end)
+        last = bisect.bisect_left(self.spans, span.end, key=lambda own: own.start)
+        return [
+            Span(max(own.start, span.start), min(own.end, span.end))
+            for own in self.spans[first:last]
+        ]
+
+    def gaps(self, span: Span) -> list[Span]:
+        edges = [span.start, *itertools.chain(*self.within(span)), span.end]
+        pairs = zip(edges[::2], edges[1::2], strict=True)
+        return [Span(start, end) for start, end in pairs if start < end]
+
+
+def single_speaker_clips(
+    turns: Iterable[Turn],
+    speech_in: Callable[[Span], Sequence[Span]],
+    settings: ClipSettings,
+    avoid: Sequence[Span] = (),
+) -> list[Piece]:
+    """Each moment of a speaker's turns, outside `avoid`, is in exactly one of their pieces.
+
+    A brief overlap stays in the turns of both speakers. `speech_in` gives the speech in a turn
+    that is too long, in the recording's time.
+    """
+    spans_of: dict[int, list[Span]] = defaultdict(list)
+    for span, speaker in turns:
+        spans_of[speaker].append(span)
+    speakers = {speaker: _Timeline(spans) for speaker, spans in spans_of.items()}
+
+    overlaps = _overlaps(speakers.values())
+    cut = _Timeline(s for s in overlaps.spans if s.length >= _ms(settings.overlap_seconds))
+    avoided = _Timeline(avoid)
+    taken = _Timeline(itertools.chain(avoid, *spans_of.values()))
+
+    pieces = []
+    for speaker, timeline in speakers.items():
+        free = [part for span in timeline.spans for part in avoided.gaps(span)]
+        for span in itertools.chain(*map(cut.within, free)):
+            pieces.append(Piece(span, speaker, span.length, "overlap"))
+
+        alone = itertools.chain(*map(cut.gaps, free))
+        for turn in _joined(alone, taken, _ms(settings.merge_gap_seconds)):
+            for span in _split(turn, speech_in, settings):
+                overlap = sum(part.length for part in overlaps.within(span))
+                short = span.length <= _ms(settings.min_seconds)
+                pieces.append(Piece(span, speaker, overlap, "too_short" if short else ""))
+    return sorted(pieces)
+
+
+def _overlaps(speakers: Iterable[_Timeline]) -> _Timeline:
+    changes: Counter[int] = Counter()
+    for timeline in speakers:
+        for span in timeline.spans:
+            changes[span.start] += 1
+            changes[span.end] -= 1
+
+    times = sorted(changes)
+    voices = itertools.accumulate(changes[time] for time in times)
+    stretches = zip(itertools.pairwise(times), voices, strict=False)
+    return _Timeline(Span(*stretch) for stretch, count in stretches if count > 1)
+
+
+def _joined(spans: Iterable[Span], taken: _Timeline, longest_gap: int) -> list[Span]:
+    joined: list[Span] = []
+    for span in spans:
+        gap = Span(joined[-1].end, span.start) if joined else None
+        if gap and gap.length <= longest_gap and not taken.within(gap):
+            joined[-1] = Span(joined[-1].start, span.end)
+        else:
+            joined.append(span)
+    return joined
+
+
+def _split(
+    turn: Span, speech_in: Callable[[Span], Sequence[Span]], settings: ClipSettings
+) -> Iterator[Span]:
+    longest = _ms(settings.max_seconds)
+    speech = _Timeline(speech_in(turn) if turn.length > longest else ())
+
+    waiting = [turn]  # a stack, since a turn of hours could nest deeper than Python's calls may
+    while waiting:
+        span = waiting.pop()
+        if span.length <= longest:
+            yield span
+        else:
+            time = _cut(span, speech, _ms(settings.min_seconds))
+            waiting += [Span(time, span.end), Span(span.start, time)]
+
+
+def _cut(span: Span, speech: _Timeline, shortest: int) -> int:
+    """Mid-way through the longest silence; else a silence's edge near the middle; else there."""
+    middle = (span.start + span.end) // 2
+    low, high = span.start + shortest, span.end - shortest
+    silences = speech.gaps(span)
+
+    if inner := [
+        (s.length, (s.start + s.end) // 2) for s in silences if low < s.start and s.end < high
+    ]:
+        return min(inner, key=lambda silence: (-silence[0], abs(silence[1] - middle)))[1]
+
+    edges = [edge for edge in itertools.chain(*silences) if low < edge < high]
+    return min(edges, key=lambda edge: abs(edge - middle), default=middle)
+
+
+def _ms(seconds: float) -> int:
+    return round(seconds * 1000)

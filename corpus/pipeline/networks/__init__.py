@@ -1,0 +1,1 @@
+"""Neural networks: where their files come from, and what runs them."""
