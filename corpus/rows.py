@@ -37,12 +37,16 @@ def upsert(
         if _values(row, others) != old[len(identity) + 1 :]:
             changed.append(row)
 
-    table = stored.model._default_manager
-    table.bulk_create(new)
-    if changed:
-        names = [field.name for field in others]
-        table.bulk_create(changed, update_conflicts=True, unique_fields=["pk"], update_fields=names)
+    stored.model._default_manager.bulk_create(new)
+    overwrite(changed, [field.name for field in others])
     return [row[0] for row in known.values()]
+
+
+def overwrite(rows: Sequence[Model], names: Sequence[str]) -> None:
+    """Save these fields of stored rows, in a fraction of the time that `bulk_update` takes."""
+    if rows:
+        table = type(rows[0])._default_manager
+        table.bulk_create(rows, update_conflicts=True, unique_fields=["pk"], update_fields=names)
 
 
 def insert(model: type[Model], names: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

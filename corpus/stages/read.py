@@ -11,6 +11,7 @@ from corpus.pipeline.digests import file_digest
 from corpus.pipeline.files import FileKind
 from corpus.pipeline.metadata.read import read_metadata
 from corpus.pipeline.outline import outline
+from corpus.rows import overwrite
 from corpus.sources import Fault, noting
 from corpus.stages.scan import READERS
 
@@ -26,10 +27,7 @@ def read(job: Job) -> Commit:
             file.digest = file_digest(path)
 
     def commit() -> None:
-        fields = ["reader", "facts", "digest"]
-        SourceFile.objects.bulk_create(
-            files, update_conflicts=True, unique_fields=["pk"], update_fields=fields
-        )
+        overwrite(files, ["reader", "facts", "digest"])
         for fault in faults:
             fault.save()
 

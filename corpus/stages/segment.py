@@ -12,6 +12,7 @@ from corpus.pipeline.annotations.utterances import utterances
 from corpus.pipeline.digests import digest
 from corpus.pipeline.privacy import Names
 from corpus.pipeline.segments import AcceptedTier, draft_segments
+from corpus.rows import overwrite
 from corpus.sources import Fault, document_of, noting
 from corpus.stages import listen
 
@@ -56,7 +57,7 @@ def segment(job: Job) -> Commit:
 
     def commit() -> None:
         segments.replace_segments(drafts, tiers, same_sound)
-        Recording.objects.bulk_update(recordings, ["sound", "segmented"])
+        overwrite(list(recordings), ["sound", "segmented"])
         for fault in faults:
             fault.save()
 

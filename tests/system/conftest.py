@@ -12,17 +12,16 @@ import pytest
 
 from tests.builders.archive import RIGHTS
 
-TIERCEL = Path(sysconfig.get_path("scripts")) / "tiercel"
-
 
 class Command:
     def __init__(self, home, cwd):
         self.environment = os.environ | {"TIERCEL_HOME": str(home)}
         self.cwd = cwd
+        self.program = Path(sysconfig.get_path("scripts")) / "tiercel"
 
     def start(self, *arguments, **options):
         return subprocess.Popen(
-            [TIERCEL, *map(str, arguments)],
+            [self.program, *map(str, arguments)],
             env=self.environment,
             cwd=self.cwd,
             stdout=subprocess.PIPE,
