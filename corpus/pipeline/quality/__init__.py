@@ -1,0 +1,1 @@
+"""How noisy and how reverberant speech is."""
