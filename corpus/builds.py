@@ -6,25 +6,25 @@ from pathlib import Path
 
 import msgspec
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Case, Count, F, Min, Sum, When
 
 from corpus import home
-from corpus.jobs import queue
-from corpus.jobs.kinds import KINDS, STAGES
-from corpus.models import Archive, Build, Job
+from corpus.jobs import kinds, queue
+from corpus.models import Archive, Build, Job, Recording
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.metadata.access import parse_access
 from corpus.pipeline.release.folder import check_writable
+from corpus.pipeline.subsets import LABELLED
 
 
 @dataclass(frozen=True)
 class Step:
     label: str
-    done: int
+    done: float
     total: int
 
 
-def add_archive(folder: Path, out: Path, defaults: dict[str, str]) -> Archive:
+def add_archive(folder: Path, out: Path, defaults: dict[str, str], only: str = "") -> Archive:
     """Remember where the folder's releases go, and the flags that fill its empty metadata."""
     defaults = {name: value.strip() for name, value in defaults.items() if value.strip()}
     if "access" in defaults and not parse_access(defaults["access"]):
@@ -33,7 +33,7 @@ def add_archive(folder: Path, out: Path, defaults: dict[str, str]) -> Archive:
     folder, out = folder.resolve(), out.resolve()
     _check_places(folder, out)
     archive, _ = Archive.objects.update_or_create(
-        path=str(folder), defaults={"out": str(out), "defaults": defaults}
+        path=str(folder), defaults={"out": str(out), "defaults": defaults, "only": only}
     )
     return archive
 
@@ -42,17 +42,26 @@ def add_archive(folder: Path, out: Path, defaults: dict[str, str]) -> Archive:
 def start_build(archive: Archive, new_splits: bool = False) -> Build:
     """Takes over from any unfinished build of the archive, whose finished work it reuses."""
     _check_places(Path(archive.path), Path(archive.out))
-    method = msgspec.to_builtins(home.settings())
 
-    for unfinished in archive.builds.filter(state=Build.State.RUNNING):
+    earlier = archive.builds.filter(errand=None)
+    for unfinished in earlier.filter(state=Build.State.RUNNING):
         queue.end(unfinished, Build.State.CANCELLED, "A later build took over.")
-    Job.objects.filter(build__archive=archive).delete()
+    Job.objects.filter(build__in=earlier).delete()
     if new_splits:
         archive.sessions.update(split="")
 
-    build = Build.objects.create(archive=archive, method=method)
-    queue.enter(build, STAGES[0])
-    return build
+    stages = [*kinds.LABELLING]
+    if archive.only != LABELLED:
+        stages += ["consider-early", *kinds.DIARIZING, *kinds.MEASURING]
+    return _start(Build(archive=archive, stages=[*stages, *kinds.RELEASING]))
+
+
+@transaction.atomic
+def start_errand(recording: Recording) -> Build:
+    """Find one recording's turns, whatever its rights and whether or not it is transcribed."""
+    stages = [*kinds.DIARIZING, "finish-errand"]
+    running = recording.errands.filter(state=Build.State.RUNNING).first()
+    return running or _start(Build(archive=recording.archive, errand=recording, stages=stages))
 
 
 def cancel_build(build: Build) -> None:
@@ -64,10 +73,18 @@ def has_ended(build: Build) -> bool:
 
 
 def progress(build: Build) -> list[Step]:
+    share = Case(When(state=Job.State.DONE, then=1.0), default=F("share_done"))
     jobs = build.jobs.exclude(state=Job.State.ABANDONED).values_list("kind")
-    counts = jobs.annotate(done=Count("pk", Q(state=Job.State.DONE)), total=Count("pk"))
-    by_kind = {kind: (done, total) for kind, done, total in counts}
-    return [Step(KINDS[kind].label, *by_kind[kind]) for kind in KINDS if kind in by_kind]
+    counts = jobs.annotate(done=Sum(share), total=Count("pk"), first=Min("pk")).order_by("first")
+    steps = [Step(kinds.KINDS[kind].label, done, total) for kind, done, total, _ in counts]
+    return [step for step in steps if step.label]
+
+
+def _start(build: Build) -> Build:
+    build.method = msgspec.to_builtins(home.settings())
+    build.save()
+    queue.enter(build, 0)
+    return build
 
 
 def _check_places(folder: Path, out: Path) -> None:

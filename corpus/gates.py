@@ -7,6 +7,10 @@ from django.db.models import Case, CharField, F, Q, QuerySet, Value, When
 
 from corpus.models import Collection, Recording, User
 from corpus.pipeline.reasons import Reason
+from corpus.pipeline.splits import DEV, TEST
+from corpus.pipeline.subsets import UNLABELLED
+
+_QUALITY_BARS = {"accept": "", "review": Reason.BORDERLINE, "reject": Reason.NOISY}
 
 
 def visible_to(user: User | AnonymousUser) -> QuerySet[Collection]:
@@ -38,3 +42,14 @@ def with_bar(recordings: QuerySet[Recording]) -> QuerySet[Any]:
 
 def releasable(recordings: QuerySet[Recording]) -> QuerySet[Recording]:
     return with_bar(recordings).filter(bar="")
+
+
+def subset_bar(subset: str, only: str, split: str, quality: str) -> str:
+    """What keeps out one subset of a releasable recording, given its session's split."""
+    if only and subset != only:
+        return Reason.OTHER_SUBSET
+    if subset != UNLABELLED:
+        return ""
+    if split in (DEV, TEST):
+        return Reason.HELD_OUT
+    return _QUALITY_BARS.get(quality, Reason.UNCHECKED)

@@ -30,6 +30,10 @@ def log_file() -> Path:
     return folder() / "workers.log"
 
 
+def models_folder() -> Path:
+    return Path(os.environ.get("TIERCEL_MODELS") or folder() / "models").expanduser().resolve()
+
+
 def settings_file() -> Path:
     return folder() / "settings.toml"
 

@@ -5,21 +5,22 @@ from collections.abc import Sequence
 
 from corpus.models import Block, Build, Recording, Shard, Tier
 from corpus.pipeline.release.folder import shard_path
-from corpus.pipeline.release.manifest import LanguageEntry, Manifest, ShardEntry, Terms
-from corpus.shards import WITH_CONTEXT, context_of
+from corpus.pipeline.release.manifest import LanguageEntry, Manifest, ShardEntry, TableEntry, Terms
+from corpus.shards import WITH_CONTEXT
 
 
-def manifest_of(build: Build, shards: Sequence[Shard]) -> Manifest:
+def manifest_of(build: Build, shards: Sequence[Shard], tables: Sequence[TableEntry]) -> Manifest:
     keys = {key for shard in shards for key in shard.recording_keys}
     related = build.archive.recordings.select_related(*WITH_CONTEXT).defer("fields", "file__facts")
     ready = related.filter(pk__in=Block.objects.values("recording"))
     recordings = [recording for recording in ready if recording.key in keys]
 
     # Rules may name people, and say nothing of the clips.
-    method = {name: build.method[name] for name in ("audio", "segments", "splits")}
+    method = {name: build.method[name] for name in build.method.keys() - {"tiers", "collections"}}
     return Manifest(
-        settings=method,
+        settings=dict(sorted(method.items())),
         languages=_languages(recordings),
+        tables=tuple(tables),
         collections=_terms(build, recordings),
         shards=tuple(
             ShardEntry(
@@ -65,10 +66,10 @@ def _terms(build: Build, recordings: Sequence[Recording]) -> tuple[Terms, ...]:
     systems: dict[tuple[str, str, str, str], set[str]] = defaultdict(set)
     permanent_ids: dict[tuple[str, str, str, str], set[str]] = defaultdict(set)
     for recording in recordings:
-        context = context_of(recording)
-        terms = (context.collection, context.licence, context.access, context.steward)
+        collection = recording.session.collection.public_name
+        terms = (collection, recording.licence, recording.access, recording.steward)
         systems[terms] |= written_in[recording.pk] - {""}
-        permanent_ids[terms] |= {context.permanent_id} - {""}
+        permanent_ids[terms] |= {recording.permanent_id} - {""}
 
     return tuple(
         Terms(*terms, tuple(sorted(permanent_ids[terms])), tuple(sorted(systems[terms])))

@@ -1,6 +1,6 @@
 """Writing many rows at once."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -49,16 +49,21 @@ def overwrite(rows: Sequence[Model], names: Sequence[str]) -> None:
         table.bulk_create(rows, update_conflicts=True, unique_fields=["pk"], update_fields=names)
 
 
-def insert(model: type[Model], names: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def insert(model: type[Model], names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     """For plain values by the thousand: `bulk_create` spends ten times as long on its instances."""
-    quoted, meta = connection.ops.quote_name, model._meta
-    column_of = {field.name: field.column or "" for field in meta.concrete_fields}
-    columns = ", ".join(quoted(column_of[name]) for name in names)
+    table, columns = _quoted(model, names)
     slots = ", ".join(["%s"] * len(names))
     with connection.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO {quoted(meta.db_table)} ({columns}) VALUES ({slots})", rows
-        )
+        cursor.executemany(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({slots})", rows)
+
+
+def update(model: type[Model], names: Sequence[str], rows: Mapping[int, Sequence[Any]]) -> None:
+    """Likewise, for values by id."""
+    table, columns = _quoted(model, names)
+    slots = ", ".join(f"{column} = %s" for column in columns)
+    values = [(*row, pk) for pk, row in rows.items()]
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {table} SET {slots} WHERE id = %s", values)
 
 
 def by_ids(rows: QuerySet[Row], ids: Collection[Any]) -> list[QuerySet[Row]]:
@@ -76,3 +81,9 @@ def _values(row: Model, fields: Sequence["Field[Any, Any]"]) -> tuple[Any, ...]:
             value = related.pk
         values.append(value)
     return tuple(values)
+
+
+def _quoted(model: type[Model], names: Sequence[str]) -> tuple[str, list[str]]:
+    quote, meta = connection.ops.quote_name, model._meta
+    column_of = {field.name: field.column or "" for field in meta.concrete_fields}
+    return quote(meta.db_table), [quote(column_of[name]) for name in names]

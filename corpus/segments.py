@@ -1,18 +1,21 @@
 """The one service through which segments change, so that totals and blocks always match them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple
 
 from django.db import transaction
 
-from corpus.models import Block, Decision, Recording, Segment, SegmentText, Tier, Total
+from corpus.models import Block, Decision, Recording, Segment, SegmentText, Total
 from corpus.pipeline.digests import digest
+from corpus.pipeline.quality.verdict import Quality
 from corpus.pipeline.reasons import Reason
-from corpus.pipeline.segments import Draft
 from corpus.pipeline.spans import Span
 from corpus.pipeline.states import Findings, State, account, states
+from corpus.pipeline.subsets import LABELLED, UNLABELLED
 from corpus.pipeline.text import fold
-from corpus.rows import by_ids, insert
+from corpus.rows import by_ids, insert, update
 
 # All of a segment that reaches a release. Its digest stands for its text and translation.
 RELEASED_FIELDS = (
@@ -23,39 +26,60 @@ RELEASED_FIELDS = (
     "overlaps",
     "checked",
     "speaker__public_name",
+    "speaker__is_linked",
     "tier__writing_system",
 )
 
 _PLACE = ("recording", "start_ms", "end_ms", "channel")
-_FOUND = ("digest", "fault", "names_person", "overlaps")
-_STATE = ("has_speech", "reason", "checked")
+_HEARD = ("has_speech", "snr", "c50")
+
+
+class NewSegment(NamedTuple):
+    span: Span
+    speaker_id: int | None
+    digest: str
+    fault: str
+    overlaps: bool
+    names_person: bool = False
+    tier_id: int | None = None
+    channel: int | None = None
+    text: str = ""
+    translation: str = ""
 
 
 @transaction.atomic
-def replace_segments(
-    drafts: Mapping[int, Sequence[Draft]], tiers: Mapping[int, Tier], same_sound: Collection[int]
-) -> None:
-    """Store each recording's drafts. What was heard stands for the recordings in `same_sound`."""
-    stored = Segment.objects.filter(recording__in=drafts)
-    listened = stored.filter(recording__in=same_sound).values_list(*_PLACE, "has_speech")
-    heard = {tuple(place): has_speech for *place, has_speech in listened}
+def replace_labelled(new: Mapping[int, Sequence[NewSegment]], same_sound: Collection[int]) -> None:
+    """What was heard stands for the recordings in `same_sound`.
+
+    Unlabelled segments go too, since the same speech is never in both subsets.
+    """
+    stored = Segment.objects.filter(recording__in=new)
+    listened = stored.filter(recording__in=same_sound).values_list(*_PLACE, *_HEARD)
+    heard = {row[: len(_PLACE)]: row[len(_PLACE) :] for row in listened}
     stored.delete()
+    Recording.objects.filter(pk__in=new).update(clipped="", measured="", untranscribed_ms=0)
+    _insert(new, LABELLED, lambda place: heard.get(place, (None, None, None)))
 
-    rows, texts = [], []
-    for recording_id, own in drafts.items():
-        for draft in own:
-            tier = tiers[draft.tier.id]
-            place = (recording_id, *draft.span, tier.channel)
-            found = (draft.digest, draft.fault or "", draft.names_person, draft.overlaps)
-            state = (heard.get(place), Reason.UNCHECKED.value, False)
-            rows.append((*place, tier.pk, tier.speaker_id, *found, *state))
-            texts.append((draft.text, fold(draft.text), draft.translation))
-
-    insert(Segment, (*_PLACE, "tier", "speaker", *_FOUND, *_STATE), rows)
     ids = stored.order_by("pk").values_list("pk", flat=True)
-    numbered = [(pk, *text) for pk, text in zip(ids, texts, strict=True)]
-    insert(SegmentText, ("segment", "text", "folded", "translation"), numbered)
-    refresh(drafts.keys())
+    segments = zip(ids, chain(*new.values()), strict=True)
+    texts = [(pk, one.text, fold(one.text), one.translation) for pk, one in segments]
+    insert(SegmentText, ("segment", "text", "folded", "translation"), texts)
+    refresh(new.keys())
+
+
+@transaction.atomic
+def replace_unlabelled(new: Mapping[int, Sequence[NewSegment]]) -> None:
+    """These have been listened to already: one with no speech has that as its fault."""
+    Segment.objects.filter(recording__in=new, subset=UNLABELLED).delete()
+    Recording.objects.filter(pk__in=new).update(quality="", measured="")
+    _insert(new, UNLABELLED, lambda place: (True, None, None))
+    refresh(new.keys())
+
+
+@transaction.atomic
+def record_quality(recording_ids: Collection[int], figures: Mapping[int, Quality]) -> None:
+    update(Segment, Quality._fields, figures)
+    refresh(recording_ids)
 
 
 @transaction.atomic
@@ -70,38 +94,44 @@ def record_speech(recording_ids: Collection[int], heard: Mapping[int, bool]) -> 
 @transaction.atomic
 def refresh(recording_ids: Collection[int]) -> None:
     """Derive the recordings' segment states, totals and blocks again."""
-    recordings = Recording.objects.select_for_update().filter(pk__in=recording_ids)
-    facts = list(recordings.values_list("pk", "key", "duration_ms", "rest_reason"))
-    verdicts = _verdicts([key for _, key, _, _ in facts])
+    locked = Recording.objects.select_for_update().filter(pk__in=recording_ids)
+    recordings = list(
+        locked.only("key", "duration_ms", "rest_reason", "clipped", "untranscribed_ms")
+    )
+    verdicts = _verdicts([recording.key for recording in recordings])
 
     rows = defaultdict(list)
-    columns = ("pk", "recording", "reason", "fault", "names_person", "has_speech")
+    columns = ("pk", "recording", "subset", "reason", "fault", "names_person", "has_speech")
     segments = Segment.objects.filter(recording__in=recording_ids).order_by("pk")
     for row in segments.values_list(*columns, *RELEASED_FIELDS, named=True):
         rows[row.recording].append(row)
 
     moved: dict[State, list[int]] = defaultdict(list)
     totals, blocks = [], []
-    for recording_id, key, duration_ms, rest_reason in facts:
-        own = rows[recording_id]
-        spans = [Span(row.start_ms, row.end_ms) for row in own]
+    for recording in recordings:
+        own = rows[recording.pk]
         findings = [
-            Findings(span, row.digest, row.fault, row.names_person, row.has_speech)
-            for span, row in zip(spans, own, strict=True)
+            Findings(
+                Span(row.start_ms, row.end_ms),
+                row.digest,
+                row.fault,
+                row.names_person,
+                row.has_speech,
+            )
+            for row in own
         ]
-        derived = states(findings, verdicts[key])
 
-        ready = []
-        for row, state in zip(own, derived, strict=True):
+        ready, placed = defaultdict(list), []
+        for row, state in zip(own, states(findings, verdicts[recording.key]), strict=True):
+            placed.append((Span(row.start_ms, row.end_ms), state.reason, row.subset))
             if state != (row.reason, row.checked):
                 moved[state].append(row.pk)
             if state.reason == Reason.READY:
-                ready.append(row._replace(checked=state.checked)[len(columns) :])
+                ready[row.subset].append(row._replace(checked=state.checked)[len(columns) :])
 
-        reasons = zip(spans, (state.reason for state in derived), strict=True)
-        for reason, (ms, count) in account(reasons, duration_ms, Reason(rest_reason)).items():
-            totals.append(Total(recording_id=recording_id, reason=reason, ms=ms, segments=count))
-        blocks += blocks_of(recording_id, ready)
+        totals += _totals(recording, placed)
+        for subset, released in ready.items():
+            blocks += blocks_of(recording.pk, subset, released)
 
     for state, ids in moved.items():
         for some in by_ids(Segment.objects.all(), ids):
@@ -113,25 +143,48 @@ def refresh(recording_ids: Collection[int]) -> None:
     Block.objects.bulk_create(blocks)
 
 
-def blocks_of(recording_id: int, ready: Iterable[Sequence[object]]) -> list[Block]:
+def blocks_of(recording_id: int, subset: str, ready: Iterable[Sequence[object]]) -> list[Block]:
     """`ready` holds the RELEASED_FIELDS of a recording's ready segments, in order of id."""
     grouped = defaultdict(list)
     for row in ready:
-        grouped[_span(row).start // Block.LENGTH_MS].append(row)
+        grouped[Span._make(row[:2]).start // Block.LENGTH_MS].append(row)
 
     return [
         Block(
             recording_id=recording_id,
+            subset=subset,
             index=index,
-            ms=sum(_span(row).length for row in rows),
+            ms=sum(Span._make(row[:2]).length for row in rows),
             digest=digest(rows),
         )
         for index, rows in grouped.items()
     ]
 
 
-def _span(row: Sequence[object]) -> Span:
-    return Span._make(row[:2])
+def _insert(
+    new: Mapping[int, Sequence[NewSegment]],
+    subset: str,
+    heard_at: Callable[[tuple[object, ...]], Sequence[object]],
+) -> None:
+    names = ("speaker", "digest", "fault", "overlaps", "names_person", "tier")
+    rows = []
+    for recording_id, own in new.items():
+        for one in own:
+            place = (recording_id, *one.span, one.channel)
+            found = (one.speaker_id, one.digest, one.fault, one.overlaps, one.names_person)
+            rows.append(
+                (*place, *found, one.tier_id, *heard_at(place), subset, Reason.UNCHECKED, False)
+            )
+    insert(Segment, (*_PLACE, *names, *_HEARD, "subset", "reason", "checked"), rows)
+
+
+def _totals(recording: Recording, placed: list[tuple[Span, Reason, str]]) -> list[Total]:
+    rest = Reason.SILENCE if recording.clipped else Reason(recording.rest_reason)
+    sums = account(placed, recording.duration_ms, rest, recording.untranscribed_ms)
+    return [
+        Total(recording=recording, subset=subset, reason=reason, ms=ms, segments=count)
+        for (reason, subset), (ms, count) in sums.items()
+    ]
 
 
 def _verdicts(recording_keys: list[str]) -> dict[str, dict[tuple[Span, str], bool]]:

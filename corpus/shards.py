@@ -2,23 +2,22 @@
 
 from collections.abc import Sequence
 
+from corpus import algorithms
 from corpus.models import Block, Build, Recording, Shard
 from corpus.pipeline.digests import checksum, digest
 from corpus.pipeline.release.clips import Context
 from corpus.pipeline.splits import MULTI
 
-VERSION = 1  # raise it when the same segments would give other bytes
-
 WITH_CONTEXT = ("file", "language", "session__collection")
 
 
-def context_of(recording: Recording) -> Context:
+def context_of(recording: Recording, subset: str) -> Context:
     session, language = recording.session, recording.language
     no_code = "mul" if recording.language_count else "und"  # ISO 639-3: multiple, undetermined
     return Context(
         recording=recording.key,
         audio_digest=recording.file.digest,
-        subset="labelled",
+        subset=subset,
         language=language.code if language else no_code,
         language_name=recording.language_name,
         split=session.split if language else MULTI,
@@ -35,7 +34,7 @@ def context_of(recording: Recording) -> Context:
 
 def shard_inputs(blocks: Sequence[tuple[Context, Block]], build: Build) -> str:
     contents = [(context, block.digest) for context, block in blocks]
-    return digest(VERSION, build.settings.audio, build.settings.segments, contents)
+    return digest(algorithms.SHARDS, build.settings.audio, build.settings.segments, contents)
 
 
 def is_intact(shard: Shard) -> bool:

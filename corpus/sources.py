@@ -1,6 +1,6 @@
 """Opening the files behind rows, and noting the ones that turn out to be bad."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -25,9 +25,11 @@ class Fault:
     cause: str
     may_pass: bool = False
 
-    def save(self) -> None:
-        file = SourceFile.objects.filter(pk=self.file_id)
-        file.update(fault=self.cause, fault_may_pass=self.may_pass)
+    @staticmethod
+    def save_all(faults: Iterable["Fault"]) -> None:
+        for fault in faults:
+            file = SourceFile.objects.filter(pk=fault.file_id)
+            file.update(fault=fault.cause, fault_may_pass=fault.may_pass)
 
 
 @contextmanager

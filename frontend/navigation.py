@@ -17,13 +17,16 @@ def navigation(request: HttpRequest) -> dict[str, object]:
         "segments": queues.segments(collections).count(),
         "pairings": queues.pairings(collections).count(),
         "versions": queues.versions(collections).count(),
+        "quality": queues.borderline(collections).count(),
         "languages": len(queues.languages(collections)),
     }
     context: dict[str, object] = {"waiting": waiting}
 
     if request.user.is_superuser:
-        building = Build.objects.filter(state=Build.State.RUNNING).select_related("archive")
-        idle = Archive.objects.exclude(builds__state=Build.State.RUNNING)
+        building = Build.objects.filter(state=Build.State.RUNNING, errand=None).select_related(
+            "archive"
+        )
+        idle = Archive.objects.exclude(pk__in=building.values("archive"))
         unbuilt = [(archive, queues.unbuilt_decisions(archive)) for archive in idle]
         context |= {"building": building, "unbuilt": [one for one in unbuilt if one[1]]}
     return context

@@ -20,6 +20,7 @@ from corpus.models import (
 from corpus.pipeline import languages
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.metadata.access import parse_access
+from corpus.pipeline.metadata.cells import statement_from
 from corpus.pipeline.metadata.columns import CORRECTABLE
 from corpus.pipeline.metadata.domains import DOMAINS
 
@@ -69,6 +70,13 @@ def decide_segment(segment: Segment, seen: str, accept: bool, author: User) -> N
 
 
 @transaction.atomic
+def decide_quality(recording: Recording, seen: str, accept: bool, author: User) -> None:
+    _check_seen(seen, recording.file.digest)
+    _on_recording(recording, Kind.QUALITY, recording.file.digest, _verdict(accept), author)
+    Recording.objects.filter(pk=recording.pk).update(quality=_verdict(accept))
+
+
+@transaction.atomic
 def choose_pairing(
     annotated: AnnotationFile, seen: str, recording: Recording | None, author: User
 ) -> None:
@@ -90,15 +98,7 @@ def choose_pairing(
 @transaction.atomic
 def choose_version(recording: Recording, seen: str, version: AnnotationFile, author: User) -> None:
     _check_seen(seen, recording.versions_digest)
-    Decision.objects.create(
-        archive_id=recording.archive_id,
-        kind=Kind.VERSION,
-        subject=recording.key,
-        recording_key=recording.key,
-        digest=recording.versions_digest,
-        verdict=version.key,
-        author=author,
-    )
+    _on_recording(recording, Kind.VERSION, recording.versions_digest, version.key, author)
     Recording.objects.filter(pk=recording.pk).update(preferred_version=version.key)
 
 
@@ -140,6 +140,7 @@ def correct(
             raise Refusal(f"A value can have at most {MAX_VALUE_LENGTH:,} characters.")
         if column == "access" and value and not parse_access(value):
             raise Refusal(f"Access is Open, User or Closed, not {value!r}.")
+        statement_from({column: value}, "")  # refuses a value that a sheet could not hold
 
     targets = list(recordings.values_list("archive", "key"))
     Decision.objects.bulk_create(
@@ -156,6 +157,20 @@ def correct(
         for column, value in values
     )
     return len(targets)
+
+
+def _on_recording(
+    recording: Recording, kind: Kind, digest: str, verdict: str, author: User
+) -> None:
+    Decision.objects.create(
+        archive_id=recording.archive_id,
+        kind=kind,
+        subject=recording.key,
+        recording_key=recording.key,
+        digest=digest,
+        verdict=verdict,
+        author=author,
+    )
 
 
 def _on_term(

@@ -46,6 +46,10 @@ def pairing_samples(annotated: AnnotationFile) -> list[Sample]:
     return tier_samples(best) if best else []
 
 
+def clip_samples(recording: Recording) -> list[Segment]:
+    return _spread(list(recording.segments.filter(fault="").order_by("start_ms")))
+
+
 def differences(recording: Recording) -> tuple[list[AnnotationFile], list[Difference]]:
     """The versions that disagree, and where."""
     conflicting = recording.segments.filter(reason=Reason.CONFLICT).order_by("start_ms")

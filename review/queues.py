@@ -66,6 +66,10 @@ def segments(collections: Collections) -> QuerySet[Segment]:
     ).order_by("pk")
 
 
+def borderline(collections: Collections) -> QuerySet[Recording]:
+    return recordings(collections).filter(quality="review").exclude(clipped="").order_by("pk")
+
+
 def languages(collections: Collections) -> list[tuple[int, str, int, int]]:
     """Collection id, name as deposited, recordings and milliseconds of each ambiguous name."""
     waiting = recordings(collections).filter(language=None).exclude(language_candidates=[])

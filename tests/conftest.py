@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -12,6 +14,12 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_models(pytestconfig):
+    """Downloaded once, for every test's home."""
+    os.environ.setdefault("TIERCEL_MODELS", str(pytestconfig.cache.mkdir("models")))
 
 
 @pytest.fixture

@@ -10,8 +10,7 @@ from sqlalchemy import event
 from sqlalchemy.engine import URL, Engine
 
 from corpus import home
-
-QUEUE = "cpu"
+from corpus.jobs.kinds import CPU, GPU
 
 _BROKER_FILE = home.folder() / "broker.sqlite3"
 _BROKER_URL = URL.create("sqlite", database=str(_BROKER_FILE))
@@ -19,7 +18,7 @@ _BROKER_URL = URL.create("sqlite", database=str(_BROKER_FILE))
 # Without Celery's Django fix-up, which runs system checks at start and reconnects for each task.
 app = Celery("tiercel", broker=f"sqla+{_BROKER_URL}", fixups=[])
 app.conf.update(
-    task_default_queue=QUEUE,
+    task_default_queue=CPU,
     task_ignore_result=True,
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
@@ -37,12 +36,13 @@ def _skip_syncing(connection: sqlite3.Connection, _: object) -> None:
 
 
 def prepare_broker() -> None:
-    """Create its tables and queue, which workers would otherwise race to do."""
+    """Create its tables and queues, which workers would otherwise race to do."""
     lock = FileLock(home.subfolder("locks") / "broker")
     with lock, closing(sqlite3.connect(_BROKER_FILE, timeout=60)) as broker:
         broker.execute("PRAGMA journal_mode=WAL")
         with app.connection_for_write() as connection:
-            app.amqp.queues[QUEUE](connection.default_channel).declare()
+            for name in (CPU, GPU):
+                app.amqp.queues[name](connection.default_channel).declare()
 
         # kombu only hides a delivered message.
         broker.execute(

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from corpus import home
 from corpus.pipeline.errors import CannotWrite, Refusal, writing
+from corpus.pipeline.networks.runtime import Device, choose_device
 
 NO_ROOM = 28  # a worker's exit status when the database or broker cannot be written
 
@@ -18,6 +19,7 @@ _MOST_FALSE_STARTS = 5
 
 @dataclass
 class _Member:
+    device: str
     name: str = field(default_factory=lambda: uuid.uuid4().hex)
     process: subprocess.Popen[bytes] = field(init=False)
     is_released: bool = False
@@ -27,16 +29,18 @@ class _Member:
 class Crew:
     """Workers are started before Django is loaded, so that they and the command load together."""
 
-    def __init__(self, size: int | None = None) -> None:
-        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-        self._size = size or min(cores, _MOST_BY_DEFAULT)
+    def __init__(self, size: int | None, device: Device) -> None:
+        """One worker gets `device`, since several would only compete for the GPU's memory."""
+        self._size = size or min(cores(), _MOST_BY_DEFAULT)
+        self._device = choose_device(device) if device == "cuda" else device
         self._members: list[_Member] = []
         self._false_starts = 0
 
     def start(self) -> None:
         home.secret_key()  # before the workers can race to make it
         while len(self._members) < self._size:
-            self._members.append(_hire())
+            is_taken = any(member.device == self._device for member in self._members)
+            self._members.append(_hire("cpu" if is_taken else self._device))
 
     def tend(self) -> None:
         """Call it often while there is work, once the database is ready."""
@@ -82,17 +86,22 @@ class Crew:
             raise Refusal(f"The workers keep failing. {home.log_file()} has the cause.")
 
 
-def _hire() -> _Member:
-    member = _Member()
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _hire(device: str) -> _Member:
+    member = _Member(device)
     one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    places = {"TIERCEL_HOME": str(home.folder()), "TIERCEL_MODELS": str(home.models_folder())}
     with writing(home.log_file()), home.log_file().open("ab") as log:
         member.process = subprocess.Popen(
             # -P: a corpus.py in the user's folder must not be taken for our package.
-            [sys.executable, "-P", "-m", "tiercel.worker", member.name, str(os.getpid())],
+            [sys.executable, "-P", "-m", "tiercel.worker", member.name, str(os.getpid()), device],
             stdin=subprocess.PIPE,
             stdout=log,
             stderr=log,
             cwd=home.folder(),
-            env=os.environ | one_thread | {"TIERCEL_HOME": str(home.folder())},
+            env=os.environ | one_thread | places,
         )
     return member

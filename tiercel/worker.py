@@ -1,4 +1,4 @@
-"""One worker process, as a crew starts it: `python -m tiercel.worker NAME PARENT_PID`.
+"""One worker process, as a crew starts it: `python -m tiercel.worker NAME PARENT_PID DEVICE`.
 
 The job rows hold all of its state, so it meets any trouble of its own by exiting.
 """
@@ -12,7 +12,10 @@ import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import cast
 
+from corpus.jobs.kinds import CPU, GPU
+from corpus.pipeline.networks.runtime import Device, choose_device
 from corpus.storage import storage_failure
 from tiercel.crew import NO_ROOM
 from tiercel.startup import set_up_django
@@ -21,7 +24,7 @@ _TICK_SECONDS = 0.25
 _TICKS_A_BEAT = 8
 
 
-def main(name: str, parent_pid: int) -> None:
+def main(name: str, parent_pid: int, wanted: Device) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the crew to act on
     set_up_django()
 
@@ -46,7 +49,10 @@ def main(name: str, parent_pid: int) -> None:
     def run_job(job_id: int) -> None:
         with exiting_on_trouble():
             queue.perform(job_id, worker)
-            sweeper.dispatch(run_job.delay)
+            sweeper.dispatch(send)
+
+    def send(job_id: int, queue_name: str) -> None:
+        run_job.apply_async((job_id,), queue=queue_name)
 
     def keep_watch() -> None:
         with exiting_on_trouble():
@@ -54,19 +60,23 @@ def main(name: str, parent_pid: int) -> None:
                 for _ in range(_TICKS_A_BEAT):
                     if not sweeper.is_alive(parent_pid):
                         os._exit(0)
-                    sweeper.dispatch(run_job.delay)
+                    sweeper.dispatch(send)
                     time.sleep(_TICK_SECONDS)
         os._exit(0)
 
     with exiting_on_trouble():
+        device = choose_device(wanted)
         prepare_broker()
         if not sys.stdin.readline():  # the crew's word that the database is migrated
             return
 
-        worker = sweeper.register(name)
+        worker = sweeper.register(name, device)
         threading.Thread(target=keep_watch, daemon=True).start()
-        app.WorkController(pool_cls="solo", concurrency=1, without_heartbeat=True).start()
+        queues = [GPU, CPU] if device == "cuda" else [CPU]
+        app.WorkController(
+            pool_cls="solo", concurrency=1, queues=queues, without_heartbeat=True
+        ).start()
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]))
+    main(sys.argv[1], int(sys.argv[2]), cast(Device, sys.argv[3]))

@@ -139,6 +139,8 @@ def _recording(
         licence=described.licence,
         permanent_id=described.permanent_id,
         steward=described.steward,
+        given_snr=described.snr,
+        given_c50=described.c50,
         fields=described.field_values(),
         metadata_files=list(described.origins),
     )

@@ -54,7 +54,7 @@ def name_speakers(
 
     speakers = []
     for (identity, voice), key in zip(voices.items(), settle_keys(claims), strict=True):
-        public_name = voice.name if voice.is_credited else f"speaker-{key[:12]}"
+        public_name = voice.name if voice.is_credited else Speaker.pseudonym(key)
         speakers.append(
             Speaker(
                 archive=archive,

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from corpus import algorithms
 from corpus.catalogue import tiers as tier_rows
 from corpus.catalogue.recordings import Shelves, shelve
 from corpus.catalogue.rulings import Kind, Rulings
@@ -15,7 +16,17 @@ from corpus.pipeline.reasons import Reason
 from corpus.pipeline.settings import Settings
 from corpus.rows import by_ids, upsert
 
-SEGMENTS_VERSION = 1  # raise it when the same tiers would give other segments
+# Later stages write these.
+_NOT_CATALOGUED = (
+    "segmented",
+    "sound",
+    "clipped",
+    "measured",
+    "snr",
+    "c50",
+    "quality",
+    "untranscribed_ms",
+)
 
 
 @dataclass
@@ -54,15 +65,16 @@ def assemble(
 
     ties = [one.pairing for one in annotated if one.pairing.state == "tie"]
     disputed = {candidate.path for pairing in ties for candidate in pairing.candidates}
-    shared_inputs = {
-        name: digest(SEGMENTS_VERSION, collection.private_names, _segment_settings(settings))
-        for name, collection in shelves.collections.items()
-    }
+    names = {name: digest(one.private_names) for name, one in shelves.collections.items()}
+    method = digest(
+        (algorithms.SEGMENTS, algorithms.SOUND),
+        (settings.segments, settings.pairing.max_overrun_ms, settings.audio),
+    )
 
     for holding in holdings:
-        recording = shelves.recordings[holding.key]
+        recording, own = shelves.recordings[holding.key], used[holding.key]
         recording.rest_reason = _rest_reason(holding, tiers, disputed)
-        _key_by_inputs(recording, used[holding.key], shared_inputs[holding.collection], rulings)
+        _key_by_inputs(recording, own, method + (names[holding.collection] if own else ""), rulings)
 
     renditions = [
         Rendition(file=file, recording=shelves.recordings[holding.key], digest=file.digest)
@@ -82,7 +94,7 @@ def store(catalogue: Catalogue) -> None:
     upsert(archive.speakers.all(), catalogue.speakers, match=["key"])
 
     recordings = list(shelves.recordings.values())
-    gone = upsert(archive.recordings.all(), recordings, match=["key"], keep=["segmented", "sound"])
+    gone = upsert(archive.recordings.all(), recordings, match=["key"], keep=_NOT_CATALOGUED)
     for rows in by_ids(archive.recordings.all(), gone):
         rows.update(exclusion=Reason.GONE)
         rows.filter(file__is_present=True).exclude(file__fault="").update(exclusion=Reason.DAMAGED)
@@ -138,7 +150,3 @@ def _key_by_inputs(recording: Recording, used: list[Tier], shared: str, rulings:
     ]
     audio = (recording.file.digest, recording.duration_ms)
     recording.inputs = digest(shared, audio, tiers, recording.rest_reason, preferred)
-
-
-def _segment_settings(settings: Settings) -> object:
-    return settings.segments, settings.pairing.max_overrun_ms, settings.audio

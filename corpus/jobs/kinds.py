@@ -6,31 +6,44 @@ from dataclasses import dataclass
 # A job does its slow work first and returns this, which runs in one short transaction.
 Commit = Callable[[], None]
 
+CPU, GPU = "cpu", "gpu"
+
 
 @dataclass(frozen=True)
 class Kind:
-    """Functions are named, not imported, so that a process loads only what it runs."""
+    """Functions in `corpus.stages` go by name, so that a process loads only what it runs."""
 
-    label: str
     run: str  # (Job) -> Commit
+    label: str = ""  # jobs that only plan others have none, and are not shown
     give_up: str = ""  # (Job, cause) -> None: sets its one item aside. Without it the build fails
+    queue: str = CPU
 
 
 KINDS = {
-    "scan": Kind("Looking for files", "corpus.stages.scan.scan"),
-    "read": Kind("Reading files", "corpus.stages.read.read", "corpus.stages.read.give_up"),
-    "catalogue": Kind("Pairing files and scoring tiers", "corpus.stages.catalogue.catalogue"),
-    "segment": Kind(
-        "Making segments", "corpus.stages.segment.segment", "corpus.stages.segment.give_up"
-    ),
-    "plan-checks": Kind("Planning checks", "corpus.stages.listen.plan"),
-    "listen": Kind(
-        "Listening for speech", "corpus.stages.listen.listen", "corpus.stages.listen.give_up"
-    ),
-    "plan-release": Kind("Splitting by session", "corpus.stages.plan_release.plan"),
-    "cut": Kind("Cutting clips", "corpus.stages.cut.cut", "corpus.stages.cut.give_up"),
-    "publish": Kind("Writing the release", "corpus.stages.publish.publish"),
+    "scan": Kind("scan.scan", "Looking for files"),
+    "read": Kind("read.read", "Reading files", "set_aside.file"),
+    "catalogue": Kind("catalogue.catalogue", "Pairing files and scoring tiers"),
+    "segment": Kind("segment.segment", "Making segments", "set_aside.transcripts"),
+    "plan-listening": Kind("listen.plan"),
+    "listen": Kind("listen.listen", "Listening for speech", "set_aside.stretch"),
+    "consider-early": Kind("plan_release.consider_early_release"),
+    "plan-downloads": Kind("diarize.plan_downloads"),
+    "download": Kind("diarize.download", "Downloading models"),
+    "plan-turns": Kind("diarize.plan"),
+    "diarize": Kind("diarize.diarize", "Finding who speaks when", "set_aside.recording", GPU),
+    "finish-errand": Kind("diarize.finish_errand"),
+    "plan-clips": Kind("unlabelled.plan"),
+    "clip": Kind("unlabelled.clip", "Making single-speaker segments", "set_aside.recording"),
+    "plan-measures": Kind("measure.plan"),
+    "measure": Kind("measure.measure", "Measuring noise and echo", "set_aside.recording"),
+    "judge-quality": Kind("measure.judge_recordings"),
+    "plan-release": Kind("plan_release.plan"),
+    "cut": Kind("cut.cut", "Cutting clips", "set_aside.bucket"),
+    "publish": Kind("publish.publish", "Writing the release"),
 }
 
-# Each is one job, which may add more. The next starts when they have all ended.
-STAGES = ("scan", "catalogue", "plan-checks", "plan-release", "publish")
+# A stage is one job, which may add more. The next starts when they have all ended.
+LABELLING = ("scan", "catalogue", "plan-listening")
+DIARIZING = ("plan-downloads", "plan-turns")
+MEASURING = ("plan-clips", "plan-measures", "judge-quality")
+RELEASING = ("plan-release", "publish")

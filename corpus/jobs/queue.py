@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from corpus import home
-from corpus.jobs.kinds import KINDS, STAGES, Commit
+from corpus.jobs.kinds import KINDS, Commit
 from corpus.models import Build, Job, Worker
 from corpus.pipeline.errors import Refusal
 from corpus.storage import storage_failure
@@ -50,9 +50,9 @@ def perform(job_id: int, worker: Worker) -> None:
     if not claimed:
         return
 
-    job = Job.objects.select_related("build__archive").get(pk=job_id)
+    job = Job.objects.select_related("build__archive", "worker").get(pk=job_id)
     try:
-        _close(job, Job.State.DONE, import_string(KINDS[job.kind].run)(job))
+        _close(job, Job.State.DONE, _function(KINDS[job.kind].run)(job))
     except Refusal as refusal:
         fail(job, str(refusal))
     except Exception as error:
@@ -78,9 +78,11 @@ def retry(job: Job, cause: str) -> None:
     elif job.tries < MAX_TRIES:
         _close(job, Job.State.WAITING, lambda: None)
     else:
-        message = f"{kind.label} failed {MAX_TRIES} times: {cause}. See {home.log_file()}."
+        message = (
+            f"{kind.label or 'Planning'} failed {MAX_TRIES} times: {cause}. See {home.log_file()}."
+        )
         if kind.give_up:
-            _close(job, Job.State.ABANDONED, lambda: import_string(kind.give_up)(job, message))
+            _close(job, Job.State.ABANDONED, lambda: _function(kind.give_up)(job, message))
         else:
             fail(job, message)
 
@@ -97,9 +99,24 @@ def end(build: Build, state: Build.State, message: str = "") -> None:
         build.jobs.filter(state__in=Job.OPEN).update(state=Job.State.ABANDONED, worker=None)
 
 
-def enter(build: Build, stage: str) -> None:
+def enter(build: Build, stage: int) -> None:
     Build.objects.filter(pk=build.pk).update(stage=stage)
-    enqueue(build, stage, [[]])
+    enqueue(build, build.stages[stage], [[]])
+
+
+def note(build: Build, message: str) -> None:
+    build.refresh_from_db(fields=["notes"])
+    Build.objects.filter(pk=build.pk).update(notes=sorted({*build.notes, message}))
+
+
+def report(job: Job, done: int, total: int) -> None:
+    if done / total >= job.share_done + 0.02:
+        job.share_done = done / total
+        Job.objects.filter(pk=job.pk).update(share_done=job.share_done)
+
+
+def _function(name: str) -> Any:
+    return import_string(f"corpus.stages.{name}")
 
 
 def _close(job: Job, state: Job.State, commit: Commit) -> None:
@@ -111,9 +128,9 @@ def _close(job: Job, state: Job.State, commit: Commit) -> None:
         Job.objects.filter(pk=job.pk).update(state=state, worker=None, sent_at=None)
         commit()
 
-        build.refresh_from_db(fields=["state", "stage"])
+        build.refresh_from_db(fields=["state", "stages", "stage"])
         if (
             build.state == Build.State.RUNNING
             and not build.jobs.filter(state__in=Job.OPEN).exists()
         ):
-            enter(build, STAGES[STAGES.index(build.stage) + 1])
+            enter(build, build.stage + 1)

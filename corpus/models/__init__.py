@@ -1,5 +1,5 @@
 from corpus.models.builds import Build, Job, Worker
-from corpus.models.catalogue import Collection, Language, Recording, Session, Speaker
+from corpus.models.catalogue import Collection, Language, Recording, Session, Speaker, Turns
 from corpus.models.decisions import Decision
 from corpus.models.files import AnnotationFile, Archive, Rendition, SourceFile, Tier
 from corpus.models.people import Grant, User
@@ -27,6 +27,7 @@ __all__ = [
     "Speaker",
     "Tier",
     "Total",
+    "Turns",
     "User",
     "Worker",
 ]

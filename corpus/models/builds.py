@@ -14,15 +14,25 @@ class Build(models.Model):
         RUNNING = "running"
         RELEASED = "released"
         EMPTY = "empty", "Nothing to release"
+        DONE = "done"  # an errand
         FAILED = "failed"
         CANCELLED = "cancelled"
 
     archive = models.ForeignKey("Archive", models.CASCADE, related_name="builds")
+    errand = models.ForeignKey(
+        "Recording",
+        models.CASCADE,
+        null=True,
+        related_name="errands",
+        help_text="If set, it only finds this recording's turns",
+    )
     method = models.JSONField(help_text="The settings that it started with")
     state = models.CharField(max_length=9, choices=State, default=State.RUNNING)
-    stage = models.CharField(max_length=20)
+    stages = models.JSONField(help_text="Kinds of job, in order")
+    stage = models.IntegerField(default=0, help_text="The position of the present one")
     round = models.IntegerField(default=0, help_text="Times that it went back to the scan")
     message = models.TextField()
+    notes = models.JSONField(default=list, help_text="Of what it had to do without")
 
     last_decision = models.BigIntegerField(default=0, help_text="The latest that it has seen")
     shards = models.ManyToManyField(Shard, related_name="builds")
@@ -34,6 +44,11 @@ class Build(models.Model):
     def settings(self) -> Settings:
         return msgspec.convert(self.method, Settings)
 
+    @property
+    def is_early(self) -> bool:
+        """Whether it is on its way to a release of the labelled subset, ahead of the whole."""
+        return "publish" in self.stages[self.stage : -1]
+
 
 class Worker(models.Model):
     """A live worker process. Its heartbeat is the lease on the job that it runs."""
@@ -41,6 +56,7 @@ class Worker(models.Model):
     name = models.CharField(max_length=32, unique=True)
     host = models.TextField()
     pid = models.IntegerField()
+    device = models.CharField(max_length=4, help_text="cpu or cuda")
     seen_at = models.DateTimeField()
 
 
@@ -58,6 +74,7 @@ class Job(models.Model):
     items = models.JSONField(default=list, help_text="Ids, never text")
     state = models.CharField(max_length=9, choices=State, default=State.WAITING)
     tries = models.IntegerField(default=0)
+    share_done = models.FloatField(default=0, help_text="From 0 to 1, if its kind reports that")
 
     sent_at = models.DateTimeField(null=True)
     started_at = models.DateTimeField(null=True)

@@ -1,6 +1,11 @@
 """What an archive holds. A key is given at first sight and kept through moves and renames."""
 
+from functools import cached_property
+
+import msgspec
 from django.db import models
+
+from corpus.pipeline.diarization.turns import Diarization
 
 
 class Language(models.Model):
@@ -42,9 +47,14 @@ class Speaker(models.Model):
     identity = models.TextField(help_text="A person in a collection, or a label in a session")
     name = models.TextField()
     public_name = models.TextField(help_text="A pseudonym, unless they chose to be credited")
+    is_linked = models.BooleanField(default=True, help_text="False if they may have other numbers")
 
     class Meta:
         unique_together = [("archive", "key")]
+
+    @staticmethod
+    def pseudonym(key: str) -> str:
+        return f"speaker-{key[:12]}"
 
 
 class Recording(models.Model):
@@ -77,6 +87,8 @@ class Recording(models.Model):
     licence = models.TextField()
     permanent_id = models.TextField()
     steward = models.TextField()
+    given_snr = models.FloatField(null=True, help_text="The user's own estimate, in dB")
+    given_c50 = models.FloatField(null=True)
     fields = models.JSONField(default=dict, help_text="Its metadata, by sheet column")
     metadata_files = models.JSONField(default=list)
 
@@ -88,6 +100,36 @@ class Recording(models.Model):
     inputs = models.CharField(max_length=32, help_text="Digest of what its segments depend on")
     segmented = models.CharField(max_length=32, help_text="`inputs` when it was last segmented")
     sound = models.CharField(max_length=32, help_text="Digest of what `has_speech` was heard in")
+    clipped = models.CharField(max_length=32, help_text="Digest of its unlabelled segments' inputs")
+    measured = models.CharField(max_length=64, help_text="`segmented` and `clipped` at that time")
+
+    snr = models.FloatField(null=True)
+    c50 = models.FloatField(null=True)
+    quality = models.CharField(max_length=6, help_text="accept, review or reject, if unlabelled")
+    untranscribed_ms = models.BigIntegerField(default=0, help_text="Speech between annotations")
 
     class Meta:
         unique_together = [("archive", "key")]
+
+    @property
+    def figures(self) -> tuple[float | None, float | None]:
+        """SNR and C50, the user's own before ours."""
+        return (
+            self.snr if self.given_snr is None else self.given_snr,
+            self.c50 if self.given_c50 is None else self.given_c50,
+        )
+
+
+class Turns(models.Model):
+    """Who speaks when. It is the slowest thing to find, so it is kept apart from what is cut."""
+
+    recording = models.OneToOneField(
+        Recording, models.CASCADE, primary_key=True, related_name="turns"
+    )
+    inputs = models.CharField(max_length=32)
+    audio = models.CharField(max_length=32, help_text="Digest of the file that was heard")
+    json = models.TextField()
+
+    @cached_property
+    def diarization(self) -> Diarization:
+        return msgspec.json.decode(self.json, type=Diarization)

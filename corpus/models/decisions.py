@@ -12,6 +12,7 @@ class Decision(models.Model):
         SEGMENT = "segment"  # subject: recording key; verdict: accept or reject
         PAIRING = "pairing"  # subject: annotation file key; verdict: recording key, or empty
         VERSION = "version"  # subject: recording key; verdict: annotation file key
+        QUALITY = "quality"  # subject: recording key; verdict: accept or reject
         FIELD = "field"  # subject: recording key; name: sheet column; verdict: value, or empty
         LANGUAGE = "language"  # subject: collection id; name: as deposited; verdict: code
         ACCESS = "access"  # subject: archive id; name: the term; verdict: access level

@@ -13,6 +13,7 @@ class Archive(models.Model):
     path = models.TextField(unique=True)
     out = models.TextField(help_text="The folder that its releases are written to")
     defaults = models.JSONField(default=dict, help_text="The latest build's metadata flags")
+    only = models.CharField(max_length=10, help_text="The one subset to release, if not both")
     catalogued = models.CharField(max_length=32, help_text="Digest of the catalogue's inputs")
     notices = models.JSONField(default=list, help_text="(file, message) about its metadata")
     sheet_digest = models.CharField(max_length=32, help_text="Of the sheet that Tiercel prefilled")

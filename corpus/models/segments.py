@@ -9,6 +9,7 @@ class Segment(models.Model):
     recording = models.ForeignKey(
         "Recording", models.CASCADE, related_name="segments", db_index=False
     )
+    subset = models.CharField(max_length=10)
     tier = models.ForeignKey("Tier", models.SET_NULL, null=True, related_name="segments")
     speaker = models.ForeignKey("Speaker", models.PROTECT, related_name="segments")
     start_ms = models.IntegerField()
@@ -20,6 +21,8 @@ class Segment(models.Model):
     names_person = models.BooleanField()
     overlaps = models.BooleanField()
     has_speech = models.BooleanField(null=True)
+    snr = models.FloatField(null=True)
+    c50 = models.FloatField(null=True)
 
     reason = models.CharField(max_length=20, db_index=True)
     checked = models.BooleanField(default=False)
@@ -43,6 +46,7 @@ class Total(models.Model):
     """A recording's time under one reason. Its totals add up to its duration."""
 
     recording = models.ForeignKey("Recording", models.CASCADE, related_name="totals")
+    subset = models.CharField(max_length=10, help_text="Empty for time that is in no segment")
     reason = models.CharField(max_length=20)
     ms = models.BigIntegerField()
     segments = models.IntegerField()
@@ -54,6 +58,7 @@ class Block(models.Model):
     LENGTH_MS = 10 * 60_000
 
     recording = models.ForeignKey("Recording", models.CASCADE, related_name="blocks")
+    subset = models.CharField(max_length=10)
     index = models.IntegerField()
     ms = models.BigIntegerField()
     digest = models.CharField(max_length=32)

@@ -56,6 +56,8 @@ class Reason(StrEnum):
         "Marked as a pause or as not understood",
         "Nothing to do: it has no speech text.",
     )
+    OVERLAP = "overlap", "Untranscribed, with people speaking at once", "Nothing to do."
+    TOO_SHORT = "too_short", "Untranscribed, and too short for a clip", "Nothing to do."
 
     # The time of a recording that no segment covers.
     TIER_DOUBTFUL = "tier_doubtful", "A tier is doubtful", "Listen and decide.", "Tiers"
@@ -71,17 +73,37 @@ class Reason(StrEnum):
         "Choose its recording.",
         "Pairings",
     )
-    BETWEEN = "between", "Between annotations", "Nothing to do: pauses and untranscribed stretches."
+    BETWEEN = "between", "Between annotations", "Nothing to do."
+    UNTRANSCRIBED_SPEECH = (
+        "untranscribed_speech",
+        "Untranscribed speech in transcribed recordings",
+        "Transcribe it, or set from_partly_transcribed under [unlabelled].",
+    )
     NO_TRANSCRIPTION = (
         "no_transcription",
-        "No tier was taken for a transcription",
-        "If one is, accept it on the recording's page.",
+        "No tier is a transcription, and it is not diarized yet",
+        "If a tier is one, accept it on the recording's page. A full build diarizes it.",
     )
     UNANNOTATED = (
         "unannotated",
-        "No annotation file",
-        "Transcribe it in ELAN, save the file beside it and build again.",
+        "No annotation file, and not diarized yet",
+        "Build without --only labelled, with the models that `tiercel models` fetches.",
     )
+    SILENCE = "silence", "No speech was found", "Nothing to do: pauses, noise or music."
+
+    # One subset of a recording.
+    OTHER_SUBSET = "other_subset", "Not in the subset asked for", "Build without --only."
+    HELD_OUT = (
+        "held_out",
+        "Untranscribed audio of a dev or test session",
+        "Nothing to do: it must never be trained on.",
+    )
+    NOISY = (
+        "noisy",
+        "Too much noise or echo",
+        "Overrule it on the recording's page, or change the limits under [quality].",
+    )
+    BORDERLINE = "borderline", "Perhaps too much noise or echo", "Listen and decide.", "Quality"
 
     # Rights, and other facts about a whole recording.
     GONE = "gone", "No longer in the folder", "Put it back, and its decisions return with it."
@@ -141,3 +163,5 @@ FINAL = (
     Reason.CLOSED,
 )
 SEGMENT_REVIEW = (Reason.NO_SPEECH, Reason.NAMES_PERSON, Reason.CHANGED)
+# A bar on the recording comes before these, since it is what keeps their time out.
+WANTED = (Reason.READY, Reason.UNANNOTATED, Reason.NO_TRANSCRIPTION)

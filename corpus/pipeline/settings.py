@@ -8,8 +8,10 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from corpus.pipeline.audio.settings import AudioSettings
+from corpus.pipeline.diarization.settings import ClipSettings, DiarizationSettings
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.pairing.settings import PairingSettings
+from corpus.pipeline.quality.settings import QualitySettings
 from corpus.pipeline.text import nfc
 from corpus.pipeline.tiers.settings import TierSettings
 
@@ -27,6 +29,10 @@ class SplitSettings(Struct, frozen=True, forbid_unknown_fields=True):
     min_dev_minutes: Annotated[float, Meta(ge=0)] = 5.0
 
 
+class UnlabelledSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    from_partly_transcribed: bool = False
+
+
 class CollectionSettings(Struct, frozen=True, forbid_unknown_fields=True):
     tiers: TierSettings
 
@@ -35,6 +41,10 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     pairing: PairingSettings = field(default_factory=PairingSettings)
     tiers: TierSettings = field(default_factory=TierSettings)
     segments: SegmentSettings = field(default_factory=SegmentSettings)
+    unlabelled: UnlabelledSettings = field(default_factory=UnlabelledSettings)
+    diarization: DiarizationSettings = field(default_factory=DiarizationSettings)
+    clips: ClipSettings = field(default_factory=ClipSettings)
+    quality: QualitySettings = field(default_factory=QualitySettings)
     audio: AudioSettings = field(default_factory=AudioSettings)
     splits: SplitSettings = field(default_factory=SplitSettings)
     collections: dict[str, CollectionSettings] = field(default_factory=dict)

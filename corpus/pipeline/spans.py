@@ -35,3 +35,10 @@ def merged(spans: Iterable[Span]) -> list[Span]:
 def covered(spans: Iterable[Span]) -> int:
     """Milliseconds that lie in at least one span."""
     return sum(span.length for span in merged(spans))
+
+
+def gaps(spans: Iterable[Span], whole: Span) -> list[Span]:
+    """The parts of `whole` that lie in none of the spans, which are all within it."""
+    edges = [whole.start, *(edge for span in merged(spans) for edge in span), whole.end]
+    pairs = zip(edges[::2], edges[1::2], strict=True)
+    return [Span(start, end) for start, end in pairs if start < end]

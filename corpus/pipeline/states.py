@@ -6,6 +6,8 @@ from typing import NamedTuple
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.spans import Span, covered
 
+_RANKS = {reason: rank for rank, reason in enumerate(Reason)}
+
 
 class Findings(NamedTuple):
     """What the machine knows of a segment."""
@@ -55,22 +57,24 @@ def _machine_reason(segment: Findings, edited: list[Span]) -> Reason:
 
 
 def account(
-    segments: Iterable[tuple[Span, Reason]], duration_ms: int, rest: Reason
-) -> dict[Reason, tuple[int, int]]:
-    """Milliseconds and segments by reason. The milliseconds add up to `duration_ms`."""
-    by_reason: dict[Reason, list[Span]] = {}
-    for span, reason in segments:
-        by_reason.setdefault(reason, []).append(span)
+    segments: Iterable[tuple[Span, Reason, str]], duration_ms: int, rest: Reason, speech_ms: int = 0
+) -> dict[tuple[Reason, str], tuple[int, int]]:
+    """Milliseconds and segments by reason and subset. The milliseconds add up to `duration_ms`.
+
+    Of the time that no segment covers, `speech_ms` is untranscribed speech and `rest` is the rest.
+    """
+    grouped: dict[tuple[Reason, str], list[Span]] = {}
+    for span, reason, subset in segments:
+        grouped.setdefault((reason, subset), []).append(span)
 
     totals = {}
     claimed: list[Span] = []
     counted = 0
-    for reason in Reason:
-        if spans := by_reason.get(reason):
-            claimed += spans
-            totals[reason] = (covered(claimed) - counted, len(spans))
-            counted += totals[reason][0]
+    for place in sorted(grouped, key=lambda place: (_RANKS[place[0]], place[1])):
+        claimed += grouped[place]
+        totals[place] = (covered(claimed) - counted, len(grouped[place]))
+        counted += totals[place][0]
 
-    if counted < duration_ms:
-        totals[rest] = (duration_ms - counted, 0)
-    return totals
+    speech_ms = min(speech_ms, duration_ms - counted)
+    uncovered = {Reason.UNTRANSCRIBED_SPEECH: speech_ms, rest: duration_ms - counted - speech_ms}
+    return totals | {(reason, ""): (ms, 0) for reason, ms in uncovered.items() if ms}

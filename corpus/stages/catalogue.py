@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import msgspec
 from django.db.models import F, Q, Sum
 
-from corpus import sheets
+from corpus import algorithms, sheets
 from corpus.catalogue.rulings import Kind, Rulings
-from corpus.catalogue.store import SEGMENTS_VERSION, assemble, store
+from corpus.catalogue.store import assemble, store
 from corpus.catalogue.survey import survey
 from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
@@ -20,8 +20,6 @@ from corpus.pipeline.metadata.read import read_metadata
 from corpus.pipeline.metadata.statement import Statement
 from corpus.pipeline.reasons import Reason
 
-VERSION = 1  # raise it when the same files and decisions would give another catalogue
-
 _BATCH_ANNOTATIONS = 2000
 
 
@@ -30,7 +28,8 @@ def catalogue(job: Job) -> Commit:
     files = archive.files.filter(is_present=True).order_by("path")
     rulings = Rulings()
     inputs = digest(
-        (VERSION, SEGMENTS_VERSION, build.method, archive.defaults, rulings.last_id),
+        (algorithms.CATALOGUE, algorithms.SEGMENTS, algorithms.SOUND),
+        (build.method, archive.defaults, rulings.last_id),
         list(files.values_list("path", "digest", "reader", "fault")),
         [(sheet.name, file_digest(sheet)) for sheet in sheets.completed(archive)],
     )

@@ -6,7 +6,6 @@ from itertools import groupby
 from typing import Any
 
 from corpus import home
-from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
 from corpus.models import Block, Job, Recording, Segment, Shard
 from corpus.pipeline.audio.clips import encode_clip
@@ -45,25 +44,12 @@ def cut(job: Job) -> Commit:
             update_fields=["sha256", "size", "mtime_ns"],
         )
         job.build.shards.add(*shards)
-        for fault in faults:
-            fault.save()
+        Fault.save_all(faults)
 
     return commit
 
 
-def give_up(job: Job, cause: str) -> None:
-    """Find the recording at fault by halving the bucket."""
-    [bucket] = job.items
-    recording_ids = {recording_id for recording_id, _ in bucket}
-    if len(recording_ids) == 1:
-        Fault(Recording.objects.get(pk=bucket[0][0]).file_id, cause, may_pass=True).save()
-        return
-
-    halves = [bucket[: len(bucket) // 2], bucket[len(bucket) // 2 :]]
-    queue.enqueue(job.build, "cut", [[half] for half in halves])
-
-
-def _make_shard(job: Job, bucket: list[list[int]], faults: list[Fault]) -> Shard | None:
+def _make_shard(job: Job, bucket: list[list[Any]], faults: list[Fault]) -> Shard | None:
     parts = list(_parts(bucket))
     if not parts:
         return None
@@ -94,20 +80,21 @@ def _make_shard(job: Job, bucket: list[list[int]], faults: list[Fault]) -> Shard
         draft.unlink(missing_ok=True)
 
 
-def _parts(bucket: list[list[int]]) -> Iterator[_Part]:
-    ids = {recording_id for recording_id, _ in bucket}
+def _parts(bucket: list[list[Any]]) -> Iterator[_Part]:
+    ids = {recording_id for recording_id, *_ in bucket}
     recordings = Recording.objects.select_related(*WITH_CONTEXT, "file__archive").in_bulk(ids)
     ready = Segment.objects.filter(reason=Reason.READY).order_by("pk")
     columns = (*RELEASED_FIELDS, "words__text", "words__translation")
 
-    for recording_id, index in bucket:
+    for recording_id, subset, index in bucket:
         within = (index * Block.LENGTH_MS, (index + 1) * Block.LENGTH_MS - 1)
-        segments = ready.filter(recording=recording_id, start_ms__range=within)
+        segments = ready.filter(recording=recording_id, subset=subset, start_ms__range=within)
         rows = list(segments.values_list(*columns, named=True))
 
         recording = recordings[recording_id]
-        for block in blocks_of(recording_id, (row[: len(RELEASED_FIELDS)] for row in rows)):
-            yield _Part(recording, context_of(recording), block, rows)
+        released = (row[: len(RELEASED_FIELDS)] for row in rows)
+        for block in blocks_of(recording_id, subset, released):
+            yield _Part(recording, context_of(recording, subset), block, rows)
 
 
 def _clips(parts: Sequence[_Part], settings: Settings, faults: list[Fault]) -> Iterator[Clip]:
@@ -120,9 +107,11 @@ def _clips(parts: Sequence[_Part], settings: Settings, faults: list[Fault]) -> I
                         context=part.context,
                         span=span,
                         flac=encode_clip(source, span, row.channel, settings.audio),
-                        text=row.words__text,
-                        translation=row.words__translation,
+                        digest=row.digest,
+                        text=row.words__text or "",
+                        translation=row.words__translation or "",
                         speaker=row.speaker__public_name,
+                        speaker_linked=row.speaker__is_linked,
                         writing_system=row.tier__writing_system or "",
                         overlap=row.overlaps,
                         checked=row.checked,

@@ -10,8 +10,6 @@ from corpus.pipeline.reasons import Reason
 from corpus.pipeline.spans import Span
 from corpus.sources import Fault, audio_of, noting
 
-VERSION = 1  # raise it when the same audio could get another answer
-
 _STRETCH_MS = 3 * Block.LENGTH_MS  # a long recording is shared between workers
 _BATCH_SEGMENTS = 800
 
@@ -51,15 +49,9 @@ def listen(job: Job) -> Commit:
 
     def commit() -> None:
         segments.record_speech(recording_ids, heard)
-        for fault in faults:
-            fault.save()
+        Fault.save_all(faults)
 
     return commit
-
-
-def give_up(job: Job, cause: str) -> None:
-    [[recording_id, _]] = job.items
-    Fault(Recording.objects.get(pk=recording_id).file_id, cause, may_pass=True).save()
 
 
 def _unheard() -> QuerySet[Segment]:

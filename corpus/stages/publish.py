@@ -10,26 +10,38 @@ from filelock import FileLock
 from corpus import home, sheets
 from corpus.gates import releasable, with_bar
 from corpus.jobs import queue
-from corpus.jobs.kinds import STAGES, Commit
+from corpus.jobs.kinds import Commit
 from corpus.manifests import manifest_of
 from corpus.models import Build, Decision, Job, Release, Shard
-from corpus.pipeline.digests import digest
+from corpus.pipeline.digests import checksum, digest
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.release import folder
+from corpus.pipeline.release.manifest import TableEntry
+from corpus.side_tables import quality_tables
 
 MAX_ROUNDS = 8
 
 
 def publish(job: Job) -> Commit:
     build, archive = job.build, job.build.archive
-    shards = list(build.shards.order_by("language", "split", "sha256"))
+    shards = list(build.shards.order_by("subset", "language", "split", "sha256"))
     if _is_out_of_date(build, shards):
         return _start_over(build)
 
     sheets.prefill(archive)
+    if build.is_early and not shards:
+        return lambda: None
+
     _clear_partial_shards()
-    manifest = manifest_of(build, shards)
+    is_measured = "plan-measures" in build.stages[: build.stage]
+    stored = {shard.sha256: shard.file for shard in shards}
+    tables = []
+    for language, path in quality_tables(archive, shards if is_measured else []).items():
+        sha256 = checksum(path)
+        stored[sha256] = path
+        tables.append(TableEntry(folder.table_path(language, sha256), sha256))
+    manifest = manifest_of(build, shards, tables)
 
     out = Path(archive.out)
     with FileLock(home.subfolder("locks") / digest(archive.out)):
@@ -38,18 +50,19 @@ def publish(job: Job) -> Commit:
         if not shards:
             message = _withdraw_if_closed(build, out)
             return lambda: queue.end(build, Build.State.EMPTY, message)
-        folder.write_release(out, manifest, {shard.sha256: shard.file for shard in shards})
+        folder.write_release(out, manifest, stored)
 
     def commit() -> None:
-        stored = msgspec.json.decode(msgspec.json.encode(manifest))
+        plain = msgspec.json.decode(msgspec.json.encode(manifest))
         release = archive.releases.order_by("version").last()
-        if not release or release.manifest != stored:
+        if not release or release.manifest != plain:
             version = archive.releases.aggregate(last=Max("version", default=0))["last"] + 1
-            release = Release.objects.create(archive=archive, version=version, manifest=stored)
+            release = Release.objects.create(archive=archive, version=version, manifest=plain)
             release.shards.set(shards)
 
         Build.objects.filter(pk=build.pk).update(release=release)
-        queue.end(build, Build.State.RELEASED)
+        if not build.is_early:
+            queue.end(build, Build.State.RELEASED)
 
     return commit
 
@@ -75,7 +88,7 @@ def _start_over(build: Build) -> Commit:
 
     def commit() -> None:
         Build.objects.filter(pk=build.pk).update(round=build.round + 1)
-        queue.enter(build, STAGES[0])
+        queue.enter(build, 0)
 
     return commit
 

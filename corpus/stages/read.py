@@ -4,6 +4,7 @@ from pathlib import Path
 
 import msgspec
 
+from corpus.algorithms import READERS
 from corpus.jobs.kinds import Commit
 from corpus.models import Job, SourceFile
 from corpus.pipeline.annotations.read import read_annotations
@@ -13,7 +14,6 @@ from corpus.pipeline.metadata.read import read_metadata
 from corpus.pipeline.outline import outline
 from corpus.rows import overwrite
 from corpus.sources import Fault, noting
-from corpus.stages.scan import READERS
 
 
 def read(job: Job) -> Commit:
@@ -28,16 +28,9 @@ def read(job: Job) -> Commit:
 
     def commit() -> None:
         overwrite(files, ["reader", "facts", "digest"])
-        for fault in faults:
-            fault.save()
+        Fault.save_all(faults)
 
     return commit
-
-
-def give_up(job: Job, cause: str) -> None:
-    file = SourceFile.objects.get(pk=job.items[0])
-    SourceFile.objects.filter(pk=file.pk).update(reader=READERS[FileKind(file.kind)])
-    Fault(file.pk, cause, may_pass=True).save()
 
 
 def _facts(file: SourceFile, path: Path) -> object:

@@ -2,16 +2,13 @@
 
 from pathlib import Path
 
-from corpus import home
+from corpus import algorithms, home
 from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
 from corpus.models import Job, SourceFile
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.files import FileKind, walk
 from corpus.rows import by_ids, upsert
-
-# Raise a kind's number when its reader would find something else in the same file.
-READERS = {FileKind.MEDIA: 1, FileKind.ANNOTATION: 1, FileKind.METADATA: 1}
 
 _BATCH_BYTES = 1 << 30
 _PARSING_COST = 100  # a byte of XML costs about as much as this many bytes of audio
@@ -30,7 +27,7 @@ def scan(job: Job) -> Commit:
     changed = []
     for file in found:
         old = known.pop(file.path, None)
-        now = (file.size, file.mtime_ns, READERS.get(file.kind), True)
+        now = (file.size, file.mtime_ns, algorithms.READERS.get(file.kind), True)
         is_retry = old and old.fault_may_pass and job.build.round == 0
         if file.fault or not old or is_retry or old[2:6] != now:
             changed.append(

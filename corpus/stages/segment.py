@@ -5,16 +5,15 @@ from functools import cache
 
 from django.db.models import QuerySet
 
-from corpus import segments
+from corpus import algorithms, segments
 from corpus.jobs.kinds import Commit
-from corpus.models import Collection, Job, Recording, SourceFile, Tier
+from corpus.models import Collection, Job, Recording, Tier
 from corpus.pipeline.annotations.utterances import utterances
 from corpus.pipeline.digests import digest
 from corpus.pipeline.privacy import Names
-from corpus.pipeline.segments import AcceptedTier, draft_segments
+from corpus.pipeline.segments import AcceptedTier, Draft, draft_segments
 from corpus.rows import overwrite
 from corpus.sources import Fault, document_of, noting
-from corpus.stages import listen
 
 
 def segment(job: Job) -> Commit:
@@ -42,31 +41,42 @@ def segment(job: Job) -> Commit:
     def names_in(collection_id: int) -> Names:
         return Names(Collection.objects.get(pk=collection_id).private_names)
 
-    drafts, same_sound = {}, []
+    new, same_sound = {}, []
     for recording in recordings:
-        drafts[recording.pk] = draft_segments(
+        drafts = draft_segments(
             accepted[recording.pk],
             recording.duration_ms,
             recording.preferred_version,
             names_in(recording.session.collection_id).in_text,
             settings,
         )
-        sound = digest(listen.VERSION, recording.file.digest, settings.audio)
+        new[recording.pk] = [_new_segment(draft, tiers[draft.tier.id]) for draft in drafts]
+
+        sound = digest(algorithms.SOUND, recording.file.digest, settings.audio)
         same_sound += [recording.pk] if sound == recording.sound else []
         recording.sound, recording.segmented = sound, recording.inputs
 
     def commit() -> None:
-        segments.replace_segments(drafts, tiers, same_sound)
+        segments.replace_labelled(new, same_sound)
         overwrite(list(recordings), ["sound", "segmented"])
-        for fault in faults:
-            fault.save()
+        Fault.save_all(faults)
 
     return commit
 
 
-def give_up(job: Job, cause: str) -> None:
-    for file in SourceFile.objects.filter(annotation_file__recording=job.items[0]):
-        Fault(file.pk, cause, may_pass=True).save()
+def _new_segment(draft: Draft, tier: Tier) -> segments.NewSegment:
+    return segments.NewSegment(
+        span=draft.span,
+        speaker_id=tier.speaker_id,
+        digest=draft.digest,
+        fault=draft.fault or "",
+        overlaps=draft.overlaps,
+        names_person=draft.names_person,
+        tier_id=tier.pk,
+        channel=tier.channel,
+        text=draft.text,
+        translation=draft.translation,
+    )
 
 
 def _accepted_tiers(recording_ids: list[int]) -> QuerySet[Tier]:

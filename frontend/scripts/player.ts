@@ -43,7 +43,7 @@ export class Player {
     this.detail.on("pause", () => this.showPlaying(false));
 
     void this.drawOutline();
-    const first = this.lines.find((line) => line.closest(":target")) ?? this.lines[0];
+    const first = this.lines[0];
     void this.load(first ? stretchOf(first) : this.windowAt(0), first ?? null);
   }
 

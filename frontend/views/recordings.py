@@ -3,8 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from corpus import accounting
-from corpus.gates import with_bar
+from corpus import accounting, builds, turns
 from corpus.models import Decision, Recording, Segment
 from frontend import selection
 from frontend.pages import page_of, visible_recordings, whole_number
@@ -15,18 +14,17 @@ _TRANSCRIPT_LINES = 200
 def recordings(request: HttpRequest) -> HttpResponse:
     chosen = selection.selected(request)
     related = chosen.select_related("file", "session__collection", "language")
-    page = page_of(request, with_bar(related.defer("file__facts")).prefetch_related("totals"))
+    page = page_of(request, related.defer("file__facts"))
 
-    rows = [
-        (recording, accounting.account_of_one(recording, recording.bar)) for recording in page.rows
-    ]
+    accounts = accounting.accounts_by_recording([recording.pk for recording in page.rows])
+    rows = [(recording, accounts[recording.pk]) for recording in page.rows]
     context = {"page": page, "rows": rows, "count": chosen.count(), **selection.choices(request)}
     return render(request, "recordings.html", context)
 
 
 def recording(request: HttpRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(with_bar(visible_recordings(request)), pk=pk)
-    bar = found.bar
+    found = get_object_or_404(visible_recordings(request), pk=pk)
+    standing, errand = accounting.standing_of(found), found.errands.order_by("pk").last()
     lines, next_line = _transcript(found, whole_number(request.GET.get("from"), default=0))
     annotated = found.annotation_files.select_related("file").prefetch_related("tiers")
     decisions = Decision.objects.filter(recording_key=found.key).select_related("author")
@@ -35,8 +33,11 @@ def recording(request: HttpRequest, pk: int) -> HttpResponse:
         "recording.html",
         {
             "recording": found,
-            "account": accounting.account_of_one(found, bar),
-            "lines": [(line, accounting.outcome(bar, line.reason)) for line in lines],
+            "account": accounting.accounts_by_recording([pk])[pk],
+            "lines": [(line, standing.outcome(line.subset, line.reason)) for line in lines],
+            "has_turns": turns.has_turns(found),
+            "errand": errand,
+            "steps": builds.progress(errand) if errand else [],
             "next_line": next_line,
             "renditions": found.renditions.filter(file__is_present=True).select_related("file"),
             "annotation_files": annotated.order_by("file__path"),
@@ -45,8 +46,8 @@ def recording(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
-def _transcript(recording: Recording, first_id: int) -> tuple[list[Segment], Segment | None]:
-    """A page of lines, and the first line of the next. Ids rise with time in a recording."""
-    segments = recording.segments.filter(pk__gte=first_id).select_related("words", "speaker")
-    lines = list(segments.order_by("pk")[: _TRANSCRIPT_LINES + 1])
+def _transcript(recording: Recording, from_ms: int) -> tuple[list[Segment], Segment | None]:
+    """A page of lines, and the first line of the next."""
+    segments = recording.segments.filter(start_ms__gte=from_ms).select_related("words", "speaker")
+    lines = list(segments.order_by("start_ms", "pk")[: _TRANSCRIPT_LINES + 1])
     return lines[:_TRANSCRIPT_LINES], next(iter(lines[_TRANSCRIPT_LINES:]), None)

@@ -35,7 +35,9 @@ def segment(request: HttpRequest, pk: int) -> HttpResponse:
             messages.success(request, f"{'Accepted' if accept else 'Rejected'} the segment.")
             if was_waiting:
                 return pages.onwards(next_id, "segment", "segments")
-            return redirect(f"{reverse('recording', args=[found.recording_id])}#line-{pk}")
+            return redirect(
+                f"{reverse('recording', args=[found.recording_id])}?from={found.start_ms}"
+            )
         return redirect("segment", pk)
 
     context = {

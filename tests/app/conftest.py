@@ -40,8 +40,8 @@ def work(worker):
 
 @pytest.fixture
 def start(archive, out):
-    def start(new_splits=False, folder=None, **flags):
-        added = builds.add_archive(folder or archive.path, out, RIGHTS | flags)
+    def start(new_splits=False, folder=None, only="labelled", **flags):
+        added = builds.add_archive(folder or archive.path, out, RIGHTS | flags, only)
         return builds.start_build(added, new_splits)
 
     return start

@@ -21,7 +21,7 @@ def claim(job, worker):
 
 def sent():
     ids = []
-    sweeper.dispatch(ids.append)
+    sweeper.dispatch(lambda job_id, queue_name: ids.append(job_id))
     return ids
 
 

@@ -22,7 +22,7 @@ from tests.builders.archive import EVEN_LINES, LINES, released
 
 MARKUP = "<img src=x onerror=alert(1)> ngá"
 FOR_ADMINS = {"files", "metadata", "correct", "terms", "rebuild", "build", "stop"}
-FOR_ADMINS |= {"releases", "release"}
+FOR_ADMINS |= {"releases", "release", "jobs"}
 
 
 @pytest.fixture
@@ -34,7 +34,9 @@ def addresses(archive, build):
     built = build()
 
     recording = Recording.objects.get(file__path="hidden/secret.wav")
-    ids = dict.fromkeys(["recording", "audio", "peaks", "version", "correct"], recording.pk)
+    ids = dict.fromkeys(
+        ["recording", "audio", "peaks", "version", "correct", "turns", "borderline"], recording.pk
+    )
     ids |= {
         "tier": Tier.objects.get(outcome="review").pk,
         "segment": Segment.objects.get(reason="no_speech").pk,

@@ -58,9 +58,9 @@ def test_each_millisecond_counts_once_under_its_first_reason(segments):
         for ms in range(1000)
     ]
 
-    totals = account(segments, 1000, Reason.BETWEEN)
+    totals = account([(*segment, "labelled") for segment in segments], 1000, Reason.BETWEEN)
 
     assert sum(ms for ms, _ in totals.values()) == 1000
     assert sum(count for _, count in totals.values()) == len(segments)
-    for reason, (ms, _) in totals.items():
+    for (reason, _), (ms, _) in totals.items():
         assert ms == owners.count(None if reason == Reason.BETWEEN else reason)

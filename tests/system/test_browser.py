@@ -112,7 +112,7 @@ def test_every_page_is_accessible_in_light_and_dark_and_fits_a_phone(browser, li
             if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
                 findings.append((page.url, "wider than the screen"))
 
-        for name in ["Overview", "Languages", "Terms", "Files", *LISTS]:
+        for name in ["Overview", "Languages", "Quality", "Terms", "Files", "Jobs", *LISTS]:
             go(page, name)
             audit()
             if name in LISTS:

@@ -3,11 +3,13 @@ import io
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from tests.builders.archive import EVEN_LINES, LINES, released, snapshot
 
+SAMPLE = Path(__file__).parents[2] / "tiercel" / "sample"
 LOAD = """
 import io, json, sys, soundfile
 from datasets import Audio, load_dataset
@@ -130,3 +132,33 @@ def test_tiers_fails_on_a_bad_file_that_was_named(tiercel, archive):
 
     assert done.returncode == 1
     assert "accept" in done.stdout
+
+
+def test_diarize_prints_rttm_and_goes_on_past_a_bad_file(tiercel, archive, home):
+    (archive / "empty.wav").touch()
+
+    done = tiercel.run("diarize", archive / "empty.wav", SAMPLE / "hawaiian/haw02.opus")
+
+    lines = [line.split() for line in done.stdout.splitlines()]
+    assert {(*line[:3], len(line)) for line in lines} == {("SPEAKER", "haw02", "1", 10)}
+    assert {line[7] for line in lines} >= {"S1", "S2"}
+    assert (done.returncode, "empty.wav: The file is empty" in done.stderr) == (1, True)
+    assert not (home / "tiercel.sqlite3").exists()
+
+
+def test_models_says_how_to_get_them_when_offline(tiercel, tmp_path):
+    assert "pyannote-segmentation-3.0 (MIT)" in tiercel.run("models").stdout
+
+    tiercel.environment |= {"TIERCEL_MODELS": str(tmp_path / "none"), "HF_HUB_OFFLINE": "1"}
+    done = tiercel.run("models")
+
+    assert (done.returncode, "while online" in done.stderr) == (1, True)
+
+
+def test_asking_for_a_gpu_that_is_not_there_says_so(tiercel, archive, out):
+    archive.session("frog")
+    tiercel.environment["CUDA_VISIBLE_DEVICES"] = ""
+
+    done = tiercel.run(*tiercel.building(archive, out), "--device", "cuda")
+
+    assert (done.returncode, "The GPU cannot be used" in done.stderr) == (1, True)

@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,20 +23,22 @@ _POLLS_A_ROUND = 6
 _QUIET_SECONDS = 10  # between lines of progress in a log
 
 
-def run_build(
-    folder: Path,
-    out: Path,
-    defaults: dict[str, str],
-    workers: int | None,
-    new_splits: bool = False,
-) -> bool:
+@dataclass(frozen=True)
+class Request:
+    folder: Path
+    out: Path
+    defaults: dict[str, str]
+    only: str = ""
+    new_splits: bool = False
+
+
+def run_build(request: Request, crew: Crew) -> bool:
     """Whether a release was written."""
-    crew = Crew(workers)
     try:
         crew.start()
         with _reporting_a_full_disk():
             open_home()
-            build = _build(folder, out, defaults, new_splits, crew)
+            build = _build(request, crew)
     except KeyboardInterrupt:
         say("Stopped. The same command picks up where this one left off.", err=True)
         sys.exit(130)
@@ -45,15 +48,14 @@ def run_build(
     from tiercel.cli.summary import print_summary
 
     print_summary(build)
-    return build.release is not None
+    return build.state == build.State.RELEASED
 
 
-def _build(
-    folder: Path, out: Path, defaults: dict[str, str], new_splits: bool, crew: Crew
-) -> "Build":
+def _build(request: Request, crew: Crew) -> "Build":
     from corpus import builds
 
-    build = builds.start_build(builds.add_archive(folder, out, defaults), new_splits)
+    archive = builds.add_archive(request.folder, request.out, request.defaults, request.only)
+    build = builds.start_build(archive, request.new_splits)
     try:
         with _progress_display() as show:
             while not builds.has_ended(build):
@@ -73,7 +75,8 @@ def _build(
         from tiercel.cli.summary import print_problems
 
         print_problems(build.archive)
-        raise Refusal(f"{build.message} No release was written, and finished work is kept.")
+        written = "Only the labelled subset" if build.release else "No release"
+        raise Refusal(f"{build.message} {written} was written, and finished work is kept.")
     return build
 
 
@@ -116,14 +119,14 @@ def _progress_display() -> Iterator[Callable[[list["Step"]], None]]:
 
 def _logger() -> Callable[[list["Step"]], None]:
     """A line when a step starts, then one now and then until it ends."""
-    said: dict[str, tuple[float, int]] = {}
+    said: dict[str, tuple[float, float]] = {}
 
     def show(steps: list["Step"]) -> None:
         for step in steps:
             when, done = said.get(step.label, (-_QUIET_SECONDS, -1))
             is_due = step.done == step.total or time.monotonic() - when >= _QUIET_SECONDS
             if is_due and step.done != done and not (done == 0 and step.total == 1):
-                count = f": {step.done} of {step.total} jobs" if step.total > 1 else ""
+                count = f": {int(step.done)} of {step.total} jobs" if step.total > 1 else ""
                 say(f"{step.label}{count}", err=True)
                 said[step.label] = (time.monotonic(), step.done)
 

@@ -22,7 +22,7 @@ _POLL_SECONDS = 0.25
 _IDLE_SECONDS = 120  # workers are kept this long for the next rebuild, then their memory is freed
 
 
-def run_server(port: int | None, open_browser: bool, workers: int | None) -> None:
+def run_server(port: int | None, open_browser: bool, crew: Crew) -> None:
     listener = _listen(port)
     open_home()
 
@@ -42,7 +42,6 @@ def run_server(port: int | None, open_browser: bool, workers: int | None) -> Non
         threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    crew = Crew(workers)
     try:
         _keep_working(crew)
     except KeyboardInterrupt:

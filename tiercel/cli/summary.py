@@ -27,6 +27,9 @@ def print_summary(build: Build) -> None:
     ready = account.ready
     say(f"Hours out  {_time(ready.ms)}  {counted(ready.segments, 'clip')}", bold=True)
 
+    for subset, line in account.subsets.items():
+        say(f"  {clock(line.ms):>9}  {subset}, {counted(line.segments, 'clip')}")
+
     if account.left_out:
         say("\nLeft out", bold=True)
     for line in account.left_out:
@@ -37,7 +40,9 @@ def print_summary(build: Build) -> None:
         say(f"  {'':>9}  {line.reason.advice}{page}")
 
     say()
-    if build.release:
+    for note in build.notes:
+        say(f"{note}\n", bold=True)
+    if build.release and build.state == Build.State.RELEASED:
         _print_splits(build, build.release)
         is_new = not build.release.builds.filter(pk__lt=build.pk).exists()
         state = "written to" if is_new else "is unchanged, in"

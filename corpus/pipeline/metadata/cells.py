@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
+from corpus.pipeline.errors import BadFile
 from corpus.pipeline.languages import LanguageClaim, is_known
 from corpus.pipeline.metadata.access import is_blank, term_key, yes_or_no
 from corpus.pipeline.metadata.people import merged
@@ -40,7 +41,19 @@ def statement_from(cells: Mapping[str, str], origin: str) -> Statement:
         licence="" if term_key(cell("licence")) in _NO_LICENCE else line("licence"),
         participants=_participants(cell("speakers"), cell("credited"), cell("channels")),
         is_consent=yes_or_no(cell("is_consent")),
+        snr=decibels(cell("snr")),
+        c50=decibels(cell("c50")),
     )
+
+
+def decibels(cell: str) -> float | None:
+    """As people write them: "-3.5", "−3,5 dB". No estimate reaches a thousand."""
+    number = re.sub(r"\s|db$", "", cell.lower()).replace(",", ".").replace("−", "-")
+    if number in ("", "nan"):
+        return None
+    if not re.fullmatch(r"[+-]?(\d{1,3}(\.\d*)?|\.\d+)(e-\d+)?", number):
+        raise BadFile(f"“{cell[:40]}” is not a number of decibels, as SNR and C50 must be.")
+    return float(number)
 
 
 def cleaned(cell: str) -> str:

@@ -29,6 +29,8 @@ CORRECTABLE = {
     "credited": Column("Credited", "Speakers who chose to be named in releases: Ana; Ben."),
     "channels": Column("Channels", "Speakers with a channel to themselves: Ana=1; Ben=2."),
     "is_consent": Column("Consent recording", "Yes if it records someone giving consent."),
+    "snr": Column("SNR", "Your own estimate of speech over noise, in dB, in place of ours."),
+    "c50": Column("C50", "Your own estimate of speech clarity, in dB, in place of ours."),
 }
 COLUMNS = ("file", *CORRECTABLE)
 
@@ -60,6 +62,8 @@ _SYNONYMS = {
     "credited": "creditedspeakers",
     "channels": "speakerchannels",
     "is_consent": "consentrecording",
+    "snr": "snrdb speechsnr signaltonoise signaltonoiseratio",
+    "c50": "c50db",
 }
 
 

@@ -65,6 +65,8 @@ class Description:
     is_consent: bool
     is_sign: bool
     origins: tuple[str, ...]
+    snr: float | None
+    c50: float | None
 
     def field_values(self) -> dict[str, str]:
         """As a sheet's cells, by the names in CORRECTABLE."""
@@ -79,6 +81,8 @@ class Description:
             "steward": self.steward,
             **cells.participant_cells(self.participants),
             "is_consent": "yes" if self.is_consent else "",
+            "snr": "" if self.snr is None else f"{self.snr:g}",
+            "c50": "" if self.c50 is None else f"{self.c50:g}",
         }
 
 
@@ -152,6 +156,8 @@ class Describer:
             is_consent=self._is_consent(paths, placed, correction),
             is_sign=_is_sign(languages, sources),
             origins=tuple(sorted({one.statement.origin for one in placed})),
+            snr=next((one.snr for one in sources if one.snr is not None), None),
+            c50=next((one.c50 for one in sources if one.c50 is not None), None),
         )
 
     def _languages(

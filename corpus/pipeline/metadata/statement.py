@@ -50,3 +50,5 @@ class Statement:
     participants: tuple[Participant, ...] = ()
     is_consent: bool | None = None
     is_sign: bool = False
+    snr: float | None = None  # the user's own estimates, in dB
+    c50: float | None = None

@@ -18,7 +18,8 @@ _MOST_IDS = 3  # every clip carries its own
 _BODY = """\
 # Speech corpus
 
-Clips of field recordings with their transcriptions, made with Tiercel.
+Clips of field recordings, made with Tiercel. Labelled clips are cut at their transcriptions.
+Unlabelled ones are single-speaker turns, found by a model.
 `manifest.json` lists each shard with its SHA-256 checksum.
 
 ## Loading
@@ -64,10 +65,15 @@ To have material removed, ask its collection's steward.
 Gain brings each clip toward {settings.audio.target_rms_dbfs:g} dBFS RMS, by at most
 {settings.audio.max_gain_db:g} dB, and peaks are held to {settings.audio.peak_dbfs:g} dBFS.
 Nothing is denoised.
-
+{quality}
 ## Credit
 
 {credit}
+"""
+
+_QUALITY = """
+The CSV files in `quality/` give estimates of SNR and C50 in dB, for each clip and for its whole
+recording. Join them to the clips by `id`.
 """
 
 
@@ -90,6 +96,7 @@ def dataset_card(manifest: Manifest) -> str:
         columns=_table(
             ["Column", "Holds"], ([f"`{one.name}`", one.meaning] for one in columns(settings))
         ),
+        quality=_QUALITY if manifest.tables else "",
         credit=CREDIT,
     )
     return f"---\n{yaml.safe_dump(header, sort_keys=False)}---\n\n{body}"

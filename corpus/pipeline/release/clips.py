@@ -31,15 +31,20 @@ class Clip:
     context: Context
     span: Span
     flac: bytes
+    digest: str
     text: str
     translation: str
     speaker: str
+    speaker_linked: bool
     writing_system: str
     overlap: bool
     checked: bool
 
     @property
     def id(self) -> str:
-        """Two people can speak over just the same span, so the ending tells such clips apart."""
-        ending = digest(self.context.recording, self.speaker, self.text)[:6]
-        return f"{self.context.recording}_{self.span.start:09d}_{self.span.end:09d}_{ending}"
+        return clip_id(self.context.recording, self.span, self.speaker, self.digest)
+
+
+def clip_id(recording: str, span: Span, speaker: str, content: str) -> str:
+    """Two people can speak over just the same span, so the ending tells such clips apart."""
+    return f"{recording}_{span.start:09d}_{span.end:09d}_{digest(speaker, content)[:6]}"

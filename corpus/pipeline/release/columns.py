@@ -32,7 +32,7 @@ def columns(settings: Settings) -> list[Column]:
             f"Mono 16-bit FLAC at {rate} Hz",
             lambda clip: {"bytes": clip.flac, "path": f"{clip.id}.flac"},
         ),
-        own("text", "The transcription as written, in NFC"),
+        own("text", "The transcription as written, in NFC; empty in the unlabelled subset"),
         own("translation", "Its free translation, where there is one"),
         shared(
             "language", "A code from the table of languages; `und` if unknown, `mul` if several"
@@ -40,7 +40,10 @@ def columns(settings: Settings) -> list[Column]:
         shared("language_name", "The language as the depositor wrote it"),
         own("writing_system", "The script and orthography of `text`"),
         own("speaker", "A pseudonym, unless the speaker chose to be credited"),
-        shared("subset", "`labelled`: it has a transcription"),
+        own(
+            "speaker_linked", "If false, one person may have many pseudonyms in a recording", "bool"
+        ),
+        shared("subset", "`labelled` if it has a transcription, else `unlabelled`"),
         shared("split", "`train`, `dev` or `test`; `multi` where it has no single known language"),
         shared("domain", "The kind of speech"),
         shared("collection", "Its collection"),
@@ -55,7 +58,7 @@ def columns(settings: Settings) -> list[Column]:
             f"It lasts more than {long_seconds:g} seconds",
             lambda clip: clip.span.length > long_seconds * 1000,
         ),
-        own("overlap", "Another speaker's annotation overlaps it", "bool"),
+        own("overlap", "Someone else speaks during part of it", "bool"),
         own("checked", "A person accepted this very segment", "bool"),
         shared("licence", "The terms under which it may be used"),
         shared("access", "`open` or `user`, as the archive gives it"),

@@ -14,19 +14,23 @@ import msgspec
 
 from corpus.pipeline.digests import checksum
 from corpus.pipeline.errors import Refusal, writing
-from corpus.pipeline.release.manifest import Manifest
+from corpus.pipeline.release.manifest import Manifest, ShardEntry, TableEntry
 
 MANIFEST = "manifest.json"
 CARD = "README.md"
 
 _STAGING = ".tiercel-partial"
-_SHARD_NAME = re.compile(r"[0-9a-f]{16}\.parquet")
+_OUR_FILES = re.compile(r"(data/[^/]+/[^/]+/[0-9a-f]{16}\.parquet|quality/[^/]+-[0-9a-f]{16}\.csv)")
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"}  # what systems leave in a folder
 
 
 def shard_path(subset: str, language: str, split: str, sha256: str) -> str:
     """No folder has a bare code as its name: Windows reserves `con` and `aux`."""
     return f"data/{subset}/{language}-{split}/{sha256[:16]}.parquet"
+
+
+def table_path(language: str, sha256: str) -> str:
+    return f"quality/{language}-{sha256[:16]}.csv"
 
 
 def read_manifest(out: Path) -> Manifest | None:
@@ -51,7 +55,7 @@ def check_writable(out: Path) -> None:
 
 
 def write_release(out: Path, manifest: Manifest, stored: Mapping[str, Path]) -> None:
-    """`stored` has each shard's file by its checksum. What is already in place is not touched."""
+    """`stored` has each shard and table by its checksum. What is in place is not touched."""
     from corpus.pipeline.release.card import dataset_card  # the commands need only the check above
 
     check_writable(out)
@@ -59,13 +63,14 @@ def write_release(out: Path, manifest: Manifest, stored: Mapping[str, Path]) -> 
         CARD: dataset_card(manifest).encode(),
         MANIFEST: msgspec.json.format(msgspec.json.encode(manifest)) + b"\n",
     }
+    entries: list[ShardEntry | TableEntry] = [*manifest.shards, *manifest.tables]
     is_new, staging = not out.exists(), out / _STAGING
 
     staged: list[tuple[Path, Path]] = []
     try:
         with writing(out):
             staging.mkdir(parents=True, exist_ok=True)
-        for shard in manifest.shards:
+        for shard in entries:
             target, source = out / shard.path, stored[shard.sha256]
             if not _is_copy(target, source, shard.sha256):
                 staged.append((staging / f"{shard.sha256}.partial", target))
@@ -85,7 +90,7 @@ def write_release(out: Path, manifest: Manifest, stored: Mapping[str, Path]) -> 
         for draft, target in staged:
             target.parent.mkdir(parents=True, exist_ok=True)
             draft.replace(target)
-        _remove_shards(out, but={out / shard.path for shard in manifest.shards})
+        _remove_shards(out, but={out / shard.path for shard in entries})
         shutil.rmtree(staging)
 
 
@@ -116,8 +121,8 @@ def _is_copy(target: Path, source: Path, sha256: str) -> bool:
 
 
 def _remove_shards(out: Path, but: set[Path]) -> None:
-    for path in list(out.glob("data/*/*/*.parquet")):
-        if path not in but and _SHARD_NAME.fullmatch(path.name):
+    for path in [*out.glob("data/*/*/*"), *out.glob("quality/*")]:
+        if path not in but and _OUR_FILES.fullmatch(path.relative_to(out).as_posix()):
             path.unlink()
             with suppress(OSError):  # not empty yet
                 path.parent.rmdir()

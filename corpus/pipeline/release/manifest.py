@@ -16,6 +16,13 @@ class ShardEntry(Struct, frozen=True):
     milliseconds: int
 
 
+class TableEntry(Struct, frozen=True):
+    """A CSV file of measurements, which joins to the clips by `id`."""
+
+    path: str
+    sha256: str
+
+
 class LanguageEntry(Struct, frozen=True):
     code: str
     name: str
@@ -42,3 +49,4 @@ class Manifest(Struct, frozen=True, kw_only=True, tag_field="format", tag="tierc
     languages: tuple[LanguageEntry, ...]
     collections: tuple[Terms, ...]
     shards: tuple[ShardEntry, ...]
+    tables: tuple[TableEntry, ...] = ()

@@ -1,0 +1,11 @@
+"""Work is keyed by its inputs, of which the code is one. Raise a number when its result changes."""
+
+from corpus.pipeline.files import FileKind
+
+READERS = {FileKind.MEDIA: 1, FileKind.ANNOTATION: 1, FileKind.METADATA: 1}
+CATALOGUE = 1  # pairing, tier scores and metadata
+SEGMENTS = 1  # from tiers
+SOUND = 1  # voice activity, SNR and C50
+TURNS = 1  # diarization
+CLIPS = 1  # from turns
+SHARDS = 1  # their bytes

@@ -1,0 +1,4 @@
+"""The two subsets of a corpus."""
+
+LABELLED, UNLABELLED = "labelled", "unlabelled"
+SUBSETS = (LABELLED, UNLABELLED)

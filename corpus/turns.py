@@ -1,0 +1,54 @@
+"""Which recordings are diarized, and the turns that were found in them."""
+
+from pathlib import Path
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from corpus import algorithms, home
+from corpus.gates import releasable
+from corpus.models import Build, Recording
+from corpus.pipeline.digests import digest
+from corpus.pipeline.reasons import Reason
+
+
+def for_unlabelled(build: Build) -> QuerySet[Recording]:
+    """Never one whose tier or pairing awaits review, nor by default one with a transcription."""
+    reasons = [Reason.UNANNOTATED, Reason.NO_TRANSCRIPTION]
+    if build.settings.unlabelled.from_partly_transcribed:
+        reasons.append(Reason.BETWEEN)
+
+    recordings = build.archive.recordings.filter(file__fault="", rest_reason__in=reasons)
+    return recordings.filter(exclusion="").exclude(totals__reason=Reason.CONFLICT)
+
+
+def to_diarize(build: Build, linked: bool) -> list[tuple[int, int]]:
+    """The id and milliseconds of each recording whose turns are wanted and not up to date."""
+    if build.errand_id:
+        wanted = Recording.objects.filter(pk=build.errand_id)
+    else:
+        wanted = releasable(for_unlabelled(build))
+
+    columns = ("pk", "duration_ms", "file__digest", "turns__inputs")
+    return [
+        (pk, duration_ms)
+        for pk, duration_ms, audio, stored in wanted.order_by("-duration_ms").values_list(*columns)
+        if stored not in (turns_inputs(audio, True, build), turns_inputs(audio, linked, build))
+    ]
+
+
+def turns_inputs(audio_digest: str, linked: bool, build: Build) -> str:
+    return digest(algorithms.TURNS, audio_digest, linked, build.settings.diarization)
+
+
+def has_turns(recording: Recording) -> bool:
+    return Recording.objects.filter(pk=recording.pk, turns__audio=recording.file.digest).exists()
+
+
+def as_eaf(recording: Recording) -> bytes:
+    from corpus.pipeline.turns_eaf import turns_eaf
+
+    media = Path(recording.archive.path, recording.file.path)
+    is_video = (recording.file.facts or {}).get("is_video", False)
+    settings = home.settings().clips
+    return turns_eaf(recording.turns.diarization, media, is_video, settings, timezone.now())
