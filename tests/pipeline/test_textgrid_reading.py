@@ -56,11 +56,21 @@ def rows(tier):
     return [(*span, text) for span, text in tier.annotations]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_the_long_form_is_read_however_it_was_saved(tmp_path, encoding, newline):
     speech, _ = read(tmp_path, LONG.replace("\n", newline).encode(encoding)).tiers
     assert (speech.name, rows(speech)) == ("Ana", EXPECTED)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "mark", "text"),
+    [("latin-1", "", "café"), ("cp1252", "", "l’œuf"), ("utf-16-be", "\ufeff", "ŋá")],
+)
+def test_praats_other_encodings_are_read(tmp_path, encoding, mark, text):
+    source = f'{mark}"ooTextFile" "TextGrid" 0 1 <exists> 1 "IntervalTier" "A" 0 1 1 0 1 "{text}"'
+    [tier] = read(tmp_path, source.encode(encoding)).tiers
+    assert rows(tier) == [(0, 1000, text)]
 
 
 def test_points_are_counted_but_have_no_span(tmp_path):
@@ -90,7 +100,7 @@ def test_a_truncated_file_is_always_refused(tmp_path_factory, length):
     ("data", "cause"),
     [
         (b"ooBinaryFile\x08TextGrid", "binary"),
-        (LONG.replace("ŋ", "n").encode("latin-1"), "not UTF-8 or UTF-16"),
+        (LONG.encode("utf-16-be"), "without a byte order mark"),
         (LONG.replace("1.2506", "1,2506").encode(), "line 21: a time such as 1.25"),
         (LONG.replace("size = 2", "size = 1").encode(), "more than its `size` lines announce"),
         (LONG.replace('"TextGrid"', '"Pitch 1"').encode(), "not a TextGrid"),

@@ -62,10 +62,62 @@ def test_a_toolbox_file_yields_its_text_tier_with_the_translation(judge):
     assert (chosen.speaker, chosen.translation, chosen.writing_system) == ("Ana", "ft@Ana", "Latn")
 
 
-@pytest.mark.parametrize("name", ["default", "Maria", "MB", "ref", "frase", "palabra"])
+@pytest.mark.parametrize("name", ["Maria", "MB", "ref", "frase", "palabra"])
 @pytest.mark.parametrize("texts", [SPOKEN, TRANSLATIONS["Spanish"]])
 def test_a_lone_tier_of_sentences_is_accepted(judge, name, texts):
     assert kept(judge(EafTier(name, timed(texts)))) == {name: "accept"}
+
+
+@pytest.mark.parametrize("name", ["default", "Tier 1"])
+@pytest.mark.parametrize(
+    ("texts", "participant", "decision"),
+    [
+        (SPOKEN, "", "accept"),
+        (ENGLISH, "", "review"),
+        (TRANSLATIONS["French"], "", "review"),
+        (ENGLISH, "Ana", "accept"),
+        ([f"uh {text}" for text in ENGLISH], "", "accept"),
+    ],
+)
+def test_a_nameless_tier_in_a_contact_language_needs_a_sign_of_speech(
+    judge, name, texts, participant, decision
+):
+    assert kept(judge(EafTier(name, timed(texts), participant=participant))) == {name: decision}
+
+
+@pytest.mark.parametrize("name", ["tx", "transcription", "default"])
+@pytest.mark.parametrize("step", [2000, 3000])
+@pytest.mark.parametrize(
+    "texts", [["ba", "ko"], ["hello world"] * 5, ["ngá mo", "wa la bo", "te"], ["one"] * 4]
+)
+def test_a_few_annotations_at_round_times_are_accepted(judge, name, step, texts):
+    rows = [(step * n, step * n + 2000, text) for n, text in enumerate(texts)]
+    assert kept(judge(EafTier(name, rows))) == {name: "accept"}
+
+
+@pytest.mark.parametrize(("name", "decision"), [("tx", "accept"), ("default", "review")])
+def test_numbered_captions_are_speech_only_under_a_name_that_says_so(judge, name, decision):
+    assert kept(judge(EafTier(name, timed(["line 1", "line 2", "line 3"])))) == {name: decision}
+
+
+def test_analyses_under_english_speech_do_not_make_it_a_translation(judge):
+    verdicts = judge(
+        EafTier("CHI", timed(["we did .", "it is the one ."])),
+        EafTier("CHI-a", ["1|2|SUBJ 2|0|ROOT", "1|2|SUBJ 2|0|ROOT 3|4|DET 4|2|PRED"], "CHI"),
+        EafTier("CHI-b", ["wi dɪt", "ɪ ɪs də"], "CHI"),
+        EafTier("CHI-pho", ["wi dɪd", "ɪt ɪz ðə wʌn"], "CHI"),
+    )
+    assert kept(verdicts) == {"CHI": "accept"}
+
+
+def test_an_orthography_beats_the_phonetic_transcription_under_it(judge):
+    respelt = [text.replace("a", "aa") for text in SPOKEN]
+    verdicts = judge(
+        EafTier("Ana", ROWS),
+        EafTier("phonetic transcription", respelt, "Ana"),
+        EafTier("ft", ENGLISH, "Ana"),
+    )
+    assert kept(verdicts) == {"Ana": "accept"}
 
 
 def test_a_short_word_in_a_name_is_no_language_code_where_the_text_denies_it(judge):
@@ -143,6 +195,61 @@ def test_evenly_spaced_times_go_to_review(judge):
     verdict = judge(EafTier("tx", rows))["tx"]
     assert verdict.decision == "review"
     assert "evenly spaced" in verdict.reasons[-1].text
+
+
+def test_evenly_spaced_times_show_though_speakers_take_turns_or_the_opening_is_aligned(judge):
+    grid = [(1000 * n, 1000 * n + 1000, text[:12]) for n, text in enumerate(SPOKEN * 2)]
+    turns = judge(EafTier("tx@A", grid[::2]), EafTier("tx@B", grid[1::2]))
+    assert kept(turns) == {"tx@A": "review", "tx@B": "review"}
+
+    later = [(start + 60_000, end + 60_000, text) for start, end, text in grid]
+    assert kept(judge(EafTier("tx", ROWS + later))) == {"tx": "review"}
+
+
+def test_one_length_with_pauses_between_is_an_alignment(judge):
+    rows = [(4000 * n, 4000 * n + 3000, text) for n, text in enumerate(SPOKEN)]
+    assert kept(judge(EafTier("tx", rows))) == {"tx": "accept"}
+
+
+@pytest.mark.parametrize(
+    ("name", "texts", "offset", "decision"),
+    [
+        ("S2", ["mhm"] * 8, 100, "accept"),
+        ("S2", ["kuru", "molo"], 60_000, "accept"),
+        ("S2", ["kuru", "molo"], 100, "reject"),
+        ("Props", ["kuru", "molo"], 60_000, "reject"),
+    ],
+)
+def test_a_second_speaker_of_single_words_is_told_from_labels(judge, name, texts, offset, decision):
+    starts = [start + offset for start, _, _ in ROWS]
+    rows = [(start, start + 400, text) for start, text in zip(starts, texts, strict=False)]
+    verdicts = judge(EafTier("S1", ROWS, type="lt"), EafTier(name, rows, type="lt"))
+    assert (verdicts["S1"].decision, verdicts[name].decision) == ("accept", decision)
+
+
+def test_text_copied_to_another_speakers_tier_is_kept_once(judge):
+    assert kept(judge(EafTier("tx@A", ROWS), EafTier("tx@B", ROWS[:3]))) == {"tx@A": "accept"}
+
+
+def test_two_speakers_are_kept_and_the_tier_that_merges_them_is_not(judge):
+    verdicts = judge(EafTier("tx@A", ROWS[::2]), EafTier("tx@B", ROWS[1::2]), EafTier("all", ROWS))
+    assert kept(verdicts) == {"tx@A": "accept", "tx@B": "accept"}
+
+
+def test_a_participant_typed_two_ways_is_one_person(judge):
+    halves = [(start, (start + end) // 2, text[:15]) for start, end, text in ROWS]
+    verdicts = judge(
+        EafTier("tx", ROWS, participant="Ana Díaz"), EafTier("b", halves, participant="ana  diaz")
+    )
+    assert kept(verdicts) == {"tx": "accept"}
+
+
+@pytest.mark.parametrize(
+    ("name", "translation", "speaker"),
+    [("ev", "rus", ""), ("AYA", "ENG", ""), ("AYA", "ft", "AYA"), ("Ana", "ENG", "Ana")],
+)
+def test_a_language_code_is_no_speaker(judge, name, translation, speaker):
+    assert judge(EafTier(name, ROWS), EafTier(translation, ENGLISH, name))[name].speaker == speaker
 
 
 def test_labels_and_placeholders_are_rejected(judge):

@@ -60,6 +60,14 @@ def test_a_word_tier_yields_whole_utterances(tmp_path):
         "0.",
         "&=laughs",
         "… [inaudible] xxx",
+        "346",
+        "BI_520",
+        "°hh",
+        "(H)",
+        "Unintelligible.",
+        "[background noise]",
+        "[inaudible 01:20]",
+        "0 [=! cries].",
     ],
 )
 def test_marks_without_words_are_placeholders(text):
@@ -67,7 +75,11 @@ def test_marks_without_words_are_placeholders(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["ŋaru xxx", "[laŋa]", "(kuru)", "x", "xxa", "ʔ", "12", "<<fp>uh>", "ma55", "好", "wa"]
+    "text",
+    [
+        *["ŋaru xxx", "[laŋa]", "(kuru)", "x", "xxa", "ʔ", "12", "<<fp>uh>", "ma55", "好", "wa"],
+        *["1984", "[sil ka]", "no &=laughs", "noise", "hm", "\uf21a\uf21b", "300 kuru"],
+    ],
 )
 def test_anything_with_a_word_is_speech(text):
     assert not is_placeholder(text)

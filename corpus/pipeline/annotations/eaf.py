@@ -28,7 +28,7 @@ def read_eaf(path: Path) -> Document:
         raise BadFile("The file is XML, but not an ELAN document.")
 
     links = _links(root)
-    elements = root.findall("TIER")
+    elements = list(root.iterchildren("TIER"))
     check_size(len(elements), sum(map(len, elements)))
 
     names = unique_names([_attribute(element, "TIER_ID") for element in elements])
@@ -36,7 +36,8 @@ def read_eaf(path: Path) -> Document:
     columns = [Columns(element) for element in elements]
     placements = place_tiers(names, parents, columns, read_slots(root))
 
-    types = {_attribute(t, "LINGUISTIC_TYPE_ID"): t for t in root.iterfind("LINGUISTIC_TYPE")}
+    declared = root.iterchildren("LINGUISTIC_TYPE")
+    types = {_attribute(each, "LINGUISTIC_TYPE_ID"): each for each in declared}
     tiers = (
         _tier(element, name, types, column, placements[name])
         for element, name, column in zip(elements, names, columns, strict=True)
@@ -49,7 +50,7 @@ def _attribute(element: Element, name: str) -> str:
 
 
 def _links(root: Element) -> tuple[MediaLink, ...]:
-    header = root.find("HEADER")
+    header = next(root.iterchildren("HEADER"), None)
     if header is None:
         return ()
     if _attribute(header, "TIME_UNITS").lower() not in ("", "milliseconds"):
@@ -62,7 +63,7 @@ def _links(root: Element) -> tuple[MediaLink, ...]:
             origin_ms=milliseconds(_attribute(media, "TIME_ORIGIN") or "0", "TIME_ORIGIN"),
             extracted_from=_attribute(media, "EXTRACTED_FROM"),
         )
-        for media in header.iterfind("MEDIA_DESCRIPTOR")
+        for media in header.iterchildren("MEDIA_DESCRIPTOR")
     )
 
     # The oldest files name their one recording in the header itself.

@@ -2,17 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from graphlib import CycleError, TopologicalSorter
 from itertools import compress
+from typing import NamedTuple
 
 from corpus.pipeline.annotations.eaf_columns import Columns
 from corpus.pipeline.errors import BadFile
 from corpus.pipeline.spans import Span
 
 
-@dataclass(frozen=True, slots=True)
-class Placement:
+class Placement(NamedTuple):
     """A tier's annotations in order of time. One that has no time is not listed."""
 
     parent: str
@@ -20,14 +18,14 @@ class Placement:
     units: list[int]  # its index in `spans`; the pieces of one span share it
     spans: list[Span]
     # The aligned times on either side of each unaligned slot, for the tiers below this one.
-    earlier: dict[str, int] = field(default_factory=dict)
-    later: dict[str, int] = field(default_factory=dict)
+    earlier: dict[str, int]
+    later: dict[str, int]
 
     def arranged(self, column: list[str]) -> list[str]:
         return column if self.rows is None else [column[row] for row in self.rows]
 
 
-_NOWHERE = Placement("", [], [], [])
+_NOWHERE = Placement("", [], [], [], {}, {})
 _UNKNOWN = -1
 
 
@@ -39,11 +37,15 @@ def place_tiers(
         name: _real_parent(name, parent, tiers) for name, parent in zip(names, parents, strict=True)
     }
 
-    graph = {name: [parent] if parent else [] for name, parent in parent_of.items()}
-    try:
-        parents_first = list(TopologicalSorter(graph).static_order())
-    except CycleError:
-        raise BadFile("Some tiers are each other's parents.") from None
+    children = defaultdict(list)
+    for name, parent in parent_of.items():
+        children[parent].append(name)
+
+    parents_first = children[""]
+    for name in parents_first:
+        parents_first += children[name]
+    if len(parents_first) < len(names):
+        raise BadFile("Some tiers are each other's parents.")
 
     placed: dict[str, Placement] = {}
     for name in parents_first:
@@ -76,7 +78,7 @@ def _real_parent(name: str, parent: str, tiers: dict[str, Columns]) -> str:
 def _place_aligned(
     tier: Columns, parent: str, above: Placement, times: dict[str, int]
 ) -> Placement:
-    slots = tier.slots
+    slots = list(zip(tier.column(b"TIME_SLOT_REF1"), tier.column(b"TIME_SLOT_REF2"), strict=True))
     backwards = {end: start for start, end in slots if end not in times}
     forwards = {start: end for start, end in slots if start not in times}
     earlier, steps = _follow(backwards, times, above.earlier)
@@ -123,10 +125,11 @@ def _follow(
 
 
 def _place_references(tier: Columns, parent: str, above: Placement, ids: list[str]) -> Placement:
+    if tier.references == ids:
+        return above._replace(parent=parent, rows=None)
+
     position = dict(zip(ids, range(len(ids)), strict=True))
     if len(position) == len(ids):
-        if tier.references == ids:
-            return replace(above, parent=parent, rows=None)
         targets = [position.get(reference, _UNKNOWN) for reference in tier.references]
     else:
         targets = list(_among_duplicates(tier, ids))
@@ -137,7 +140,9 @@ def _place_references(tier: Columns, parent: str, above: Placement, ids: list[st
         rows = [row for row, target in enumerate(targets) if target != _UNKNOWN]
         rows.sort(key=lambda row: (targets[row], ranks.get(tier.ids[row], 0)))
         targets = [targets[row] for row in rows]
-    return replace(above, parent=parent, rows=rows, units=[above.units[each] for each in targets])
+
+    units = list(map(above.units.__getitem__, targets))
+    return above._replace(parent=parent, rows=rows, units=units)
 
 
 def _among_duplicates(tier: Columns, ids: list[str]) -> Iterator[int]:

@@ -2,34 +2,50 @@
 
 import re
 
+_NOT_MADE_OUT = "inaudible unintelligible untranscribed ininteligible unverständlich нрзб нрзбр"
+
 # Single brackets also hold phonetic text and doubtful words, so only these words count in them.
-_EVENTS = """
-    inaudible unintelligible incomprehensible unclear indistinct unk unknown untranscribed
-    silence sil sp spn pause noise music laugh laughs laughter laughing cough coughs coughing
-    breath sigh sighs crosstalk overlap
-    incompréhensible rire rires bruit toux ininteligible incomprensible silencio pausa risa risas
-    ruido inaudível ininteligível incompreensível silêncio riso risos ruído incomprensibile risata
-    unverständlich unv lacht lachen onverstaanbaar tertawa
-    нрзб нрзбр неразборчиво пауза смех шум 笑 笑い 笑声 听不清 聞き取り不能
+_EVENTS = f"""
+    {_NOT_MADE_OUT} incomprehensible unclear indistinct unknown silence pause noise noises music
+    laugh laughs laughter laughing chuckles cough coughs coughing sneezes cries crying barking
+    breath sigh sighs throat crosstalk overlap speaks speech
+    incompréhensible rire rires bruit bruits toux incomprensible silencio pausa risa risas ruido
+    inaudível ininteligível incompreensível silêncio riso risos ruído ruídos pigarro
+    incomprensibile risata lacht lachen räuspert onverstaanbaar tertawa
+    неразборчиво пауза смех смеётся смеется кашель шум 笑 笑い 笑声 听不清 聞き取り不能
+    x unk sil sp spn usb nib unv hx tsk
+"""
+
+# A long one may have a few other words beside it: `[background noise]`, `[inaudible 01:20]`.
+_LONG_EVENTS = "|".join(word for word in _EVENTS.split() if len(word) > 4)
+_EVENT = rf"""
+    (?:{"|".join(_EVENTS.split())})\.?
+  | (?:\w++[ -]){{0,2}} (?:{_LONG_EVENTS}) (?:[ ,:-]++\w++){{0,3}} \.?
 """
 
 _PLACEHOLDER = re.compile(
     rf"""
-    (?=[xхyw\W\d_])     # a quick way out for ordinary text
     (?:
-        x{{2,}}+(?!\w) | х{{3,}}+(?!\w) | (?:yyy|www)(?!\w)     # not made out; Cyrillic х too
-      | <p:?> | %ignore% | <<\w+>>                              # DoReCo's and SayMore's marks
-      | 0(?!\w|[.,]\d) | &=[\w:]++                             # CHAT: no words, and an event
-      | \(\([^()]*+\)\)                                         # a transcriber's description
-      | [(\[<{{*]\s*+(?:{"|".join(_EVENTS.split())})\.?\s*+[)\]>}}*]
-      | \(\d++\) | \d*+[.,]\d++(?:\s?(?:sec|s)\b)? | \d++\s?(?:ms|sec|s)\b     # a pause's length
-      | [\W_]
+        xx++\b | ххх++\b | yyy\b | www\b                    # not made out; Cyrillic х too
+      | (?:{"|".join(_NOT_MADE_OUT.split())})\b
+      | <p:?> | %ignore% | %junk% | <<\w+>>                 # DoReCo's and SayMore's marks
+      | &=[\w:]++ | \[(?:=!|!=|[%+^]\s)[^\[\]]*+\]          # CHAT: an event, and a remark
+      | \(\([^()]*+\)\)                                     # a transcriber's description
+      | [(\[<{{*]\s*+(?:{_EVENT})\s*+[)\]>}}*]
+      | [.°]h++\b | hhh++\b | h++° | \(h\) | bi_\d++        # a breath
+      | \(\d++\) | [.,]\d++(?:\s?(?:sec|s)\b)?              # a pause's length
+      | (?=\d)(?:
+            \d++[.,]\d++(?:\s?(?:sec|s)\b)? | \d++\s?(?:ms|sec|s)\b
+          | (?!(?:19|20)\d\d)[1-9]\d{{2,3}}+\b              # in milliseconds, if it is no year
+          | 0\b                                             # CHAT: no words
+        )
+      | [^\w\ue000-\uf8ff] | _                              # private use holds a font's own letters
     )++
     """,
-    re.IGNORECASE | re.VERBOSE,
+    re.VERBOSE,
 )
 
 
 def is_placeholder(text: str) -> bool:
     """Whether the whole text is such marks. `we went xxx home` is speech text."""
-    return _PLACEHOLDER.fullmatch(text) is not None
+    return _PLACEHOLDER.fullmatch(text.lower()) is not None

@@ -3,7 +3,6 @@
 Both forms are one series of numbers, "texts" and <flags>. All else in the file is comment.
 """
 
-import json
 import re
 from pathlib import Path
 
@@ -18,6 +17,7 @@ from corpus.pipeline.annotations.model import (
 from corpus.pipeline.errors import BadFile
 from corpus.pipeline.spans import Span
 from corpus.pipeline.text import nfc
+from corpus.pipeline.text_files import read_text
 
 MAX_TEXTGRID_BYTES = 128 * 2**20
 
@@ -109,17 +109,13 @@ def _source(path: Path) -> str:
     if path.stat().st_size > MAX_TEXTGRID_BYTES:
         raise BadFile(f"The file is over the limit of {MAX_TEXTGRID_BYTES // 2**20} MB.")
 
-    data = path.read_bytes()
-    if not data:
+    source = read_text(path)
+    if not source:
         raise BadFile("The file is empty.")
-    if data.startswith(b"ooBinaryFile"):
+    if source.startswith("ooBinaryFile"):
         raise BadFile("The TextGrid is binary. In Praat, choose Save as text file.")
-
-    try:
-        source = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        raise BadFile("The text is not UTF-8 or UTF-16. Save it from Praat as UTF-8.") from None
-
+    if "\0" in source[:2]:
+        raise BadFile("The text is UTF-16 without a byte order mark. Save it as UTF-8.")
     if "ooTextFile" not in source[:200]:
         raise BadFile("The file does not begin as a Praat TextGrid does.")
     return source.replace("\r\n", "\n").replace("\r", "\n")

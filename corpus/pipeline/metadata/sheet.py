@@ -14,6 +14,7 @@ from corpus.pipeline.metadata.columns import CORRECTABLE, column_of, restriction
 from corpus.pipeline.metadata.statement import Statement
 from corpus.pipeline.metadata.template import unguarded
 from corpus.pipeline.text import fold
+from corpus.pipeline.text_files import read_text
 
 _SHEET_NAME = re.compile(r"(?<![a-z])(sessions?|meta ?data|metadonnees|metadatos|tiercel)(?![a-z])")
 _TARGETS = ("file", "session", "collection")
@@ -32,7 +33,7 @@ def read(file: Path, path: str) -> Iterator[Statement]:
     if name.suffix in tables.WORKBOOKS:
         found = tables.read_workbook(file, name.suffix)
     else:
-        text = tables.read_text(file)
+        text = read_text(file)
         separator, rows = tables.opening_rows(text)
         is_sheet = _header(rows, is_meant) is not None
         found = {"": tables.all_rows(text, separator) if is_sheet else rows}

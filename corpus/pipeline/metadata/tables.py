@@ -57,13 +57,6 @@ def _unmerged(rows: Table, ranges: list[tuple[tuple[int, int], tuple[int, int]]]
     return rows
 
 
-def read_text(file: Path) -> str:
-    from bs4.dammit import UnicodeDammit
-
-    text = UnicodeDammit(file.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup
-    return text or ""
-
-
 def opening_rows(text: str) -> tuple[str, Table]:
     """The separator that shows the most of our headings in one row, and the first rows by it."""
     opening = text[: csv.field_size_limit()]

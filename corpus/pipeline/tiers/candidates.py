@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from corpus.pipeline.text import fold
 from corpus.pipeline.tiers.name_words import Role
 from corpus.pipeline.tiers.names import TierName, person, read_name
 from corpus.pipeline.tiers.profile import TierProfile
-from corpus.pipeline.tiers.timing import Companion
+from corpus.pipeline.tiers.timing import FEW, Companion
 from corpus.pipeline.tiers.wording import Wording
 
 NOT_SPEECH = frozenset({Role.TRANSLATION, Role.GLOSS, Role.NOTE, Role.CODING})
@@ -69,9 +70,13 @@ def candidates(profiles: Sequence[TierProfile], ignored: tuple[str, ...]) -> lis
         if tier.parent:
             tier.parent.children.append(tier)
 
+    # PARTICIPANT is typed anew for each tier, with or without its accents and capitals.
+    spellings: dict[str, str] = {}
     for tier in tiers:
-        if not tier.person:
-            tier.person = next((above.person for above in tier.ancestors() if above.person), "")
+        typed = tier.person or next(
+            (above.person for above in tier.ancestors() if above.person), ""
+        )
+        tier.person = spellings.setdefault(fold(typed), typed)
     return tiers
 
 
@@ -85,7 +90,8 @@ def _candidate(file: list[Candidate], profile: TierProfile, ignored: tuple[str, 
         profile.controlled
         or is_numbering(wording)
         or is_glossing(wording)
-        or is_letters(wording)
+        or is_captions(wording, name)
+        or is_letters(wording, name)
         or is_repetitive(wording, name)
     )
     roles = name.roles if Role.TRANSCRIPTION in name.roles else name.roles | type_roles
@@ -115,15 +121,23 @@ def is_glossing(wording: Wording) -> bool:
     return wording.gloss_marks >= 0.2
 
 
-def is_letters(wording: Wording) -> bool:
+def is_captions(wording: Wording, name: TierName) -> bool:
+    if Role.TRANSCRIPTION in name.roles and Role.LABEL not in name.roles:
+        return False
+    return wording.captions + wording.numbered >= 0.7 and not is_numbering(wording)
+
+
+def is_letters(wording: Wording, name: TierName) -> bool:
+    if Role.TRANSCRIPTION in name.roles and wording.sampled <= FEW:
+        return False
     return wording.letters_per_word < 1.5
 
 
 def is_repetitive(wording: Wording, name: TierName) -> bool:
-    if wording.sampled < 6:
+    if wording.sampled <= FEW or wording.murmurs >= 0.5:
         return False
 
-    # A listener says little but "mhm", and a word list has each word three times.
+    # A word list has each word three times.
     if Role.TRANSCRIPTION in name.roles:
         return wording.distinct == 1
     if wording.sampled_words >= 40 and wording.distinct_words < 0.15:

@@ -95,7 +95,12 @@ class Spelling:
 
         self.system = settings.writing_system or max(self.alternatives, key=fitness, default="")
 
-    def preference(self, tier: Candidate) -> tuple[bool, bool, int, int]:
+    def preference(self, tier: Candidate) -> tuple[bool, bool, bool, int, int]:
         stem = tier.name.stem
-        is_whole = tier.wording.morpheme_breaks < 0.3
-        return tier.writing_system == self.system, is_whole, self._by_stem[stem], self._merit[stem]
+        return (
+            tier.writing_system == self.system,
+            tier.wording.morpheme_breaks < 0.3,
+            not tier.named(Role.PHONETIC),
+            self._by_stem[stem],
+            self._merit[stem],
+        )

@@ -35,12 +35,13 @@ NAME_WORDS = {
     Role.TEXT: """
         text texts texte texto testo teks tekst текст* phrase phrases frase frases фраз* sentence*
         sent oracion* oracao satz zin kalimat sentensi предложен* line lines linea ligne clause*
-        turn turns talk discourse dialog* original originale source orig оригинал* verbal iu
+        turn turns talk discourse dialog* original originale source orig оригинал* verbal iu form
         intonation_unit practical or st ts po ut xv sentenca conversa* 句子 文本 本文 テキスト 方言
     """,
     Role.PHONETIC: """
         ipa api afi мфа phonetic* phonetiq* phonetisch* fonetic* fonetik* fonetis* фонетич*
-        phonemic* phonolog* fonemic* fonolog* phon fon translit* транслит* 音标 音標 国际音标
+        phonemic* phonolog* fonemic* fonolog* phon pho fon translit* транслит*
+        音标 音標 国际音标
     """,
     Role.TRANSLATION: """
         translat* transl traduc* traduz* tradu trad ubersetz* uebersetz* vertal* перевод* perevod*
@@ -65,7 +66,8 @@ NAME_WORDS = {
     Role.GLOSS: """
         gloss* glos glosa* glose* глосс* interlin* pos postag* msa part_of_speech wordclass wortart*
         categor* lemma* lemme* lema lexeme* gram grammar grammat* gramat* syntax syntact* graid
-        refind gl gls ge gn gr gf gs ps cf hn rx mc ig 注释 注釋 词性 詞性 グロス 品詞 逐語
+        refind idgloss* gra gl gls ge gn gr gf gs ps cf hn rx mc ig
+        注释 注釋 词性 詞性 グロス 品詞 逐語
     """,
     Role.MORPHEME: """
         morph* morf* морф* parse* parsing underlying phone phones phoneme phonemes fonema fonemas
@@ -101,6 +103,6 @@ NAME_WORDS = {
     Role.NEUTRAL: """
         default tier tiers layer spur piste capa trilha слой annotation* anotac* segment* seg
         interval* chunk* main new copy cp child parent lt item unknown nobody unspecified
-        none audio sound praat paragraph story
+        none audio sound praat paragraph story ex example*
     """,
 }

@@ -58,7 +58,7 @@ def role_of(entry: str) -> Role:
 def person(label: str) -> str:
     """The label, unless it is a way of saying that nobody is named."""
     names_someone = _WORD.search(label) and label.casefold().partition("_")[0] not in _NO_ONE
-    return label.strip() if names_someone else ""
+    return " ".join(label.split()) if names_someone else ""
 
 
 @lru_cache(maxsize=1 << 14)
@@ -103,7 +103,9 @@ def _look_up(stem: str, participant: str, dependent: bool) -> tuple[set[str], li
     initials = set()
     for word in words:
         found = set()
-        for part in _INNER_BREAK.split(word):
+        # After an abbreviation, as in `POStags`, the capitals do not show where a word ends.
+        is_whole = word[:2].isupper() and word.isalpha() and not word.isupper() and _entry(word)
+        for part in [word] if is_whole else _INNER_BREAK.split(word):
             entry = _entry(part)
             if entry and _may_name_someone(part, entry, participant, dependent):
                 initials.add(entry)

@@ -1,5 +1,6 @@
 """Reduce each tier to the few measures that scoring needs. A profile holds none of its text."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 
 from corpus.pipeline.annotations.model import Annotation, Document, Tier
@@ -29,6 +30,7 @@ class TierProfile:
     pieces_per_utterance: float  # above 1 where untimed pieces were joined
     timing: Timing
     wording: Wording
+    copy_of: str = ""  # a tier that has the same times and text, and perhaps more
 
 
 def profile_tiers(document: Document) -> tuple[TierProfile, ...]:
@@ -37,10 +39,29 @@ def profile_tiers(document: Document) -> tuple[TierProfile, ...]:
         for tier in document.tiers
     ]
     timings = measure_timing([tuple(each.span for each in annotations) for annotations in spoken])
-    return tuple(map(_profile, document.tiers, spoken, timings))
+    originals = _originals([tier.name for tier in document.tiers], spoken)
+    return tuple(map(_profile, document.tiers, spoken, timings, originals))
 
 
-def _profile(tier: Tier, spoken: list[Annotation], timing: Timing) -> TierProfile:
+def _originals(names: list[str], spoken: list[list[Annotation]]) -> list[str]:
+    """For each tier, the longest other one that holds its annotations too, if any does."""
+    longest_first = sorted(zip(names, spoken, strict=True), key=lambda pair: -len(pair[1]))
+    found = {}
+    for place, (name, annotations) in enumerate(longest_first):
+        probes = spread(annotations, 4)
+        for other, held in longest_first[:place] if probes else ():
+            if all(_holds(held, probe) for probe in probes):
+                found[name] = other
+                break
+    return [found.get(name, "") for name in names]
+
+
+def _holds(annotations: list[Annotation], wanted: Annotation) -> bool:
+    index = bisect_left(annotations, wanted)
+    return index < len(annotations) and annotations[index] == wanted
+
+
+def _profile(tier: Tier, spoken: list[Annotation], timing: Timing, copy_of: str) -> TierProfile:
     sample = [_shortened(each) for each in spread(spoken, _SAMPLE_ANNOTATIONS)]
     count = max(tier.pieces, len(tier.annotations))
     placeholders = len(tier.annotations) - len(spoken)
@@ -60,6 +81,7 @@ def _profile(tier: Tier, spoken: list[Annotation], timing: Timing) -> TierProfil
         pieces_per_utterance=round((count - tier.untimed - placeholders) / max(len(spoken), 1), 2),
         timing=timing,
         wording=measure_wording(sample),
+        copy_of=copy_of,
     )
 
 

@@ -61,7 +61,11 @@ def _best(waiting: list[Scored], spelling: Spelling, settings: TierSettings) -> 
         if each.merit >= settings.accept_from
         and are_parallel(top.tier, each.tier)
         # A word-for-word gloss looks parallel too, so its script or name must vouch for it.
-        and (each.tier.writing_system != top.tier.writing_system or named_transcription(each.tier))
+        and (
+            each.tier.writing_system != top.tier.writing_system
+            or named_transcription(each.tier)
+            or (top.tier.named(Role.PHONETIC) and each.tier is top.tier.parent)
+        )
     ]
     return max([top, *spellings], key=lambda each: spelling.preference(each.tier))
 

@@ -10,10 +10,14 @@ def same_speech(one: Candidate, other: Candidate) -> bool:
         return True
     if within < 50:
         return False
+    if _original(one) == _original(other):
+        return True
 
     # A listener's "mhm" lies within the other's turns, so sharing time is not enough.
     if one.person and other.person:
-        return one.person == other.person or min(forth.matched, back.matched) >= 90
+        in_step = min(forth.matched, back.matched) >= 90
+        by_chance = one.profile.utterances < 3 and one.name.stem == other.name.stem
+        return one.person == other.person or (in_step and not by_chance)
 
     return (
         max(forth.matched, back.matched) >= 60
@@ -21,6 +25,10 @@ def same_speech(one: Candidate, other: Candidate) -> bool:
         or divides(one, other)
         or divides(other, one)
     )
+
+
+def _original(tier: Candidate) -> str:
+    return tier.profile.copy_of or tier.profile.name
 
 
 def are_kin(one: Candidate, other: Candidate) -> bool:
@@ -40,4 +48,6 @@ def same_words(one: Candidate, other: Candidate) -> bool:
     """Two spellings of a text have as many words in each annotation. A translation does not."""
     pairs = list(zip(one.wording.word_counts, other.wording.word_counts, strict=False))
     telling = [first == second for first, second in pairs if max(first, second) > 1]
-    return len(telling) >= 3 and sum(telling) >= 0.6 * len(telling)
+    if len(telling) < 3:
+        return bool(telling) and all(first == second for first, second in pairs)
+    return sum(telling) >= 0.6 * len(telling)

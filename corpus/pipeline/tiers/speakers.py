@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from corpus.pipeline.tiers.candidates import Candidate
 from corpus.pipeline.tiers.name_words import Role
+from corpus.pipeline.tiers.names import read_name
 from corpus.pipeline.tiers.same_speech import are_kin
 
 
@@ -40,6 +41,8 @@ def _label(tier: Candidate) -> str:
 
     # A dependent tier's own name says what it holds; the top of its chain says whose it is.
     top = [tier, *tier.ancestors()][-1]
+    if _names_its_language(top):
+        return ""
     return _shown_by_name(top) or (_shown_by_name(tier) if tier.may_be_speech else "")
 
 
@@ -54,3 +57,20 @@ def _shown_by_name(tier: Candidate) -> str:
     words = name.rest.split()
     is_name = 0 < len(words) <= 2 and words[0][0].isupper()
     return name.rest if is_name else ""
+
+
+def _names_its_language(tier: Candidate) -> bool:
+    """`AYA` beside `ENG`, or `ev` beside `rus`: the file's tiers go by codes of languages."""
+    code = tier.profile.name
+    if not code.isalpha() or len(code) > 3:
+        return False
+    if code.islower():
+        return True
+
+    return any(
+        len(other.profile.name) <= 3
+        and other.profile.name.isupper() == code.isupper()
+        and read_name(other.profile.name, "", True, ()).roles == {Role.LANGUAGE}
+        and other.against(tier).matched >= 50
+        for other in tier.file
+    )

@@ -1,14 +1,18 @@
 """Measure how a tier's annotations lie in time, alone and against other tiers."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import mode
 from typing import NamedTuple, TypeVar
 
 from corpus.pipeline.spans import Span, covered
 
 T = TypeVar("T")
+
+FEW = 5  # annotations, which are too few to show a habit
 
 _PROBES = 16
 _MOST_COMPANIONS = 100  # keeps a profile under 2 kB
@@ -41,11 +45,16 @@ def measure_timing(timelines: Sequence[tuple[Span, ...]]) -> list[Timing]:
     numbers: dict[tuple[Span, ...], int] = {}
     of_tier = [numbers.setdefault(spans, len(numbers)) for spans in timelines]
 
+    by_length = defaultdict(list)
+    for spans in numbers:
+        for span in spans:
+            by_length[span.end - span.start].append(span)
+
     timings = [
         Timing(
             timeline=number,
             covered_ms=covered(spans),
-            evenly_spaced=_evenly_spaced(spans),
+            evenly_spaced=_evenly_spaced(spans, by_length),
             adjoining=_adjoining(spans),
             companions=_companions(spans, numbers),
         )
@@ -54,14 +63,22 @@ def measure_timing(timelines: Sequence[tuple[Span, ...]]) -> list[Timing]:
     return [timings[number] for number in of_tier]
 
 
-def _evenly_spaced(spans: Sequence[Span]) -> bool:
-    """Importers give untimed text one fixed length a line. Nobody speaks like that."""
-    if len(spans) < 3:
+def _evenly_spaced(spans: Sequence[Span], by_length: dict[int, list[Span]]) -> bool:
+    """Importers give untimed lines one length and lay them end to end, whoever speaks them."""
+    if not spans:
         return False
 
-    lengths = sorted(span.length for span in spread(spans, 64))
-    usual = lengths[len(lengths) // 2]
-    return sum(abs(length - usual) <= 1 for length in lengths) >= 0.8 * len(lengths)
+    lengths = [end - start for start, end in spread(spans, 64)]
+    usual = mode(lengths)
+    rounded = (usual - 1, usual, usual + 1)
+
+    # Someone may have aligned the opening by hand, and then stopped.
+    if 3 * sum(map(lengths.count, rounded)) < len(lengths):
+        return False
+
+    alike = sorted({span for length in rounded for span in by_length.get(length, ())})
+    needed = FEW if len(spans) > FEW else 2 * FEW
+    return len(alike) > needed and _adjoining(alike) >= 0.8
 
 
 def _adjoining(spans: Sequence[Span]) -> float:

@@ -12,10 +12,11 @@ def translation_of(tier: Candidate, accepted: list[Candidate]) -> str:
     if not options:
         return ""
 
-    def fitness(other: Candidate) -> tuple[bool, bool, bool, int, int]:
+    def fitness(other: Candidate) -> tuple[bool, bool, bool, bool, int, int]:
         return (
             other.person == tier.person,
             other.named(Role.TRANSLATION, Role.LANGUAGE),
+            other.wording.morpheme_breaks < 0.3,
             "lit" not in other.name.stem,
             tier.against(other).within // 25,
             -other.index,

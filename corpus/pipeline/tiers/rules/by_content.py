@@ -6,6 +6,13 @@ from corpus.pipeline.tiers.rules.rule import RuleSet
 
 rule = RuleSet()
 
+_BRIEF_MS = 3_000  # a word or two may be given this long, with silence on both sides
+
+
+def _rate_between(tier: Candidate, least: float, most: float) -> bool:
+    is_brief = tier.profile.speech_ms <= _BRIEF_MS * tier.profile.utterances
+    return (0 if is_brief else least) <= tier.wording.letters_per_second <= most
+
 
 @rule(points=15, reason="It reads as running text")
 def running_text(tier: Candidate) -> bool:
@@ -14,7 +21,7 @@ def running_text(tier: Candidate) -> bool:
 
 @rule(points=10, reason="The text is about as long as its times allow for speech")
 def speech_rate(tier: Candidate) -> bool:
-    return tier.is_prose and 2.5 <= tier.wording.letters_per_second <= 30
+    return tier.is_prose and _rate_between(tier, 2.5, 30)
 
 
 @rule(points=-10, reason="Its sentences are rather slow or fast for speech")
@@ -24,12 +31,17 @@ def doubtful_rate(tier: Candidate) -> bool:
 
 @rule(points=-25, reason="There is far too little or too much text for its times")
 def impossible_rate(tier: Candidate) -> bool:
-    return not 1 <= tier.wording.letters_per_second <= 45
+    return not _rate_between(tier, 1, 45)
 
 
 @rule(points=-70, reason="Most annotations are numbers, ids or dates")
 def numbering(tier: Candidate) -> bool:
     return candidates.is_numbering(tier.wording)
+
+
+@rule(points=-25, reason="Most annotations are numbered captions, such as “Unit 3”")
+def captions(tier: Candidate) -> bool:
+    return candidates.is_captions(tier.wording, tier.name)
 
 
 @rule(points=-50, reason="The text is full of gloss marks such as 3SG or -PST")
@@ -44,7 +56,7 @@ def repetitive(tier: Candidate) -> bool:
 
 @rule(points=-40, reason="It holds single letters or sounds")
 def single_letters(tier: Candidate) -> bool:
-    return candidates.is_letters(tier.wording) and not numbering(tier)
+    return candidates.is_letters(tier.wording, tier.name) and not numbering(tier)
 
 
 @rule(points=-50, reason="Its values come from a controlled vocabulary")

@@ -1,13 +1,19 @@
 """Rules on where a tier stands among the others of its file and collection."""
 
+import re
+
 from corpus.pipeline.tiers.candidates import Candidate
 from corpus.pipeline.tiers.name_words import Role
 from corpus.pipeline.tiers.rules.by_content import running_text, speech_rate
-from corpus.pipeline.tiers.rules.by_name import named_text, named_transcription
+from corpus.pipeline.tiers.rules.by_name import named_text, named_transcription, typed_transcription
 from corpus.pipeline.tiers.rules.rule import RuleSet
 from corpus.pipeline.tiers.same_speech import divides, same_speech, same_words
+from corpus.pipeline.tiers.timing import FEW
 
 rule = RuleSet()
+
+# Speakers' codes: `A`, `S2`, `MOT`, and the end of `Speaker 2` or `SpeakerB`.
+_CODE = re.compile(r"(?:(?<![A-Z])[A-Z]{1,3}\d*|\d+)$")
 
 
 def _named_as_speech(tier: Candidate) -> bool:
@@ -82,11 +88,45 @@ def analysed(tier: Candidate) -> bool:
     )
 
 
-@rule(points=10, reason="It is short, but another speaker's tier of that name holds sentences")
-def like_another_speakers(tier: Candidate) -> bool:
-    if not (tier.word_sized and tier.may_be_speech and tier.name.speaker):
+@rule(points=15, reason="It is the only text of a very short file")
+def only_text(tier: Candidate) -> bool:
+    """A few annotations cannot show what the other rules on content look for."""
+    if tier.wording.sampled > FEW:
         return False
-    return any(other.name.stem == tier.name.stem and _holds_sentences(other) for other in tier.file)
+    if not (named_transcription(tier) or tier.name.roles == {Role.NEUTRAL}):
+        return False
+
+    others = [other for other in tier.file if other is not tier]
+    if any(other.profile.count or named_transcription(other) for other in others):
+        return False
+    return tier.may_be_speech and not (tier.foreign or single_words(tier))
+
+
+@rule(points=10, reason="It is short, but another speaker's tier of that kind holds sentences")
+def like_another_speakers(tier: Candidate) -> bool:
+    if not (tier.word_sized and tier.may_be_speech):
+        return False
+
+    talkers = [other for other in tier.file if _holds_sentences(other)]
+    if tier.name.speaker:
+        return any(other.name.stem == tier.name.stem for other in talkers)
+
+    # Labels lie over the speech that they describe. A listener murmurs, or waits for a turn.
+    if tier.wording.murmurs < 0.3 and any(tier.against(other).within >= 50 for other in talkers):
+        return False
+    if tier.person and any(other.person == tier.person for other in talkers):
+        return False
+    return any(_are_fellow_speakers(tier, other) for other in talkers)
+
+
+def _are_fellow_speakers(one: Candidate, other: Candidate) -> bool:
+    if one.parent or other.parent or one.name.entries or other.name.entries:
+        return False
+    if one.profile.linguistic_type != other.profile.linguistic_type:
+        return False
+    if one.person and other.person:
+        return True
+    return _CODE.sub("@", one.profile.name) == _CODE.sub("@", other.profile.name)
 
 
 @rule(points=-20, reason="It holds single words, in a file whose speech is in sentences")
@@ -123,7 +163,12 @@ def _spells_or_analyses(other: Candidate, tier: Candidate) -> bool:
     is_phonetic = other.named(Role.PHONETIC) or other.wording.ipa >= 0.03
     if is_phonetic and same_words(tier, other):
         return True
-    return tier in other.ancestors() and (other.word_sized or same_words(tier, other))
+    if tier not in other.ancestors():
+        return False
+
+    # A few unexplained words under a text do not show that the text is their translation.
+    is_slight = other.wording.sampled_words < 20 and not _named_as_speech(other)
+    return is_slight or other.word_sized or same_words(tier, other)
 
 
 @rule(points=-20, reason="It is in a contact language, unlike most of the collection's speech")
@@ -143,6 +188,18 @@ def transcription_missing(tier: Candidate) -> bool:
     return bool(named) and not any(other.profile.utterances for other in named)
 
 
+@rule(points=-15, reason="It is in a contact language, and nothing shows that it is speech")
+def unexplained_contact_language(tier: Candidate) -> bool:
+    """No name, speaker or hesitation tells it from a translation whose original was never typed."""
+    if not tier.language or tier.foreign or tier.wording.sampled <= FEW or tier.parent:
+        return False
+    if tier.person or tier.name.rest.strip("0123456789 ") or tier.name.roles != {Role.NEUTRAL}:
+        return False
+
+    is_explained = typed_transcription(tier) or analysed(tier) or transcription_missing(tier)
+    return tier.wording.murmurs < 0.01 and not is_explained
+
+
 @rule(points=-20, reason="It runs alongside a tier that is named as the transcription")
 def beside_named_transcription(tier: Candidate) -> bool:
     return not _named_as_speech(tier) and any(
@@ -150,15 +207,26 @@ def beside_named_transcription(tier: Candidate) -> bool:
         and named_transcription(other)
         and running_text(other)
         and tier.person in ("", other.person)
-        and not (tier.wording.script != other.wording.script and same_words(tier, other))
+        and not _respells(other, tier)
         for other, beside in tier.beside.items()
     )
 
 
-@rule(points=-20, reason="Its sentences lie on top of another tier's speech, as notes do")
+def _respells(other: Candidate, tier: Candidate) -> bool:
+    differs = other.wording.script != tier.wording.script or other.named(Role.PHONETIC)
+    return differs and same_words(tier, other)
+
+
+@rule(
+    points=-20,
+    reason="Its sentences lie on top of another tier's speech, as notes do",
+    needs_review=True,
+)
 def over_other_speech(tier: Candidate) -> bool:
     """People overlap with a word or two, and seldom with sentence after sentence."""
-    if tier.wording.words_per_annotation < 3 or _named_as_speech(tier) or tier.parent:
+    if tier.wording.words_per_annotation < 3 or tier.parent:
+        return False
+    if named_transcription(tier) or (named_text(tier) and (tier.person or tier.name.rest)):
         return False
 
     return any(
