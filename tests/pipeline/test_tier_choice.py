@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus.pipeline.annotations.read import read_annotations
 from corpus.pipeline.tiers.choice import judge_collection
-from corpus.pipeline.tiers.profile import TierProfile, profile_tiers
+from corpus.pipeline.tiers.profile import TierProfile
 from corpus.pipeline.tiers.settings import NameRule, TierSettings
-from tests.builders.eaf import EafTier, retexted, timed, write_eaf
+from tests.builders import tier_verdicts
+from tests.builders.eaf import EafTier, retexted, timed
 from tests.builders.eaf_texts import (
     CYRILLIC,
     ENGLISH,
@@ -17,30 +17,13 @@ from tests.builders.eaf_texts import (
     TRANSLATIONS,
     WORDS,
 )
+from tests.builders.tier_verdicts import DEFAULTS, kept
+
+judge, profiles = tier_verdicts.judge, tier_verdicts.profiles
 
 ROWS = timed(SPOKEN)
 LATER = timed(SPOKEN[::-1], start=60_000)
-DEFAULTS = TierSettings()
 REFERENCES = EafTier("ref", retexted(ROWS, [f"story.{n:03}" for n in range(8)]))
-
-
-@pytest.fixture(scope="module")
-def profiles(tmp_path_factory):
-    path = tmp_path_factory.mktemp("tiers") / "a.eaf"
-    return lambda *tiers: profile_tiers(read_annotations(write_eaf(path, tiers)))
-
-
-@pytest.fixture(scope="module")
-def judge(profiles):
-    def verdicts(*tiers, settings=DEFAULTS, decided=None):
-        found = judge_collection({"a": profiles(*tiers)}, settings, {"a": decided or {}})
-        return {each.name: each for each in found["a"]}
-
-    return verdicts
-
-
-def kept(verdicts):
-    return {name: each.decision for name, each in verdicts.items() if each.decision != "reject"}
 
 
 def beside(name, texts, **more):
@@ -209,47 +192,6 @@ def test_evenly_spaced_times_show_though_speakers_take_turns_or_the_opening_is_a
 def test_one_length_with_pauses_between_is_an_alignment(judge):
     rows = [(4000 * n, 4000 * n + 3000, text) for n, text in enumerate(SPOKEN)]
     assert kept(judge(EafTier("tx", rows))) == {"tx": "accept"}
-
-
-@pytest.mark.parametrize(
-    ("name", "texts", "offset", "decision"),
-    [
-        ("S2", ["mhm"] * 8, 100, "accept"),
-        ("S2", ["kuru", "molo"], 60_000, "accept"),
-        ("S2", ["kuru", "molo"], 100, "reject"),
-        ("Props", ["kuru", "molo"], 60_000, "reject"),
-    ],
-)
-def test_a_second_speaker_of_single_words_is_told_from_labels(judge, name, texts, offset, decision):
-    starts = [start + offset for start, _, _ in ROWS]
-    rows = [(start, start + 400, text) for start, text in zip(starts, texts, strict=False)]
-    verdicts = judge(EafTier("S1", ROWS, type="lt"), EafTier(name, rows, type="lt"))
-    assert (verdicts["S1"].decision, verdicts[name].decision) == ("accept", decision)
-
-
-def test_text_copied_to_another_speakers_tier_is_kept_once(judge):
-    assert kept(judge(EafTier("tx@A", ROWS), EafTier("tx@B", ROWS[:3]))) == {"tx@A": "accept"}
-
-
-def test_two_speakers_are_kept_and_the_tier_that_merges_them_is_not(judge):
-    verdicts = judge(EafTier("tx@A", ROWS[::2]), EafTier("tx@B", ROWS[1::2]), EafTier("all", ROWS))
-    assert kept(verdicts) == {"tx@A": "accept", "tx@B": "accept"}
-
-
-def test_a_participant_typed_two_ways_is_one_person(judge):
-    halves = [(start, (start + end) // 2, text[:15]) for start, end, text in ROWS]
-    verdicts = judge(
-        EafTier("tx", ROWS, participant="Ana Díaz"), EafTier("b", halves, participant="ana  diaz")
-    )
-    assert kept(verdicts) == {"tx": "accept"}
-
-
-@pytest.mark.parametrize(
-    ("name", "translation", "speaker"),
-    [("ev", "rus", ""), ("AYA", "ENG", ""), ("AYA", "ft", "AYA"), ("Ana", "ENG", "Ana")],
-)
-def test_a_language_code_is_no_speaker(judge, name, translation, speaker):
-    assert judge(EafTier(name, ROWS), EafTier(translation, ENGLISH, name))[name].speaker == speaker
 
 
 def test_labels_and_placeholders_are_rejected(judge):
