@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from corpus.pipeline.audio import voice
 from corpus.pipeline.audio.settings import AudioSettings
 from corpus.pipeline.audio.source import Source
-from corpus.pipeline.audio.voice import has_speech, holds_speech
+from corpus.pipeline.audio.voice import has_speech, holds_speech, spans_of, speech_spans
 from corpus.pipeline.spans import Span
 from tests.builders.sound import RATE, noise, opened, speech, tone, write_sound
 
@@ -90,3 +92,29 @@ def test_speech_is_sure_or_lasts_over_250_ms(probabilities, expected):
 
 def test_the_setting_leaves_only_the_rule_of_250_ms():
     assert not holds_speech([0, 1.0, 0], 96, AudioSettings(sure_speech_threshold=1))
+
+
+@pytest.mark.parametrize("gain_db", [0, -60])
+def test_speech_is_placed_in_the_recordings_time(tmp_path, gain_db):
+    samples = np.concatenate([SPEECH, *[SILENCE] * 9, SPEECH, SILENCE, SPEECH])
+    path = write_sound(tmp_path / "a.wav", samples * 10 ** (gain_db / 20), subtype="PCM_24")
+    with opened(path) as source:
+        found = speech_spans(source, Span(3000, 24_900), SETTINGS)
+
+    assert np.ravel(found) == pytest.approx([20_000, 22_000, 24_000, 24_900], abs=250)
+
+
+def test_spans_bridge_short_pauses_skip_blips_and_are_padded():
+    probabilities = [0] * 5 + [1] * 5 + [0] * 3 + [1] * 5 + [0] * 9 + [1] * 3 + [0] * 9 + [1] * 10
+    assert spans_of(probabilities, 1560, SETTINGS) == [Span(130, 606), Span(1218, 1560)]
+
+
+@given(st.lists(st.tuples(st.sampled_from([0, 0.4, 0.6]), st.integers(1, 9))), st.integers(0, 31))
+def test_a_clip_holds_speech_just_when_it_has_spans_of_it(steps, missing_ms):
+    probabilities = [probability for probability, count in steps for _ in range(count)]
+    length = max(32 * len(probabilities) - missing_ms, 0)
+    spans = spans_of(probabilities, length, SETTINGS)
+
+    edges = [0, *np.ravel(spans), length]
+    assert edges == sorted(edges)
+    assert bool(spans) == holds_speech(probabilities, length, SETTINGS)

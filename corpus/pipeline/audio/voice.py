@@ -63,6 +63,11 @@ def speech_spans(source: Source, span: Span, settings: AudioSettings) -> list[Sp
     return [found.shifted(span.start) for found in spans_of(probabilities, span.length, settings)]
 
 
+def speech_probabilities(samples: Samples) -> list[float]:
+    """One for every 32 ms of a short sound at 16 kHz."""
+    return _run(_framed(samples, np.zeros(_CONTEXT, np.float32)), _NO_STATE, _NO_STATE)[0]
+
+
 def holds_speech(probabilities: Iterable[float], length_ms: int, settings: AudioSettings) -> bool:
     """Whether the model is sure of a frame, or Silero's `get_speech_timestamps` would find speech.
 

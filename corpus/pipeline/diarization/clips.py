@@ -118,17 +118,20 @@ def _split(
 
 def _cut(span: Span, speech: _Timeline, shortest: int) -> int:
     """Mid-way through the longest silence; else a silence's edge near the middle; else there."""
-    middle = (span.start + span.end) // 2
+    middle = _middle(span)
     low, high = span.start + shortest, span.end - shortest
     silences = speech.gaps(span)
 
-    if inner := [
-        (s.length, (s.start + s.end) // 2) for s in silences if low < s.start and s.end < high
-    ]:
-        return min(inner, key=lambda silence: (-silence[0], abs(silence[1] - middle)))[1]
+    if inner := [silence for silence in silences if low < silence.start and silence.end < high]:
+        longest = min(inner, key=lambda silence: (-silence.length, abs(_middle(silence) - middle)))
+        return _middle(longest)
 
     edges = [edge for edge in itertools.chain(*silences) if low < edge < high]
     return min(edges, key=lambda edge: abs(edge - middle), default=middle)
+
+
+def _middle(span: Span) -> int:
+    return (span.start + span.end) // 2
 
 
 def _ms(seconds: float) -> int:

@@ -1,17 +1,25 @@
 """Who speaks when in one recording."""
 
+import functools
+import math
+import statistics
+from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
-
 from corpus.pipeline.audio.source import Source
-from corpus.pipeline.diarization.features import filterbank
-from corpus.pipeline.diarization.segmentation import RATE, frame_time, segment
+from corpus.pipeline.audio.voice import speech_probabilities
+from corpus.pipeline.diarization.embedding import embed
+from corpus.pipeline.diarization.linking import link
+from corpus.pipeline.diarization.segmentation import RATE, levelled, segment
 from corpus.pipeline.diarization.settings import DiarizationSettings
-from corpus.pipeline.diarization.stitching import runs, stitch
+from corpus.pipeline.diarization.stitching import stitch
+from corpus.pipeline.diarization.stretches import Stretch, stretches
 from corpus.pipeline.diarization.turns import Diarization, Turn
-from corpus.pipeline.networks.runtime import batched
-from corpus.pipeline.spans import Span
+from corpus.pipeline.spans import Span, merged
+
+_SHORTEST_MS = 250  # of a recording that could hold a word
+_HEARD_MS = 10_000  # of a stretch, to tell speech from music
 
 
 def diarize(
@@ -22,29 +30,39 @@ def diarize(
     device: str = "cpu",
     threads: int = 1,
 ) -> Diarization:
-    """With no `embedding`, a speaker who returns after a pause gets a new number."""
+    """With no `embedding`, a new number starts wherever the speaker may have changed."""
+    if source.info.duration_ms < _SHORTEST_MS:
+        return Diarization((), linked=bool(embedding))
+
     windows = segment(source, segmentation, settings.step_seconds, device, threads)
-    turns = []
-    for first, last, track in runs(windows, stitch(windows, 0.5)):
-        span = Span(frame_time(first), min(frame_time(last), source.info.duration_ms))
-        if span.length >= 100:
-            turns.append(Turn(span, track))
+    longest_seconds = settings.check_seconds if embedding else math.inf
+    found = stretches(stitch(windows, settings), longest_seconds, settings)
+    found = _without_music(source, found, settings.voice_probability)
 
-    speakers: dict[int, int] = {}
-    voices: list[np.ndarray] = []
-    for span, track in sorted(turns, key=lambda turn: -turn.span.length) if embedding else ():
-        if embedding and track not in speakers:
-            heard = np.resize(
-                source.read(Span(span.start, min(span.end, span.start + 2000)), RATE), 2 * RATE
-            )
-            voice = batched(embedding, device)(filterbank(heard)[np.newaxis])[0]
-            voices.append(voice / np.linalg.norm(voice))
-            alike = np.array(voices) @ voices[-1] >= settings.same_speaker_similarity
-            speakers[track] = [*speakers.values(), track][alike.argmax()]
+    speakers: Iterable[int] = range(len(found))
+    if embedding and found:
+        vectors_of = functools.partial(embed, source, embedding, device, threads)
+        speakers = link(found, vectors_of, settings)
+    return Diarization(_turns(found, speakers, source.info.duration_ms), linked=bool(embedding))
 
-    numbers: dict[int, int] = {}
-    numbered = [
-        Turn(span, numbers.setdefault(speakers.get(track, track), len(numbers)))
-        for span, track in turns
-    ]
-    return Diarization(tuple(numbered), linked=embedding is not None)
+
+def _without_music(source: Source, found: list[Stretch], least: float) -> list[Stretch]:
+    """The segmentation model takes some instruments for voices. Silero must hear each track too."""
+    spoken: set[int] = set()
+    for span, track, _ in found:
+        if track not in spoken:
+            opening = Span(span.start, min(span.end, span.start + _HEARD_MS))
+            sound = levelled(source.read(opening, RATE))
+            if statistics.fmean(speech_probabilities(sound)) >= least:
+                spoken.add(track)
+    return [stretch for stretch in found if stretch.track in spoken]
+
+
+def _turns(found: list[Stretch], speakers: Iterable[int], duration_ms: int) -> tuple[Turn, ...]:
+    spans_of: dict[int, list[Span]] = defaultdict(list)
+    for stretch, speaker in zip(found, speakers, strict=True):
+        if stretch.span.start < duration_ms:
+            spans_of[speaker].append(Span(stretch.span.start, min(stretch.span.end, duration_ms)))
+
+    numbered = enumerate(spans_of.values())
+    return tuple(sorted(Turn(span, number) for number, spans in numbered for span in merged(spans)))

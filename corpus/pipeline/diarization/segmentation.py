@@ -22,6 +22,7 @@ _WINDOW_MS = 10_000
 _FIRST_FRAME_MS = 22.5  # a frame hears 62 ms, and stands for the middle of them
 _GRID_FRAMES = 8  # windows start on whole frames that are also whole milliseconds
 _BATCH = {"cpu": 4, "cuda": 64}
+_LEVEL_DBFS = -26
 _SILENT_DBFS = -90  # the last bit of a 16-bit recording
 
 # The model's classes: nobody, each voice alone, and each pair.
@@ -51,7 +52,7 @@ def segment(source: Source, model: Path, step_seconds: float, device: str, threa
     starts = _starts(source.info.duration_ms, step_seconds)
 
     def run(windows: Samples) -> Samples:
-        return np.exp(network(_levelled(windows)[:, np.newaxis])) @ _CLASSES
+        return np.exp(network(levelled(windows)[:, np.newaxis])) @ _CLASSES
 
     activity = np.empty((len(starts), VOICES, FRAMES), np.float16)
     found = fed_ahead(run, _batches(source, starts, _BATCH[device]), device, threads)
@@ -81,8 +82,9 @@ def _batches(source: Source, starts: Sequence[int], size: int) -> Iterator[Sampl
         yield np.stack(batch)
 
 
-def _levelled(windows: Samples) -> Samples:
-    """The model levels what it hears too, but only down to about -50 dBFS."""
-    spread = windows.std(axis=1, keepdims=True)
-    levelled: Samples = windows / np.maximum(spread, np.float32(decibels(_SILENT_DBFS)))
-    return levelled
+def levelled(sounds: Samples) -> Samples:
+    """Each row at an ordinary level and with no offset. Faint speech escapes all the networks."""
+    spread = np.maximum(sounds.std(axis=-1, keepdims=True), decibels(_SILENT_DBFS))
+    centred = sounds - sounds.mean(axis=-1, keepdims=True)
+    scaled: Samples = centred * (decibels(_LEVEL_DBFS) / spread)
+    return scaled

@@ -2,14 +2,24 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+Probability = Annotated[float, Meta(gt=0, le=1)]
 Seconds = Annotated[float, Meta(ge=0, le=600)]
 
 
 class DiarizationSettings(Struct, frozen=True, forbid_unknown_fields=True):
     # From one 10 s window of the segmentation model to the next.
     step_seconds: Annotated[float, Meta(ge=0.5, le=5)] = 5.0
-    # The mean cosine similarity from which two groups of voice samples are one speaker.
-    same_speaker_similarity: Annotated[float, Meta(ge=-1, le=1)] = 0.4
+    speech_probability: Probability = 0.5
+    overlap_probability: Probability = 0.3  # low, since a missed overlap spoils a clip
+    # Silero's mean probability of speech that a voice must reach somewhere. 0 lets music in.
+    voice_probability: Annotated[float, Meta(ge=0, le=1)] = 0.35
+    # A run of speech is cut where the model doubts this much that one voice goes on.
+    change_probability: Probability = 0.3
+    # A voice is checked at least this often, by a sample of this length.
+    check_seconds: Annotated[float, Meta(ge=2, le=60)] = 4.0
+    sample_seconds: Annotated[float, Meta(ge=0.75, le=5)] = 1.0
+    # The mean cosine similarity from which two groups of samples are one speaker.
+    same_speaker_similarity: Annotated[float, Meta(ge=-1, le=1)] = 0.33
 
 
 class ClipSettings(Struct, frozen=True, forbid_unknown_fields=True):

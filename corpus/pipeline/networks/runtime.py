@@ -3,9 +3,11 @@
 import functools
 import os
 import re
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
@@ -58,11 +60,12 @@ def session(path: Path, device: str = "cpu") -> Any:
     if _CUDA not in onnxruntime.get_available_providers():
         raise _no_gpu("the installed onnxruntime has no CUDA support")
 
-    onnxruntime.preload_dlls()  # finds CUDA and cuDNN where pip put them
     options.use_deterministic_compute = True
-    loaded = onnxruntime.InferenceSession(
-        path.read_bytes(), options, [(_CUDA, _CUDA_OPTIONS), _CPU]
-    )
+    providers = [(_CUDA, _CUDA_OPTIONS), _CPU]
+    with redirect_stdout(sys.stderr):  # both calls print their troubles, where results may go
+        onnxruntime.preload_dlls()  # finds CUDA and cuDNN where pip put them
+        loaded = onnxruntime.InferenceSession(path.read_bytes(), options, providers)
+
     if _CUDA not in loaded.get_providers():
         raise _no_gpu("onnxruntime could not start CUDA")
 
