@@ -12,6 +12,7 @@ from corpus import home
 from corpus.jobs import kinds, queue
 from corpus.models import Archive, Build, Job, Recording
 from corpus.pipeline.errors import Refusal
+from corpus.pipeline.files import FileKind
 from corpus.pipeline.metadata.access import parse_access
 from corpus.pipeline.release.folder import check_writable
 from corpus.pipeline.subsets import LABELLED
@@ -32,6 +33,7 @@ def add_archive(folder: Path, out: Path, defaults: dict[str, str], only: str = "
 
     folder, out = folder.resolve(), out.resolve()
     _check_places(folder, out)
+    _follow_move(folder)
     archive, _ = Archive.objects.update_or_create(
         path=str(folder), defaults={"out": str(out), "defaults": defaults, "only": only}
     )
@@ -78,6 +80,27 @@ def progress(build: Build) -> list[Step]:
     counts = jobs.annotate(done=Sum(share), total=Count("pk"), first=Min("pk")).order_by("first")
     steps = [Step(kinds.KINDS[kind].label, done, total) for kind, done, total, _ in counts]
     return [step for step in steps if step.label]
+
+
+def _follow_move(folder: Path) -> None:
+    """An archive whose folder was moved or renamed keeps its sheets, terms and releases."""
+    if Archive.objects.filter(path=str(folder)).exists():
+        return
+
+    for archive in Archive.objects.order_by("-pk"):
+        media = archive.files.filter(kind=FileKind.MEDIA, is_present=True).values_list(
+            "path", "size"
+        )
+        sample = (
+            []
+            if Path(archive.path).exists()
+            else [(folder / path, size) for path, size in media[:100]]
+        )
+        if 2 * sum(path.is_file() and path.stat().st_size == size for path, size in sample) > len(
+            sample
+        ):
+            Archive.objects.filter(pk=archive.pk).update(path=str(folder))
+            return
 
 
 def _start(build: Build) -> Build:

@@ -142,7 +142,7 @@ def correct(
             raise Refusal(f"Access is Open, User or Closed, not {value!r}.")
         statement_from({column: value}, "")  # refuses a value that a sheet could not hold
 
-    targets = list(recordings.values_list("archive", "key"))
+    targets = list(recordings.values_list("archive", "key", "restriction"))
     Decision.objects.bulk_create(
         Decision(
             archive_id=archive_id,
@@ -150,10 +150,11 @@ def correct(
             subject=key,
             name=column,
             recording_key=key,
+            digest=restriction if column == "access" else "",
             verdict=value,
             author=author,
         )
-        for archive_id, key in targets
+        for archive_id, key, restriction in targets
         for column, value in values
     )
     return len(targets)

@@ -5,22 +5,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from corpus.catalogue.names import People
 from corpus.catalogue.rulings import OF_ITS_OWN, Kind, Rulings
 from corpus.catalogue.survey import Annotated, Holding
 from corpus.models import Archive, Collection, Language, Recording, Session
 from corpus.pipeline import languages
 from corpus.pipeline.digests import digest
 from corpus.pipeline.identity import Claim, settle_keys
-from corpus.pipeline.privacy import Names, is_personal_name
+from corpus.pipeline.privacy import Names
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.splits import TRAIN
-from corpus.pipeline.text import fold, nfc
+from corpus.pipeline.text import nfc
 
 
 @dataclass
 class Shelves:
     """Unsaved rows, by name, key or code."""
 
+    private_names: list[str]  # full ones, from all of the archive
     collections: dict[str, Collection] = field(default_factory=dict)
     names: dict[str, Names] = field(default_factory=dict)
     sessions: dict[tuple[str, str], Session] = field(default_factory=dict)
@@ -32,18 +34,17 @@ def shelve(
     archive: Archive,
     holdings: Sequence[Holding],
     annotated: Sequence[Annotated],
-    labels: dict[str, set[str]],
+    people: People,
     rulings: Rulings,
 ) -> Shelves:
-    """`labels` are the speakers' names in each collection's tiers."""
-    shelves = Shelves()
+    shelves = Shelves(people.private_everywhere())
     members = defaultdict(list)
     for holding in holdings:
         members[holding.collection].append(holding)
 
     for name in sorted(members.keys() | {one.collection for one in annotated}):
-        private = _private_names(members[name], labels.get(name, set()))
-        shelves.names[name] = Names(private)
+        private = people.private_in(name)
+        shelves.names[name] = Names(private, shelves.private_names)
         opaque = f"collection-{digest(min((one.key for one in members[name]), default=''))[:8]}"
         shelves.collections[name] = Collection(
             archive=archive,
@@ -58,17 +59,6 @@ def shelve(
         settled = rulings.by_name(Kind.LANGUAGE, collection_ids.get(holding.collection))
         shelves.recordings[holding.key] = _recording(archive, holding, settled, shelves)
     return shelves
-
-
-def _private_names(holdings: Sequence[Holding], labels: set[str]) -> list[str]:
-    people = {person for holding in holdings for person in holding.description.participants}
-    credited = {name for one in people if one.credited for name in (one.name, *one.aliases)}
-    names = {name for one in people for name in (one.name, *one.aliases)} | labels
-
-    # Tiers and their speakers are sometimes named for the language.
-    spoken = {claim.name for holding in holdings for claim in holding.description.languages}
-    public = {fold(name) for name in credited | spoken}
-    return sorted(name for name in names if fold(name) not in public and is_personal_name(name))
 
 
 def _add_sessions(archive: Archive, holdings: Sequence[Holding], shelves: Shelves) -> None:
@@ -90,7 +80,6 @@ def _add_sessions(archive: Archive, holdings: Sequence[Holding], shelves: Shelve
         for place, keys in members.items()
     ]
 
-    splits = _earlier_splits(archive)
     shared_names = Counter(nfc(name) for _, name in members)
     for place, key in zip(members, settle_keys(claims, by_name.values()), strict=True):
         collection, name = shelves.collections[place[0]], nfc(place[1])
@@ -99,20 +88,39 @@ def _add_sessions(archive: Archive, holdings: Sequence[Holding], shelves: Shelve
         else:
             public_name = f"{collection.public_name}/{name}" if shared_names[name] > 1 else name
 
-        # Once any of its audio has been trained on, a session can never be tested on.
-        earlier = {splits.get(recording, "") for recording in members[place]} - {""}
         shelves.sessions[place] = Session(
-            archive=archive,
-            key=key,
-            collection=collection,
-            name=place[1],
-            public_name=public_name,
-            split=TRAIN if TRAIN in earlier else max(earlier, default=""),
+            archive=archive, key=key, collection=collection, name=place[1], public_name=public_name
         )
+    _carry_splits(archive, holdings, shelves)
+
+
+def _carry_splits(archive: Archive, holdings: Sequence[Holding], shelves: Shelves) -> None:
+    """Once any of its audio has been trained on, an event can never be tested on."""
+    sessions = {
+        holding.key: shelves.sessions[holding.collection, holding.session] for holding in holdings
+    }
+    first_of_event: dict[str, str] = {}
+    for holding in holdings:
+        session = sessions[holding.key]
+        if holding.event:
+            session.split_key = first_of_event.setdefault(holding.event, session.key)
+        session.split_key = session.split_key or session.key
+
+    by_recording, by_session = (
+        _earlier_splits(archive),
+        dict(archive.sessions.values_list("key", "split")),
+    )
+    earlier: dict[str, set[str]] = defaultdict(set)
+    for key, session in sessions.items():
+        earlier[session.split_key] |= {by_recording.get(key, ""), by_session.get(session.key, "")}
+
+    for session in shelves.sessions.values():
+        splits = earlier[session.split_key]
+        session.split = TRAIN if TRAIN in splits else max(splits)
 
 
 def _earlier_splits(archive: Archive) -> dict[str, str]:
-    """By recording key. An archive that was moved finds its splits under its old path."""
+    """By recording key. A copy of an archive finds its splits under its old path."""
     elsewhere = Recording.objects.exclude(archive=archive).exclude(session__split="")
     columns = ("key", "session__split")
     return dict(elsewhere.values_list(*columns)) | dict(archive.recordings.values_list(*columns))
@@ -129,13 +137,14 @@ def _recording(
         session=shelves.sessions[holding.collection, holding.session],
         file=file,
         public_source=holding.key + PurePosixPath(file.path).suffix if is_private else file.path,
-        duration_ms=file.facts["duration_ms"],
+        duration_ms=holding.info.duration_ms,
         language_name="; ".join(map(written, described.languages)),
         language_from_flag=described.language_from_default,
         genre=described.genre,
         domain=described.domain,
         access=described.access,
         access_text=described.access_text,
+        restriction=holding.restriction,
         licence=described.licence,
         permanent_id=described.permanent_id,
         steward=described.steward,
@@ -158,7 +167,7 @@ def _recording(
         recording.exclusion = Reason.CONSENT
     elif described.is_sign or (signed and all(signed)):
         recording.exclusion = Reason.SIGN_LANGUAGE
-    elif holding.take.role == "translation":
+    elif holding.is_oral_translation:
         recording.exclusion = Reason.ORAL_TRANSLATION
     return recording
 

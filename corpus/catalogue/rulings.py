@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from corpus.models import Decision
+from corpus.pipeline.metadata.access import parse_access
 from corpus.pipeline.tiers.profile import TierProfile
 
 Kind = Decision.Kind
@@ -31,9 +32,17 @@ class Rulings:
         decisions = self._latest.get((kind, str(subject)), {})
         return {name: decision.verdict for name, decision in decisions.items() if decision.verdict}
 
-    def verdict(self, kind: Kind, subject: str, digest: str) -> str | None:
+    def corrections(self, recording_key: str, restriction: str) -> dict[str, str]:
+        """Opening a recording overrules the restriction that its author saw, never a later one."""
+        values = self.by_name(Kind.FIELD, recording_key)
+        is_seen = self.verdict(Kind.FIELD, recording_key, restriction, "access") is not None
+        if restriction and not is_seen and parse_access(values.get("access", "")) != "closed":
+            values.pop("access", None)
+        return values
+
+    def verdict(self, kind: Kind, subject: str, digest: str, name: str = "") -> str | None:
         """None if nobody has decided, or if what they judged has changed."""
-        decision = self._latest.get((kind, subject), {}).get("")
+        decision = self._latest.get((kind, subject), {}).get(name)
         return decision.verdict if decision and decision.digest == digest else None
 
     def on_tier(self, tier: TierProfile) -> bool | None:

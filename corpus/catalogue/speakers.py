@@ -30,13 +30,15 @@ def name_speakers(
         session = shelves.sessions[holding.collection, holding.session]
         by_label = defaultdict(list)
         for tier in used[holding.key]:
-            by_label[tier.label].append(tier)
+            # Files that name no speaker may well be one for each.
+            by_label[tier.label, "" if tier.label else tier.annotation_file.key].append(tier)
 
-        for label, tiers in by_label.items():
-            person = _participant(label, len(by_label), holding.description.participants)
+        voice_count = len({label for label, _ in by_label})
+        for (label, file_key), tiers in by_label.items():
+            person = _participant(label, voice_count, holding.description.participants)
             name = person.name if person else label
             # A label such as S1 says nothing beyond its own session.
-            scope = holding.collection if person or is_full_name(label) else session.key
+            scope = holding.collection if person or is_full_name(label) else session.key + file_key
 
             # The file's digest is never published, so a pseudonym cannot be tested against names.
             seed = f"speaker {holding.renditions[0].digest} {label}"
@@ -67,6 +69,20 @@ def name_speakers(
         for tier in voice.tiers:
             tier.speaker = speakers[-1]
     return speakers
+
+
+def drop_missing_channels(
+    holdings: Sequence[Holding], used: Mapping[str, list[Tier]]
+) -> list[tuple[str, str]]:
+    """A slip in the metadata is no fault of the recording. Returns a notice for each."""
+    notices = []
+    for holding in holdings:
+        for tier in used[holding.key]:
+            if tier.channel is not None and tier.channel >= holding.info.channels:
+                cause = f"Its metadata names channel {tier.channel + 1}, which it does not have."
+                notices.append((holding.paths[0], f"{cause} Its channels were mixed instead."))
+                tier.channel = None
+    return notices
 
 
 def _participant(label: str, labels: int, people: Sequence[Participant]) -> Participant | None:

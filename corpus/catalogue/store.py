@@ -1,17 +1,29 @@
 """Putting the catalogue together and storing it."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from corpus import algorithms
 from corpus.catalogue import tiers as tier_rows
+from corpus.catalogue.descriptions import describe_alone, describe_holdings
+from corpus.catalogue.names import gather_people
 from corpus.catalogue.recordings import Shelves, shelve
 from corpus.catalogue.rulings import Kind, Rulings
-from corpus.catalogue.speakers import name_speakers
-from corpus.catalogue.survey import Annotated, Holding
-from corpus.models import AnnotationFile, Archive, Language, Recording, Rendition, Speaker, Tier
+from corpus.catalogue.speakers import drop_missing_channels, name_speakers
+from corpus.catalogue.survey import Holding, survey
+from corpus.models import (
+    AnnotationFile,
+    Archive,
+    Language,
+    Recording,
+    Rendition,
+    SourceFile,
+    Speaker,
+    Tier,
+)
 from corpus.pipeline.digests import digest
+from corpus.pipeline.files import FileKind
+from corpus.pipeline.metadata.describe import Describer
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.settings import Settings
 from corpus.rows import by_ids, upsert
@@ -37,24 +49,35 @@ class Catalogue:
     annotation_files: list[AnnotationFile]
     tiers: list[Tier]
     speakers: list[Speaker]
+    notices: list[tuple[str, str]]
 
 
 def assemble(
     archive: Archive,
-    holdings: Sequence[Holding],
-    annotated: Sequence[Annotated],
+    sources: Sequence[SourceFile],
+    describer: Describer,
     rulings: Rulings,
     settings: Settings,
 ) -> Catalogue:
-    tiers = tier_rows.judge(annotated, rulings, settings)
-    labels: dict[str, set[str]] = defaultdict(set)
+    holdings, annotated = survey(archive, sources, describer, rulings, settings)
+    describe_holdings(holdings, describer, rulings)
     for one in annotated:
-        labels[one.collection].update(tier.participant for tier in one.outline.tiers)
-        labels[one.collection].update(
-            tier.label for tier in tiers[one.key] if tier.outcome != Tier.Outcome.REJECT
+        one.collection = (
+            one.holding.collection
+            if one.holding
+            else describe_alone(one.file.path, describer, archive.name)[0]
         )
 
-    shelves = shelve(archive, holdings, annotated, labels, rulings)
+    tiers = tier_rows.judge(annotated, rulings, settings)
+    for one in annotated:
+        tier_rows.settle_overrun(one, tiers[one.key], settings)
+
+    people = gather_people(holdings, annotated, tiers, describer)
+    for file in sources:
+        if file.fault and file.kind == FileKind.MEDIA:
+            people.add_description(*describe_alone(file.path, describer, archive.name))
+
+    shelves = shelve(archive, holdings, annotated, people, rulings)
     files = tier_rows.annotation_files(annotated, holdings, shelves)
     for key, own in tiers.items():
         for tier in own:
@@ -62,10 +85,14 @@ def assemble(
 
     used = {one.key: _used_tiers(one, shelves.recordings[one.key], tiers) for one in holdings}
     speakers = name_speakers(archive, holdings, used, shelves)
+    notices = describer.warnings() + drop_missing_channels(holdings, used)
 
     ties = [one.pairing for one in annotated if one.pairing.state == "tie"]
     disputed = {candidate.path for pairing in ties for candidate in pairing.candidates}
-    names = {name: digest(one.private_names) for name, one in shelves.collections.items()}
+    everywhere = digest(shelves.private_names)
+    names = {
+        name: digest(one.private_names, everywhere) for name, one in shelves.collections.items()
+    }
     method = digest(
         (algorithms.SEGMENTS, algorithms.SOUND),
         (settings.segments, settings.pairing.max_overrun_ms, settings.audio),
@@ -82,12 +109,17 @@ def assemble(
         for file in holding.renditions
     ]
     every_tier = [tier for own in tiers.values() for tier in own]
-    return Catalogue(archive, shelves, renditions, list(files.values()), every_tier, speakers)
+    return Catalogue(
+        archive, shelves, renditions, list(files.values()), every_tier, speakers, notices
+    )
 
 
 def store(catalogue: Catalogue) -> None:
     """What has gone keeps its row, so that it finds its key and decisions if it comes back."""
     archive, shelves = catalogue.archive, catalogue.shelves
+    own = Archive.objects.filter(pk=archive.pk)
+    own.update(notices=catalogue.notices, private_names=shelves.private_names)
+
     upsert(Language.objects.all(), list(shelves.languages.values()), match=["code"])
     upsert(archive.collections.all(), list(shelves.collections.values()), match=["name"])
     upsert(archive.sessions.all(), list(shelves.sessions.values()), match=["key"])

@@ -1,7 +1,5 @@
 """Working out, before anything is stored, what an archive's files amount to."""
 
-import posixpath
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -12,13 +10,14 @@ from corpus.models import AnnotationFile, Archive, Rendition, SourceFile
 from corpus.pipeline.audio.formats import AudioInfo
 from corpus.pipeline.digests import digest
 from corpus.pipeline.files import FileKind
-from corpus.pipeline.identity import keys_of_files
+from corpus.pipeline.identity import File, keys_of_files
 from corpus.pipeline.metadata.describe import Describer, Description
 from corpus.pipeline.outline import Outline
 from corpus.pipeline.pairing.match import match_files
-from corpus.pipeline.pairing.model import Media, Pairing, Take, Transcript
-from corpus.pipeline.pairing.places import place_of
+from corpus.pipeline.pairing.model import Candidate, Media, Pairing, Take, Transcript
 from corpus.pipeline.settings import Settings
+
+_RENAMED = ("They were paired before the recording was renamed",)
 
 
 @dataclass
@@ -48,6 +47,13 @@ class Holding:
     description: Description = field(init=False)
     collection: str = field(init=False)
     session: str = field(init=False)
+    event: str = field(init=False)  # sessions with the same one share a split
+    restriction: str = field(init=False)  # a digest of the term by which its metadata closes it
+    is_oral_translation: bool = field(init=False)
+
+    @property
+    def info(self) -> AudioInfo:
+        return msgspec.convert(self.renditions[0].facts, AudioInfo)
 
     @property
     def paths(self) -> list[str]:
@@ -64,55 +70,61 @@ def survey(
     sound = [file for file in files if not file.fault]
     media = {file.path: file for file in sound if file.kind == FileKind.MEDIA}
     annotated = _identify(archive, [file for file in sound if file.kind == FileKind.ANNOTATION])
-    seen = list(
-        Rendition.objects.filter(recording__archive=archive).values_list(
-            "file__path", "digest", "recording__key"
-        )
-    )
 
-    matching = match_files(
-        [_as_media(file, describer) for file in media.values()],
-        [_as_transcript(one, describer) for one in annotated],
-        archive.name,
-        settings.pairing,
-        _chosen_pairings(annotated, media, seen, rulings),
-    )
+    renditions = Rendition.objects.filter(recording__archive=archive)
+    columns = ("file__path", "digest", "recording__duration_ms", "recording__key")
+    seen = {File(*row[:3]): row[3] for row in renditions.values_list(*columns)}
+    heard = {path: _as_media(file, describer) for path, file in media.items()}
+    known_as = {path: File(path, one.digest, one.duration_ms) for path, one in heard.items()}
+
+    chosen = _chosen_pairings(annotated, known_as, seen, rulings)
+    transcripts = [_as_transcript(one, describer) for one in annotated]
+    matching = match_files([*heard.values()], transcripts, archive.name, settings.pairing, chosen)
 
     takes = sorted(matching.takes, key=lambda take: take.renditions)
-    groups = [[(path, media[path].digest) for path in take.renditions] for take in takes]
+    groups = [[known_as[path] for path in take.renditions] for take in takes]
     holdings = {
         take.renditions[0]: Holding(key, take, [media[path] for path in take.renditions])
         for key, take in zip(keys_of_files(groups, seen), takes, strict=True)
     }
 
+    remembered = _earlier_pairings(archive, holdings)
     for one in annotated:
         one.pairing = matching.pairings[one.file.path]
+        if one.pairing.state == "no_audio" and one.file.path not in chosen:
+            one.pairing = remembered.get((one.key, one.links_digest), one.pairing)
+
         if one.pairing.state in ("paired", "overrun"):
             one.holding = holdings[one.pairing.candidates[0].path]
             one.holding.annotated.append(one)
-
-    _describe(list(holdings.values()), describer, rulings)
-    for one in annotated:
-        one.collection = (
-            one.holding.collection
-            if one.holding
-            else describer.describe([one.file.path], {}).collection
-            or place_of(posixpath.dirname(one.file.path)).collection
-            or archive.name
-        )
     return list(holdings.values()), annotated
 
 
 def _identify(archive: Archive, files: list[SourceFile]) -> list[Annotated]:
-    seen = AnnotationFile.objects.filter(file__archive=archive)
-    keys = keys_of_files(
-        [[(file.path, file.digest)] for file in files],
-        seen.values_list("file__path", "digest", "key"),
-    )
+    rows = AnnotationFile.objects.filter(file__archive=archive)
+    seen = {File(*row[:2]): row[2] for row in rows.values_list("file__path", "digest", "key")}
+    keys = keys_of_files([[File(file.path, file.digest)] for file in files], seen)
     return [
         Annotated(key, file, msgspec.convert(file.facts, Outline))
         for key, file in zip(keys, files, strict=True)
     ]
+
+
+def _earlier_pairings(
+    archive: Archive, holdings: dict[str, Holding]
+) -> dict[tuple[str, str], Pairing]:
+    """For a recording that was renamed, so that nothing points to it any more.
+
+    Whether the annotations still fit it is seen once their tiers are judged.
+    """
+    paths = {holding.key: path for path, holding in holdings.items()}
+    paired = AnnotationFile.objects.filter(file__archive=archive, state=AnnotationFile.State.PAIRED)
+    rows = paired.values_list("key", "links_digest", "recording__key", "origin_ms")
+    return {
+        (key, links): Pairing("overrun", (Candidate(paths[recording], origin_ms, 0, _RENAMED),))
+        for key, links, recording, origin_ms in rows
+        if recording in paths
+    }
 
 
 def _as_media(file: SourceFile, describer: Describer) -> Media:
@@ -135,8 +147,8 @@ def _as_transcript(one: Annotated, describer: Describer) -> Transcript:
 
 def _chosen_pairings(
     annotated: list[Annotated],
-    media: dict[str, SourceFile],
-    seen: list[tuple[str, str, str]],
+    media: dict[str, File],
+    seen: dict[File, str],
     rulings: Rulings,
 ) -> dict[str, str]:
     """People choose a recording by its key, and pairing goes by path."""
@@ -148,29 +160,6 @@ def _chosen_pairings(
     if not verdicts:
         return {}
 
-    keys = keys_of_files([[(path, file.digest)] for path, file in media.items()], seen)
+    keys = keys_of_files([[file] for file in media.values()], seen)
     paths = dict(zip(keys, media, strict=True)) | {"": ""}
     return {path: paths[key] for path, key in verdicts.items() if key in paths}
-
-
-def _describe(holdings: list[Holding], describer: Describer, rulings: Rulings) -> None:
-    bundles = defaultdict(list)
-    for holding in holdings:
-        bundles[holding.take.folder_collection, holding.take.folder_session].append(holding)
-
-    def describe(*together: Holding) -> Description:
-        paths = [path for holding in together for path in holding.paths]
-        return describer.describe(paths, rulings.by_name(Kind.FIELD, together[0].key))
-
-    for (collection, session), bundle in bundles.items():
-        for holding in bundle:
-            holding.description = describe(holding)
-        sources = [one for one in bundle if one.take.role == "source" and one.description.origins]
-
-        for holding in bundle:
-            # A respeaking, or a second track that the metadata leaves out, has its source's terms.
-            if sources and (holding.take.role != "source" or not holding.description.origins):
-                holding.description = describe(holding, *sources)
-
-            holding.collection = holding.description.collection or collection
-            holding.session = holding.description.session or session

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import msgspec
 
@@ -37,6 +38,18 @@ def judge(
                 for position, (profile, verdict) in enumerate(pairs)
             ]
     return tiers
+
+
+def settle_overrun(one: Annotated, tiers: Sequence[Tier], settings: Settings) -> None:
+    """A note that runs past the end says nothing against a transcription that fits."""
+    if one.pairing.state != "overrun" or not one.holding:
+        return
+
+    spoken = [tier.position for tier in tiers if tier.outcome != Tier.Outcome.REJECT]
+    end_ms = max((one.outline.tiers[at].end_ms for at in spoken), default=one.outline.end_ms)
+    overrun_ms = end_ms + one.pairing.candidates[0].origin_ms - one.holding.info.duration_ms
+    if overrun_ms <= settings.pairing.max_overrun_ms:
+        one.pairing = replace(one.pairing, state="paired")
 
 
 def annotation_files(

@@ -35,6 +35,9 @@ class Session(models.Model):
     collection = models.ForeignKey(Collection, models.PROTECT, related_name="sessions")
     name = models.TextField()
     public_name = models.TextField()
+    split_key = models.CharField(
+        max_length=16, help_text="Sessions with the same one share a split"
+    )
     split = models.CharField(max_length=5, help_text="Empty until its first release")
 
     class Meta:
@@ -84,6 +87,7 @@ class Recording(models.Model):
 
     access = models.CharField(max_length=8, choices=Access)
     access_text = models.TextField(help_text="As written")
+    restriction = models.CharField(max_length=32, help_text="What an access correction overrules")
     licence = models.TextField()
     permanent_id = models.TextField()
     steward = models.TextField()

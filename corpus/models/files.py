@@ -15,6 +15,7 @@ class Archive(models.Model):
     defaults = models.JSONField(default=dict, help_text="The latest build's metadata flags")
     only = models.CharField(max_length=10, help_text="The one subset to release, if not both")
     catalogued = models.CharField(max_length=32, help_text="Digest of the catalogue's inputs")
+    private_names = models.JSONField(default=list, help_text="Full names, from all collections")
     notices = models.JSONField(default=list, help_text="(file, message) about its metadata")
     sheet_digest = models.CharField(max_length=32, help_text="Of the sheet that Tiercel prefilled")
 

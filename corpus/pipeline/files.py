@@ -11,6 +11,7 @@ from corpus.pipeline.audio import formats
 from corpus.pipeline.metadata.read import is_metadata
 
 _SYSTEM_FOLDERS = {"__macosx", "$recycle.bin", "system volume information", "lost+found", "@eadir"}
+_LEADS_OUTSIDE = "It is a link that leads outside the archive. Put the file itself there."
 
 
 class FileKind(StrEnum):
@@ -74,7 +75,7 @@ def _examine(entry: os.DirEntry[str], path: str, root: Path) -> Found | None:
     if _printable(path) != path:
         return Found(_printable(path), kind, fault="Its name is not valid Unicode. Rename it.")
     if target and not target.is_relative_to(root):
-        return Found(path, kind, fault="It is a link that leads outside the archive's folder.")
+        return Found(path, kind, fault=_LEADS_OUTSIDE)
 
     try:
         status = entry.stat()

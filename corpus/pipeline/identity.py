@@ -1,9 +1,21 @@
 """Keys that things get at first sight and keep when they move, are renamed or are edited."""
 
-from collections.abc import Iterable, Sequence
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from corpus.pipeline.digests import digest
+from corpus.pipeline.text import nfc
+
+_FIRM_CLUES = 3  # the others count only for a file that has gone, and has few namesakes
+
+
+class File(NamedTuple):
+    path: str
+    digest: str
+    duration_ms: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,26 +49,29 @@ def settle_keys(claims: Sequence[Claim], retired: Iterable[str] = ()) -> list[st
     return [keys[index] for index in range(len(claims))]
 
 
-def keys_of_files(
-    groups: Sequence[Sequence[tuple[str, str]]], seen: Iterable[tuple[str, str, str]]
-) -> list[str]:
-    """Keys for groups of (path, digest), given the (path, digest, key) of files seen before."""
-    by_path: dict[str, list[str]] = {}
-    by_digest: dict[str, list[str]] = {}
-    unchanged: dict[tuple[str, str], list[str]] = {}
-    for path, content, key in sorted(seen):
-        by_path[path] = unchanged[path, content] = [key]
-        by_digest.setdefault(content, []).append(key)
+def keys_of_files(groups: Sequence[Sequence[File]], seen: Mapping[File, str]) -> list[str]:
+    """A key for each group of files, given the keys of the files that were seen before."""
+    present = {file.path for files in groups for file in files}
+    known: dict[tuple[object, ...], list[str]] = defaultdict(list)
+    for file, key in sorted(seen.items()):
+        for rank, clue in enumerate(_clues(file)):
+            if rank < _FIRM_CLUES or file.path not in present:
+                known[rank, clue].append(key)
 
-    claims = [
-        Claim(
-            earlier=[
-                [key for file in files for key in unchanged.get(file, ())],
-                [key for _, content in files for key in by_digest.get(content, ())],
-                [key for path, _ in files for key in by_path.get(path, ())],
-            ],
-            seed=files[0][1],
-        )
-        for files in groups
-    ]
-    return settle_keys(claims, retired=(keys[0] for keys in by_path.values()))
+    def earlier(files: Sequence[File]) -> list[list[str]]:
+        by_rank = enumerate(zip(*map(_clues, files), strict=True))
+        found = [[known.get((rank, clue), []) for clue in clues] for rank, clues in by_rank]
+        return [
+            [key for keys in own if rank < _FIRM_CLUES or len(keys) <= 2 for key in keys]
+            for rank, own in enumerate(found)
+        ]
+
+    claims = [Claim(earlier(files), seed=files[0].digest) for files in groups]
+    return settle_keys(claims, retired=seen.values())
+
+
+def _clues(file: File) -> tuple[object, ...]:
+    """Unchanged, moved, edited; then converted to another format, in its folder or elsewhere."""
+    stem = posixpath.splitext(nfc(file.path).casefold())[0]
+    name, seconds = posixpath.basename(stem), round(file.duration_ms / 1000)
+    return file[:2], file.digest, file.path, stem, (name, seconds)

@@ -25,6 +25,9 @@ _LABEL_WORDS = """
     child children kid mother father grandmother grandfather woman women man men girl boy male
     female adult elder person people voice other others unknown unidentified unspecified anonymous
     anon none nobody all everyone group main first second third left right channel new test
+    one two three four five six seven eight nine ten uno dos tres une deux trois old older young
+    younger native local language speaking talker reader respondent assistant fieldworker friend
+    wife husband son daughter brother sister lady baby chief crowd background unclear multiple
     locuteur locutrice enqueteur enquetrice informateur informatrice inconnu homme femme enfant
     hablante entrevistador entrevistadora entrevistado entrevistada investigador investigadora
     informante participante consultor narrador narradora desconocido hombre mujer
@@ -103,7 +106,8 @@ def _has_no_vowel(word: str) -> bool:
 class Names:
     """Sets of name forms, so that a search costs the same for any number of names."""
 
-    def __init__(self, names: Iterable[str]) -> None:
+    def __init__(self, names: Iterable[str], in_full: Iterable[str] = ()) -> None:
+        """Of the names `in_full`, no single part counts."""
         self._parts: set[str] = set()
         self._pairs: set[tuple[str, str]] = set()
         self._run_together: set[str] = set()
@@ -117,14 +121,20 @@ class Names:
             for first, second in permutations(parts, 2):
                 self._run_together.update((first + second, first[0] + second, first + second[0]))
 
+        for name in {*chain.from_iterable(map(_spellings, in_full))}:
+            pairs = list(permutations(_name_parts(name)[:MAX_NAME_PARTS], 2))
+            self._pairs.update(pairs)
+            self._run_together.update(map("".join, [*pairs, map(_plain, _words(name))]))
+
         self._forms = self._parts | {form for form in self._run_together if len(form) > 3}
         self._unspaced = {form for form in self._forms if _UNSPACED.search(form)}
-        self._openings = {part[:DISTINCTIVE_LETTERS] for part in self._parts}
+        self._openings = {part[:DISTINCTIVE_LETTERS] for part in chain(self._parts, *self._pairs)}
 
     def in_path(self, text: str) -> bool:
         """Generous, since a path that is wrongly made opaque costs little."""
         words = {*map(_plain, _words(text)), *_WORD.findall(_plain(text))}
-        return any(map(self._in_word, words)) or self._in_unspaced(text)
+        has_pair = not self._pairs.isdisjoint(pairwise(map(_plain, _words(text))))
+        return has_pair or any(map(self._in_word, words)) or self._in_unspaced(text)
 
     def _in_word(self, word: str) -> bool:
         if word in self._forms or word[:4] in self._parts or word[-4:] in self._parts:

@@ -108,7 +108,12 @@ class Reason(StrEnum):
     # Rights, and other facts about a whole recording.
     GONE = "gone", "No longer in the folder", "Put it back, and its decisions return with it."
     DAMAGED = "damaged", "The recording is damaged", "Replace it with a sound copy."
-    CONSENT = "consent", "A consent recording", "Nothing to do: it is never corpus material."
+    CONSENT = (
+        "consent",
+        "A consent recording",
+        "It is never corpus material. If its name misled, correct is_consent to no.",
+        "Metadata",
+    )
     SIGN_LANGUAGE = "sign_language", "Sign language", "Nothing to do: it holds no speech."
     ORAL_TRANSLATION = (
         "oral_translation",

@@ -9,7 +9,7 @@ from corpus.pipeline.settings import SplitSettings
 TRAIN, DEV, TEST, MULTI = "train", "dev", "test", "multi"
 SPLITS = (TRAIN, DEV, TEST, MULTI)
 
-_LEAST_TRAIN_SHARE = 2 / 3  # long sessions are not held out at any price
+_LEAST_TRAIN_SHARE = 1 / 2  # long sessions are not held out at any price
 
 
 def assign(
@@ -50,4 +50,6 @@ def assign(
     top_up(DEV, max(least_dev, 1), TRAIN)
     top_up(DEV, max(least_dev, 1), TEST)
     top_up(TEST, 1, TRAIN)
-    return chosen if held[DEV] >= least_dev else train_only
+    # A language that is growing will fill its test set next.
+    has_test = held[TEST] or not targets[TEST] or len(new) < len(lengths)
+    return chosen if held[DEV] >= least_dev and has_test else train_only

@@ -1,20 +1,21 @@
 """Pair the files, score the tiers and describe the recordings, unless nothing has changed."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import msgspec
-from django.db.models import F, Q, Sum
+from django.db.models import F, Max, Q, Sum
 
 from corpus import algorithms, sheets
 from corpus.catalogue.rulings import Kind, Rulings
 from corpus.catalogue.store import assemble, store
-from corpus.catalogue.survey import survey
 from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
-from corpus.models import Archive, Build, Job, SourceFile
+from corpus.models import Archive, Build, Decision, Job, SourceFile
 from corpus.pipeline.digests import digest, file_digest
 from corpus.pipeline.errors import BadFile, Refusal
 from corpus.pipeline.files import FileKind
+from corpus.pipeline.metadata.above import restrictions_above, sheets_above
 from corpus.pipeline.metadata.describe import Defaults, Describer, Terms
 from corpus.pipeline.metadata.read import read_metadata
 from corpus.pipeline.metadata.statement import Statement
@@ -26,27 +27,28 @@ _BATCH_ANNOTATIONS = 2000
 def catalogue(job: Job) -> Commit:
     build, archive = job.build, job.build.archive
     files = archive.files.filter(is_present=True).order_by("path")
+    last_decision = Decision.objects.aggregate(last=Max("pk", default=0))["last"]
     rulings = Rulings()
+    outside = [*sheets.completed(archive), *sheets_above(Path(archive.path))]
     inputs = digest(
         (algorithms.CATALOGUE, algorithms.SEGMENTS, algorithms.SOUND),
         (build.method, archive.defaults, rulings.last_id),
         list(files.values_list("path", "digest", "reader", "fault")),
-        [(sheet.name, file_digest(sheet)) for sheet in sheets.completed(archive)],
+        [(sheet.name, file_digest(sheet)) for sheet in outside],
     )
 
-    derived, notices = None, archive.notices
+    derived = None
     if inputs != archive.catalogued:
         loaded = list(files)
-        describer = _describer(archive, loaded, rulings)
-        holdings, annotated = survey(archive, loaded, describer, rulings, build.settings)
-        derived = assemble(archive, holdings, annotated, rulings, build.settings)
-        notices = describer.warnings()
+        derived = assemble(
+            archive, loaded, _describer(archive, loaded, rulings), rulings, build.settings
+        )
 
     def commit() -> None:
         if derived:
             store(derived)
-        Archive.objects.filter(pk=archive.pk).update(catalogued=inputs, notices=notices)
-        Build.objects.filter(pk=build.pk).update(last_decision=rulings.last_id)
+        Archive.objects.filter(pk=archive.pk).update(catalogued=inputs)
+        Build.objects.filter(pk=build.pk).update(last_decision=last_decision)
 
         stale = archive.recordings.exclude(exclusion__in=[Reason.GONE, Reason.DAMAGED])
         used = Q(annotation_files__tiers__speaker__isnull=False)
@@ -73,9 +75,10 @@ def _describer(archive: Archive, files: Sequence[SourceFile], rulings: Rulings) 
         except BadFile as error:
             raise Refusal(f"{sheet}: {error}") from error
 
+    paths = [file.path for file in files if file.kind in (FileKind.MEDIA, FileKind.ANNOTATION)]
     return Describer(
-        statements,
-        paths=[file.path for file in files if file.kind in (FileKind.MEDIA, FileKind.ANNOTATION)],
+        [*statements, *restrictions_above(Path(archive.path), paths)],
+        paths,
         unreadable=[file.path for file in metadata if file.fault],
         defaults=Defaults(**archive.defaults),
         terms=Terms(

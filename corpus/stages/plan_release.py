@@ -41,12 +41,14 @@ def plan(job: Job) -> Commit:
     # A session whose untranscribed audio has gone out for training can never be tested on.
     for block in unlabelled:
         if block.recording.language and not block.recording.session.split:
-            new_splits.setdefault(block.recording.session.key, splits.TRAIN)
+            new_splits.setdefault(block.recording.session.split_key, splits.TRAIN)
 
     groups = defaultdict(list)
     for block in labelled + unlabelled:
         recording = block.recording
-        recording.session.split = new_splits.get(recording.session.key, recording.session.split)
+        recording.session.split = new_splits.get(
+            recording.session.split_key, recording.session.split
+        )
         context = context_of(recording, block.subset)
         place = (recording.key, block.index)
         piece = Piece(recording.session.key, place, block.ms, (context, block))
@@ -72,9 +74,9 @@ def plan(job: Job) -> Commit:
     missing.sort(key=lambda bucket: -bucket[1])
 
     def commit() -> None:
-        sessions = {block.recording.session.key: block.recording.session_id for block in blocks}
+        sessions = list(build.archive.sessions.filter(split="").values_list("pk", "split_key"))
         for split in set(new_splits.values()):
-            ids = [sessions[key] for key in new_splits if new_splits[key] == split]
+            ids = [pk for pk, key in sessions if new_splits.get(key) == split]
             for rows in by_ids(Session.objects.all(), ids):
                 rows.update(split=split)
 
@@ -102,7 +104,7 @@ def consider_early_release(job: Job) -> Commit:
 
 def _passes(block: Block, only: str, new_splits: dict[str, str]) -> bool:
     session = block.recording.session
-    split = new_splits.get(session.key, session.split)
+    split = new_splits.get(session.split_key, session.split)
     return not subset_bar(block.subset, only, split, block.recording.quality)
 
 
@@ -119,9 +121,9 @@ def _split_labelled(
     for block in blocks:
         recording: Recording = block.recording
         if recording.language:
-            lengths[recording.language.code][recording.session.key] += block.ms
+            lengths[recording.language.code][recording.session.split_key] += block.ms
             if recording.session.split:
-                stored[recording.session.key] = recording.session.split
+                stored[recording.session.split_key] = recording.session.split
 
     new: dict[str, str] = {}
     for language in sorted(lengths):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
-from django.db.models import F, Max
+from django.db.models import F, Max, Q
 from filelock import FileLock
 
 from corpus import home, sheets
@@ -21,6 +21,18 @@ from corpus.pipeline.release.manifest import TableEntry
 from corpus.side_tables import quality_tables
 
 MAX_ROUNDS = 8
+
+_ROUNDS_FOR_REJECTIONS = 2  # a team that never stops reviewing must still get its release
+# These come of a forgotten flag or a lost file, and say nothing against an earlier release.
+_NO_VERDICT = (
+    "",
+    Reason.NO_RIGHTS,
+    Reason.NO_ACCESS,
+    Reason.NO_LICENCE,
+    Reason.LANGUAGE_AMBIGUOUS,
+    Reason.GONE,
+    Reason.DAMAGED,
+)
 
 
 def publish(job: Job) -> Commit:
@@ -68,16 +80,19 @@ def publish(job: Job) -> Commit:
 
 
 def _is_out_of_date(build: Build, shards: Sequence[Shard]) -> bool:
-    """Whether a file turned out to be bad, or rights changed, after the catalogue was made."""
+    """Whether a file turned out bad, or rights or verdicts changed, since the catalogue."""
     archive = build.archive
     present = archive.recordings.exclude(exclusion__in=[Reason.GONE, Reason.DAMAGED])
-    on_rights = [Decision.Kind.FIELD, Decision.Kind.ACCESS]
+    urgent = Q(kind__in=[Decision.Kind.FIELD, Decision.Kind.ACCESS])
+    if build.round < _ROUNDS_FOR_REJECTIONS:
+        urgent |= Q(verdict="reject")
+
     allowed = set(releasable(present).values_list("key", flat=True))
     return (
         present.exclude(file__fault="").exists()
         or present.filter(annotation_files__file__fault__gt="").exists()
         or present.exclude(segmented=F("inputs")).exists()
-        or Decision.objects.filter(kind__in=on_rights, pk__gt=build.last_decision).exists()
+        or Decision.objects.filter(urgent, pk__gt=build.last_decision).exists()
         or not all(allowed.issuperset(shard.recording_keys) for shard in shards)
     )
 
@@ -94,21 +109,25 @@ def _start_over(build: Build) -> Commit:
 
 
 def _withdraw_if_closed(build: Build, out: Path) -> str:
-    """A build that makes nothing leaves the last release, unless that holds what is now closed."""
+    """A build that makes nothing leaves the last release, unless that holds what is withheld."""
     published = folder.read_manifest(out)
     if not published:
         return ""
 
-    closed = with_bar(build.archive.recordings.all()).filter(
-        bar__in=[Reason.CLOSED, Reason.CONSENT]
+    recordings = with_bar(build.archive.recordings.all())
+    rejected = Decision.objects.filter(verdict="reject").values("recording_key")
+    against = (
+        ~Q(bar__in=_NO_VERDICT)
+        | Q(bar="", key__in=rejected)
+        | Q(totals__reason=Reason.NAMES_PERSON)
     )
-    closed_keys = set(closed.values_list("key", flat=True))
+    closed_keys = set(recordings.filter(against).values_list("key", flat=True))
     held = Shard.objects.filter(sha256__in=[shard.sha256 for shard in published.shards])
     if all(closed_keys.isdisjoint(shard.recording_keys) for shard in held):
         return f"{out} still holds the earlier release."
 
     folder.clear(out)
-    return f"The earlier release held material that is now closed, so it was cleared from {out}."
+    return f"The earlier release held material that is now withheld, so it was cleared from {out}."
 
 
 def _clear_partial_shards() -> None:

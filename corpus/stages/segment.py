@@ -39,7 +39,9 @@ def segment(job: Job) -> Commit:
 
     @cache
     def names_in(collection_id: int) -> Names:
-        return Names(Collection.objects.get(pk=collection_id).private_names)
+        return Names(
+            Collection.objects.get(pk=collection_id).private_names, job.build.archive.private_names
+        )
 
     new, same_sound = {}, []
     for recording in recordings:

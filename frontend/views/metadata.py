@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from corpus.catalogue.rulings import Kind, Rulings
+from corpus.catalogue.rulings import Rulings
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.metadata.columns import CORRECTABLE
 from corpus.pipeline.wording import counted
@@ -28,7 +28,7 @@ def in_bulk(request: HttpRequest) -> HttpResponse:
 
     page = page_of(request, chosen.select_related("file", "session__collection"))
     rulings = Rulings(subjects=[recording.key for recording in page.rows])
-    rows = [(one, one.fields | rulings.by_name(Kind.FIELD, one.key)) for one in page.rows]
+    rows = [(one, one.fields | rulings.corrections(one.key, one.restriction)) for one in page.rows]
     context = {"page": page, "rows": rows, "count": chosen.count(), "columns": CORRECTABLE}
     return render(request, "metadata.html", context | selection.choices(request))
 
@@ -36,7 +36,7 @@ def in_bulk(request: HttpRequest) -> HttpResponse:
 def of_recording(request: HttpRequest, pk: int) -> HttpResponse:
     user, recordings = admin(request), visible_recordings(request).filter(pk=pk)
     recording = get_object_or_404(recordings)
-    corrections = Rulings(subjects=[recording.key]).by_name(Kind.FIELD, recording.key)
+    corrections = Rulings([recording.key]).corrections(recording.key, recording.restriction)
     typed = corrections
 
     if request.method == "POST":

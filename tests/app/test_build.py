@@ -296,3 +296,40 @@ def test_a_collection_can_have_its_own_thresholds(archive, build, out, home):
 
     assert set(column(out, "collection")) == {"hills"}
     assert left_out()["tier_doubtful"] == 8000
+
+
+def test_a_session_that_a_sheet_states_has_one_split_across_folders(archive, build, out, home):
+    (home / "settings.toml").write_text("[splits]\nmin_dev_minutes = 0.05")
+    stems = {
+        f"{recorder}/{recorder}{n}": f"s{n}" for recorder in ("zoom", "lapel") for n in range(12)
+    }
+    for stem in stems:
+        archive.session(stem)
+    archive.sheet(*({"file": f"{stem}.wav", "session": name} for stem, name in stems.items()))
+    build()
+
+    places = {(stems[row["source"].removesuffix(".wav")], row["split"]) for row in released(out)}
+    assert (len(places), len({split for _, split in places})) == (12, 3)
+
+
+def test_a_channel_that_is_not_there_is_a_slip_in_the_metadata(archive, build, out):
+    archive.session("frog")
+    archive.sheet({"file": "frog.wav", "speakers": "S1=Ana", "channels": "Ana=2"})
+
+    assert "channel 2" in problems(build())["frog.wav"]
+    assert column(out, "text") == TEXTS
+
+
+def test_a_note_past_the_end_does_not_discard_the_transcription(archive, build, out):
+    archive.session("frog", {"tx": LINES, "notes": [(7000, 20_000, "the tape ends here")]})
+    build()
+
+    assert column(out, "text") == TEXTS
+
+
+def test_a_translation_is_oral_only_beside_its_source(archive, build, out):
+    for stem in ("frog", "frog_Translation", "task_translation"):
+        archive.session(stem)
+    build()
+
+    assert set(column(out, "source")) == {"frog.wav", "task_translation.wav"}

@@ -1,10 +1,12 @@
 import pytest
+import soundfile
 
 from corpus.gates import visible_to
-from corpus.models import Recording, Segment, Tier
+from corpus.models import Recording, Segment, Session, Tier
 from corpus.pipeline.errors import Refusal
 from review import decisions, evidence, queues
 from tests.builders.archive import EVEN_LINES, LINES, column, released
+from tests.builders.sound import write_sound
 
 TEXTS = [text for _, _, text in LINES]
 
@@ -209,3 +211,50 @@ def test_an_admin_extends_the_table_of_genres(archive, build, out, owner):
     build()
 
     assert set(column(out, "domain")) == {"Song/Chant"}
+
+
+@pytest.mark.parametrize("converted", ["frog.flac", "flac/frog.flac"])
+def test_a_converted_recording_keeps_its_decisions_and_split(archive, build, out, owner, converted):
+    archive.session("frog")
+    build()
+    decide(Segment.objects.get(start_ms=500), False, owner)
+    Session.objects.update(split="test")
+
+    write_sound(archive / converted, *soundfile.read(archive / "frog.wav"))
+    (archive / "frog.wav").unlink()
+    build()
+
+    assert column(out, "text") == TEXTS[1:]
+    assert {(row["source"], row["split"]) for row in released(out)} == {(converted, "test")}
+
+
+def test_a_recording_renamed_without_its_transcript_stays_paired(archive, build, out):
+    archive.session("frog")
+    archive.session("dog")
+    build()
+
+    (archive / "frog.wav").rename(archive / "2019-03-02.wav")
+    build()
+    archive.session("cat")
+    build()
+
+    assert column(out, "source").count("2019-03-02.wav") == 3
+
+
+def test_a_rejection_during_a_build_is_in_its_release(archive, start, work, out, owner):
+    archive.session("frog")
+    start()
+    work(until="publish")
+
+    decide(Segment.objects.get(start_ms=500), False, owner)
+    work()
+
+    assert column(out, "text") == TEXTS[1:]
+
+
+def test_rejecting_everything_clears_the_earlier_release(archive, build, out, owner):
+    archive.session("frog")
+    build()
+    decide(Tier.objects.get(), False, owner)
+
+    assert (build().state, list(out.rglob("*.parquet"))) == ("empty", [])

@@ -185,3 +185,52 @@ def test_a_consent_recording_is_never_corpus_material(archive, build, out):
 
     assert set(column(out, "source")) == {"Sessions/frog/frog.wav"}
     assert not Recording.objects.get(exclusion="consent").segments.exists()
+
+
+def test_a_correction_opens_only_the_restriction_that_its_author_saw(archive, build, owner):
+    archive.session("frog")
+    build(access="")
+    decisions.correct(Recording.objects.all(), [("access", "Open")], owner)
+    assert build(access="").state == "released"
+
+    archive.sheet({"file": "frog.wav", "access": "Subscriber"})
+    assert build().state == "empty"
+
+    decisions.correct(Recording.objects.all(), [("access", "Open")], owner)
+    assert build().state == "released"
+
+
+def test_a_renamed_archive_keeps_the_sheet_that_closes_it(archive, build, tmp_path):
+    archive.session("frog")
+    sheet = sheets.untouched(build().archive)
+    write_sheet(sheet, [{"file": "frog.wav", "access": "Subscriber"}])
+
+    assert build(folder=archive.path.rename(tmp_path / "renamed")).state == "empty"
+
+
+def test_building_one_folder_does_not_open_what_the_sheet_above_closes(archive, build, out):
+    for stem in ("river/frog", "river/secret", "river/rites/song", "hills/frog"):
+        archive.session(stem)
+    closed = ("river/secret.wav", "river/rites/", "hills/frog.wav")
+    archive.sheet(*({"file": name, "access": "Subscriber"} for name in closed))
+
+    build(folder=archive / "river")
+
+    assert set(column(out, "source")) == {"frog.wav"}
+
+
+def test_a_full_name_is_private_beyond_its_collection(archive, build, out):
+    archive.session("river/frog", {"tx@Maria Ngombe": LINES})
+    mentions = [(0, 450, "wa Maria Ngombe"), *LINES, (7000, 7900, "okoo Ngombe yé")]
+    archive.session("hills/talk_with_Maria_Ngombe", {"tx@Speaker One": mentions})
+    build()
+
+    assert len(column(out, "text")) == 7
+    assert not any(b"maria" in content.lower() for content in snapshot(out).values())
+
+
+def test_a_tier_named_for_the_language_names_nobody(archive, build, out):
+    archive.session("mboshi/frog", {"Mboshi": LINES})
+    build()
+
+    assert set(column(out, "source")) == {"mboshi/frog.wav"}

@@ -39,7 +39,7 @@ def test_links_lead_neither_outside_nor_round_in_circles(tmp_path):
     }.items():
         (root / name).symlink_to(target)
 
-    outside = "It is a link that leads outside the archive's folder."
+    outside = "It is a link that leads outside the archive. Put the file itself there."
     assert found(root) == {"own.wav": "media", "b.wav": "media", "a.wav": outside, "up": outside}
 
 

@@ -1,17 +1,21 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus.pipeline.identity import keys_of_files
+from corpus.pipeline.identity import File, keys_of_files
 
 archives = st.dictionaries(st.sampled_from("abcdef"), st.sampled_from("uvwxyz"))
 
 
-def keys(files, seen=()):
-    return dict(zip(files, keys_of_files([[file] for file in files.items()], seen), strict=True))
+def keys(files, seen=None):
+    return dict(
+        zip(
+            files, keys_of_files([[File(*file)] for file in files.items()], seen or {}), strict=True
+        )
+    )
 
 
 def history(files):
-    return [(path, files[path], key) for path, key in keys(files).items()]
+    return {File(path, files[path]): key for path, key in keys(files).items()}
 
 
 def test_swapped_names_follow_their_content():

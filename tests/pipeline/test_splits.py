@@ -28,6 +28,7 @@ def test_under_a_hundred_minutes_is_train_only():
 
 def test_a_few_long_sessions_still_give_a_dev_and_a_test_set():
     assert counts([30] * 8) == {"train": 6, "dev": 1, "test": 1}
+    assert counts([30] * 4) == {"train": 2, "dev": 1, "test": 1}
 
 
 def test_two_long_sessions_are_not_halved():
@@ -48,8 +49,8 @@ def test_a_dev_set_is_long_enough_or_the_language_is_train_only(lengths):
         held[split] += lengths[key]
 
     assert assigned.keys() == lengths.keys()
-    assert held.keys() <= {"train"} or held["dev"] >= 5 * MINUTE
-    assert held["train"] >= sum(lengths.values()) * 2 // 3
+    assert held.keys() <= {"train"} or (held["dev"] >= 5 * MINUTE and held["test"])
+    assert held["train"] >= sum(lengths.values()) // 2
 
 
 @given(sessions, sessions)

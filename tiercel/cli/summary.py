@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Count
+from django.db.models import Count, F
 
 from corpus import accounting, home, sheets
 from corpus.models import Archive, Build, Release
@@ -72,6 +72,13 @@ def _print_assumptions(archive: Archive) -> None:
     if sheet := sheets.untouched(archive):
         say("\nSome recordings lack metadata. Complete this sheet and build again:")
         say(f"  {sheet}")
+
+    if opaque := recordings.exclude(public_source=F("file__path")).count():
+        say(
+            f"\nThe paths of {counted(opaque, 'recording')} name a participant, so a "
+            "release gives them opaque ones. Name those who chose credit in the sheet's "
+            "`credited` column."
+        )
 
     flagged = recordings.filter(language_from_flag=True).values_list("session__collection__name")
     covered = sorted(name for name, _ in flagged.annotate(Count("pk")))

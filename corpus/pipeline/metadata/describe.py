@@ -99,6 +99,7 @@ class Describer:
         self._placement = Placement(statements, paths, unreadable)
         self._defaults = cells.statement_from(vars(defaults), "")
         self._terms = terms
+        self.everyone = {person for statement in statements for person in statement.participants}
 
         # The people of each lameta or SayMore project, by the project's folder and their labels.
         self._projects: dict[str, dict[str, Participant]] = {}
@@ -125,6 +126,10 @@ class Describer:
                 owner = said.collection if said.scope == "row" else ""
                 return f"{owner or said.origin}/{said.session}"
         return ""
+
+    def project_people(self, path: str) -> Iterable[Participant]:
+        """Those with a record in the file's lameta or SayMore project, in a session or not."""
+        return self._project_of(path).values()
 
     def describe(self, paths: Sequence[str], corrections: Mapping[str, str]) -> Description:
         """`paths` are the recording's files, its main rendition first."""
@@ -208,10 +213,13 @@ class Describer:
     ) -> tuple[Participant, ...]:
         people = precedence.corrected(precedence.participants(ranked), corrections)
 
-        projects = (self._projects[one] for one in folders_of(nfc(path)) if one in self._projects)
-        known = next(projects, {})
+        known = self._project_of(path)
         keys = [person_key(person.name) for person in people]
         return merged([*people, *(known[key] for key in keys if key in known)])
+
+    def _project_of(self, path: str) -> dict[str, Participant]:
+        projects = (self._projects[one] for one in folders_of(nfc(path)) if one in self._projects)
+        return next(projects, {})
 
     def _is_consent(
         self, paths: Sequence[str], placed: list[Placed], correction: Statement
