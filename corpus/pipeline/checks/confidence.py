@@ -1,0 +1,36 @@
+"""From the checks that fired on a segment to its confidence and band."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from corpus.pipeline.checks import heard, of_text
+from corpus.pipeline.checks.check import Check
+from corpus.pipeline.checks.settings import CheckSettings
+
+Band = Literal["accept", "review", "reject"]
+
+NO_SPEECH = Check(
+    "no_speech",
+    "No speech detected",
+    "The voice detector heard no speech here. It misses song and soft speech, so listen first.",
+    -35,
+)
+
+CHECKS = {check.name: check for check in (NO_SPEECH, *of_text.check.checks, *heard.check.checks)}
+
+
+def confidence(fired: Iterable[str], settings: CheckSettings) -> int:
+    """From 0 to 100. A stored name that is no longer a check's counts for nothing."""
+    points = sum(settings.points.get(name, CHECKS[name].points) for name in CHECKS.keys() & fired)
+    return min(max(100 + points, 0), 100)
+
+
+def band(fired: Iterable[str], settings: CheckSettings) -> Band:
+    names = set(fired)
+    if NO_SPEECH.name in names:
+        return "review"
+
+    score = confidence(names, settings)
+    if score >= settings.accept_from:
+        return "accept"
+    return "review" if score >= settings.review_from else "reject"
