@@ -1,17 +1,22 @@
 """What is usual for one language in one collection: its speaking rate and its characters."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import log
 from statistics import median
 from typing import NamedTuple
 
+from corpus.pipeline.checks.brackets import is_all_bracketed
+from corpus.pipeline.checks.characters import Alphabet, own_letters
 from corpus.pipeline.spans import Span
 
 _FEWEST_LINES = 50  # to know what is usual
-_PALETTE_SIZE = 40
+_HABIT_SHARE = 0.25
+
+# Added to every line, since the silence round one short word says little about its pace.
+_SPARE_CHARACTERS, _SPARE_MS = 6, 500
 
 
 class Line(NamedTuple):
@@ -23,38 +28,59 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class Norms:
-    lines: int = 0
     pace: float | None = None  # the median of `pace_of`; None if there are too few lines
-    spread: float = 0  # its standard deviation, estimated from the median deviation
+    spread: float = 0.0  # its standard deviation, estimated from the median deviation
+    text_follows_time: bool = False  # longer lines have more text; not so in a word list
+    brackets_lines: bool = False  # as a habit, such as that of phonetic text
     characters: dict[str, int] = field(default_factory=dict)
+
+    @cached_property
+    def alphabet(self) -> Alphabet | None:
+        return None if self.pace is None else Alphabet(self.characters)
 
 
 def norms_of(lines: Iterable[Line]) -> Norms:
-    characters: Counter[str] = Counter()
-    paces = []
-    for line in lines:
-        characters.update(line.text)
-        paces.append(pace_of(line))
+    counts: Counter[str] = Counter()
+    paces, durations = [], []
+    bracketed = 0
+    for span, text, _, _ in lines:
+        counts.update(text)
+        paces.append(pace_of(text, span))
+        durations.append(log(max(span.length, 0) + _SPARE_MS))
+        bracketed += is_all_bracketed(text)
 
-    counts = dict(sorted(characters.items()))
+    characters = dict(sorted(counts.items()))
+    brackets_lines = bracketed > max(1, _HABIT_SHARE * len(paces))
     if len(paces) < _FEWEST_LINES:
-        return Norms(len(paces), characters=counts)
+        return Norms(brackets_lines=brackets_lines, characters=characters)
 
-    usual = median(paces)
-    spread = 1.4826 * median(abs(pace - usual) for pace in paces)
-    return Norms(len(paces), round(usual, 2), round(spread, 2), counts)
+    spread = _spread(paces)
+    return Norms(
+        pace=round(median(paces), 2),
+        spread=round(spread, 2),
+        text_follows_time=spread < 0.9 * _spread(durations),
+        brackets_lines=brackets_lines,
+        characters=characters,
+    )
 
 
-def pace_of(line: Line) -> float:
-    """The logarithm of characters a second, with an allowance that steadies short lines."""
-    return log((len(line.text) + 6) * 1000 / (line.span.length + 500))
+def _spread(values: list[float]) -> float:
+    middle = median(values)
+    return 1.4826 * median([abs(value - middle) for value in values])
+
+
+def pace_of(text: str, span: Span) -> float:
+    """The logarithm of characters a second, so that twice and half as fast are equally odd."""
+    return log((len(text) + _SPARE_CHARACTERS) * 1000 / (max(span.length, 0) + _SPARE_MS))
 
 
 def palette(norms: Norms) -> list[str]:
-    """The letters and marks that a plain keyboard lacks, commonest first."""
-    own = [
-        character
-        for character in norms.characters
-        if not character.isascii() and unicodedata.category(character)[0] in "LM"
-    ]
-    return sorted(own, key=lambda character: -norms.characters[character])[:_PALETTE_SIZE]
+    """The language's letters and marks for a text editor, without those that have strayed in."""
+    alphabet = norms.alphabet
+    return own_letters(
+        {
+            character: count
+            for character, count in norms.characters.items()
+            if alphabet is None or alphabet.covers(character)
+        }
+    )
