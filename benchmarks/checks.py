@@ -65,7 +65,7 @@ class Transcribed:
 @dataclass
 class Tally:
     planted: dict[str, list[Fired]] = field(default_factory=dict)
-    seconds: Counter[str] = field(default_factory=Counter)  # of CPU time, by kind of check
+    seconds: dict[str, float] = field(default_factory=lambda: {"text": 0, "sound": 0})  # of CPU
     segments: Counter[str] = field(default_factory=Counter)
 
     def add(self, fault: str, fired: list[Fired]) -> None:

@@ -30,7 +30,9 @@ def band(fired: Iterable[str], settings: CheckSettings) -> Band:
     if NO_SPEECH.name in names:
         return "review"
 
-    score = confidence(names, settings)
-    if score >= settings.accept_from:
+    if confidence(names, settings) >= settings.accept_from:
         return "accept"
-    return "review" if score >= settings.review_from else "reject"
+
+    # Speech is scarce, so faults that each leave a segment usable never add up to losing it.
+    severe = [name for name in names if confidence([name], settings) < settings.accept_from]
+    return "review" if confidence(severe, settings) >= settings.review_from else "reject"
