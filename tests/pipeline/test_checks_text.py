@@ -125,9 +125,9 @@ def test_the_palette_has_own_letters_commonest_first_and_no_strays():
     assert palette(norms_of([*STORY, line("д ɛ\u0303˥ ɛ «")])) == [*"ŋáεɛ˥\u0303"]
 
 
-def test_the_palette_holds_forty_at_most():
+def test_the_palette_holds_forty_at_most_and_drops_capitals_first():
     letters = "".join(map(chr, range(0x250, 0x290)))
-    assert palette(norms_of([line(letters)])) == [*letters[:40]]
+    assert palette(norms_of([line(f"ÁÁ{letters}")])) == [*letters[:40]]
 
 
 lines = st.builds(line, st.text(max_size=30) | st.text("[]()<>{} ab", max_size=12), st.floats(0, 9))

@@ -50,7 +50,11 @@ def _kind(character: str) -> str:
 def own_letters(counts: Mapping[str, int]) -> list[str]:
     """The letters and marks that a plain keyboard lacks, commonest first."""
     own = [each for each in counts if not each.isascii() and _is_letter_or_mark(each)]
-    return sorted(own, key=lambda each: (-counts[each], each))[:_PALETTE_SIZE]
+    own.sort(key=lambda each: (-counts[each], each))
+
+    # Where there is no room for all, a rare letter is missed more than a capital.
+    kept = sorted(own, key=str.isupper)[:_PALETTE_SIZE]
+    return [each for each in own if each in kept]
 
 
 def _is_letter_or_mark(character: str) -> bool:
