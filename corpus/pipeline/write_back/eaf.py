@@ -1,38 +1,97 @@
 """An ELAN file with corrections applied, and everything else as it was."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from corpus.pipeline.spans import Span
 from corpus.pipeline.text import nfc
 from corpus.pipeline.write_back.aside import set_aside
 from corpus.pipeline.write_back.graph import Graph
 from corpus.pipeline.write_back.lines import Correction, Line
 from corpus.pipeline.write_back.markup import Markup
+from corpus.pipeline.write_back.moves import carry_out
+from corpus.pipeline.write_back.plans import Planner, settle
+from corpus.pipeline.write_back.reshaping import rewrite
 from corpus.pipeline.write_back.saving import save
+from corpus.pipeline.write_back.sources import Source, Sources
+from corpus.pipeline.write_back.words import retext
 
 __all__ = ["Correction", "Line", "corrected_eaf"]
 
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
 
 def corrected_eaf(path: Path, corrections: Sequence[Correction]) -> bytes:
+    """Each correction's `before` is of the file as it is on disk, so their order is of no account.
+
+    What cannot be written in place goes on an added tier, such as `tx@A (corrected)`.
+    """
     if not corrections:
         return path.read_bytes()
 
     markup = Markup(path)
     graph = Graph(markup.root)
-    tiers = graph.tiers.values()
-    units = (unit for tier in tiers for unit in tier.units if len(unit) == 1)
-    nodes = {Line(n.tier.name, n.span, nfc(n.text)): n for (n,) in units}
-
+    sources, planner = Sources(graph), Planner(graph)
+    plans = []
     aside: list[Line] = []
-    for each in corrections:
-        same = [line[:2] for line in each.before] == [line[:2] for line in each.after]
-        if same and all(line in nodes for line in each.before):
-            for old, new in zip(each.before, each.after, strict=True):
-                nodes[old].text = new.text
-                graph.changed.append(nodes[old])
-        else:
-            aside += each.after
 
+    for before, after in sorted(set(map(_tidied, corrections))):
+        found = sources.take(before)
+        if not found:
+            aside += after
+            continue
+
+        # With nothing after it, a line is emptied, which keeps its dependants.
+        after = after or tuple(line._replace(text="") for line in before)
+        if [line[:2] for line in before] == [line[:2] for line in after]:
+            _write_texts(graph, found, after)
+        else:
+            plans.append(planner.plan(found, _unclamped(before, found, after)))
+
+    settle(graph, plans)
+    carry_out(graph, [plan for plan in plans if plan.is_possible])
+    aside += [line for plan in plans if not plan.is_possible for line in plan.lines]
     set_aside(graph, aside)
+
     save(graph)
     return markup.saved()
+
+
+def _tidied(correction: Correction) -> tuple[tuple[Line, ...], tuple[Line, ...]]:
+    def storable(line: Line) -> Line:
+        tier, text = (nfc(_NOT_IN_XML.sub(" ", each)).strip() for each in (line.tier, line.text))
+        start = max(0, line.span.start)
+        return Line(tier, Span(start, max(start + 1, line.span.end)), text)
+
+    before = sorted(correction.before, key=lambda line: line.span)
+    after = sorted(map(storable, correction.after), key=lambda line: line.span)
+    return tuple(before), tuple(after)
+
+
+def _write_texts(graph: Graph, sources: list[Source], lines: tuple[Line, ...]) -> None:
+    for source, line in zip(sources, lines, strict=True):
+        if source.holders:
+            rewrite(graph, source.holders[0], source.path(source.holders[0]), line.text)
+        else:
+            retext(source.pieces, line.text)
+        graph.changed += source.holders[:1] or source.pieces
+
+
+def _unclamped(
+    before: tuple[Line, ...], sources: list[Source], after: tuple[Line, ...]
+) -> tuple[Line, ...]:
+    """An outer edge that the reviewer left alone stays the file's own."""
+    spans = [source.pieces[0].span for source in sources]
+    starts = {min(line.span.start for line in before): min(span.start for span in spans)}
+    ends = {max(line.span.end for line in before): max(span.end for span in spans)}
+
+    def restored(line: Line) -> Line:
+        start, end = line.span
+        if all(other.span.start >= start for other in after):
+            start = starts.get(start, start)
+        if all(other.span.end <= end for other in after):
+            end = ends.get(end, end)
+        return line._replace(span=Span(start, end))
+
+    return tuple(map(restored, after))

@@ -37,6 +37,9 @@ class Slot:
     name: str = ""
     replaces: str = ""
 
+    def at(self, time: int) -> "Slot":
+        return self if time == self.time else Slot(time, replaces=self.name)
+
 
 @dataclass(eq=False, slots=True)
 class Tier:
@@ -71,6 +74,35 @@ class Node:
     @property
     def top(self) -> "Node":
         return self.parent.top if self.parent else self
+
+    @property
+    def lineage(self) -> "list[Node]":
+        return [*self.parent.lineage, self] if self.parent else [self]
+
+    @property
+    def slots(self) -> tuple[Slot, Slot]:
+        return self.start, self.end
+
+    @property
+    def is_aligned(self) -> bool:
+        return self.tier.kind.is_timed and None not in (self.start.time, self.end.time)
+
+    def read(self, attribute: str) -> str:
+        return "" if self.element is None else self.element.get(attribute, "")
+
+    def below(self, path: list[Tier]) -> "list[Node]":
+        """Its dependants on the last of a path of tiers, each the child of the one before."""
+        level = [self]
+        for tier in path:
+            level = [child for node in level for child in node.children.get(tier, ())]
+        return level
+
+    def grow(self, path: list[Tier]) -> "Node":
+        """The first of those, added along with its parents if need be."""
+        node = self
+        for tier in path:
+            node = next(iter(node.children.get(tier, ())), None) or node.adopt(Node(tier))
+        return node
 
     def family(self) -> "Iterator[Node]":
         """Itself and all that depends on it, parents first."""
@@ -189,13 +221,9 @@ def _kind(columns: Columns, constraint: str) -> Kind:
 def _link_by_reference(tier: Tier, parent: Tier) -> None:
     """Within each unit, since a file may use one id twice."""
     for holders, nodes in zip(parent.units, tier.units, strict=False):
-        by_id = {_read(holder, "ANNOTATION_ID"): holder for holder in holders}
+        by_id = {holder.read("ANNOTATION_ID"): holder for holder in holders}
         for node in nodes:
-            by_id[_read(node, "ANNOTATION_REF")].adopt(node)
-
-
-def _read(node: Node, name: str) -> str:
-    return "" if node.element is None else node.element.get(name, "")
+            by_id[node.read("ANNOTATION_REF")].adopt(node)
 
 
 def _name(element: Element, attribute: str) -> str:

@@ -8,10 +8,12 @@ from itertools import count
 
 from lxml import etree
 
+from corpus.pipeline.write_back.declarations import declare
 from corpus.pipeline.write_back.graph import Graph, Kind, Node, Tier
-from corpus.pipeline.write_back.slots import SIDES, save_slots, slots_in_use
+from corpus.pipeline.write_back.slots import save_slots, slots_in_use
 from corpus.pipeline.xml_files import Element
 
+_IDS = "TIER/*/*/@ANNOTATION_ID"
 _LAST_ID = "HEADER/PROPERTY[@NAME='lastUsedAnnotationId']"
 
 
@@ -44,7 +46,7 @@ def _elements(root: Element, nodes: list[Node]) -> dict[Node, Element]:
     """ELAN numbers its next annotation from lastUsedAnnotationId, which must keep up."""
     last = root.find(_LAST_ID)
     recorded = "" if last is None else (last.text or "").strip()
-    names = _unused([*root.xpath("TIER/*/*/@ANNOTATION_ID"), f"a{recorded}"], "a")
+    names = _unused([*root.xpath(_IDS), f"a{recorded}"], "a")
 
     elements = {}
     for node in nodes:
@@ -55,18 +57,8 @@ def _elements(root: Element, nodes: list[Node]) -> dict[Node, Element]:
             etree.SubElement(node.element, "ANNOTATION_VALUE")
             if last is not None:
                 last.text = name.removeprefix("a")
-        elif node.element.tag != tag:
-            node.element = _retagged(node.element, tag)
         elements[node] = node.element
     return elements
-
-
-def _retagged(old: Element, tag: str) -> Element:
-    dropped = (*SIDES, "SVG_REF", "ANNOTATION_REF", "PREVIOUS_ANNOTATION")
-    new = etree.Element(tag, {name: value for name, value in old.items() if name not in dropped})
-    new.extend(old)
-    _wrapper(old).replace(old, new)
-    return new
 
 
 def _wrapper(element: Element) -> Element:
@@ -118,10 +110,17 @@ def _remove(graph: Graph, elements: dict[Node, Element]) -> None:
             own = elements[heir].get("EXT_REF", "").split()
             elements[heir].set("EXT_REF", " ".join(dict.fromkeys(own + external)))
 
-    for link in graph.root.iterfind("REF_LINK_SET/*"):
-        for name in ("REF1", "REF2", "REFS"):
+    if renamed:
+        _redirect(graph.root, renamed)
+
+
+def _redirect(root: Element, renamed: dict[str, str]) -> None:
+    """Besides links, annotations on a tier that names the wrong parent can still point there."""
+    gone = renamed.keys() - set(root.xpath(_IDS))
+    for link in root.iter("REF_ANNOTATION", "CROSS_REF_LINK", "GROUP_REF_LINK"):
+        for name in ("ANNOTATION_REF", "REF1", "REF2", "REFS"):
             targets = link.get(name, "").split()
-            if any(target in renamed for target in targets):
+            if not gone.isdisjoint(targets):
                 link.set(name, " ".join(dict.fromkeys(renamed.get(t, t) for t in targets)))
 
 
@@ -135,8 +134,7 @@ def _arrange(graph: Graph, trees: list[Node], elements: dict[Node, Element]) -> 
     needed = {above for tier in runs for above in tier.lineage}
     for tier in graph.tiers.values():
         if tier.is_added and tier in needed:
-            before = graph.root.xpath("HEADER | TIME_ORDER | TIER")
-            graph.root.insert(graph.root.index(before[-1]) + 1 if before else 0, tier.element)
+            declare(graph.root, tier.element)
 
     for tier, by_tree in runs.items():
         staying = [

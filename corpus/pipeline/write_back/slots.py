@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from corpus.pipeline.annotations.eaf_columns import read_slots
+from corpus.pipeline.write_back.declarations import declare
 from corpus.pipeline.write_back.graph import Node, Slot
 from corpus.pipeline.xml_files import Element
 
@@ -46,10 +47,7 @@ def save_slots(
 
 def _time_order(root: Element) -> Element:
     order = root.find("TIME_ORDER")
-    if order is None:
-        order = etree.Element("TIME_ORDER")
-        root.insert(len(root.findall("LICENSE") + root.findall("HEADER")), order)
-    return order
+    return declare(root, etree.Element("TIME_ORDER")) if order is None else order
 
 
 def _refer(node: Node, element: Element) -> bool:
