@@ -10,7 +10,6 @@ WAVs, which is all that senko takes, and neither is timed while it loads its mod
 import argparse
 import json
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -95,6 +94,8 @@ def main() -> None:
 
 
 def long_run(diarizer: Diarizer, path: Path) -> str:
+    import resource  # which Windows lacks
+
     turns, seconds = diarizer(path)
     hours = probe(path).duration_ms / 3_600_000
     unit = 1 if sys.platform == "darwin" else 1024

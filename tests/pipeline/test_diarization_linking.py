@@ -84,6 +84,15 @@ def test_people_on_one_track_are_told_apart_and_linked_over_an_hour(noise):
     assert renumbered(linked(in_turn(1200), people, noise)) == renumbered(people)
 
 
+def test_a_word_that_someone_repeats_is_not_another_speaker():
+    random = np.random.default_rng(0)
+    vectors = random.normal(size=192) + random.normal(0, 1.5, (300, 192))
+    vectors[::30] = vectors[0]
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    assert set(link(in_turn(300), lambda _: vectors.astype(np.float32), SETTINGS)) == {0}
+
+
 def test_someone_who_speaks_once_is_a_speaker():
     assert linked(in_turn(21), [0] * 10 + [1] + [0] * 10) == [0] * 10 + [1] + [0] * 10
 

@@ -61,6 +61,15 @@ def rejoin(groups: list[list[int]], vectors: Vectors) -> list[list[int]]:
     return sorted(rejoined, key=len, reverse=True)
 
 
+def regroup(groups: list[list[int]], members: Sequence[int], vectors: Vectors) -> list[list[int]]:
+    """Each member in the group that it is most like.
+
+    A few samples of one repeated word can seem a speaker, until they draw in the rest of its voice.
+    """
+    nearest = (vectors[members] @ group_means(groups, vectors).T).argmax(axis=1)
+    return [np.array(members)[nearest == number].tolist() for number in np.unique(nearest)]
+
+
 def group_means(groups: list[list[int]], vectors: Vectors) -> Vectors:
     return np.stack([vectors[group].mean(axis=0) for group in groups])
 

@@ -5,7 +5,7 @@ import statistics
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
-from corpus.pipeline.diarization.clustering import Hints, cluster, group_means, rejoin
+from corpus.pipeline.diarization.clustering import Hints, cluster, group_means, regroup, rejoin
 from corpus.pipeline.diarization.embedding import Vectors
 from corpus.pipeline.diarization.settings import DiarizationSettings
 from corpus.pipeline.diarization.stretches import Stretch
@@ -31,8 +31,7 @@ def link(
 
     clearest = sorted(range(len(stretches)), key=lambda index: -stretches[index].solo.length)
     clear = sorted(index for index in clearest if stretches[index].solo.length >= _CLEAR_MS)
-    groups = cluster(vectors, clear or clearest[:1], hints, settings.same_speaker_similarity)
-    groups = _speakers(rejoin(groups, vectors), vectors, settings.same_speaker_similarity)
+    groups = _speakers(vectors, clear or clearest[:1], hints, settings.same_speaker_similarity)
 
     means = group_means(groups, vectors)
     speakers = {index: number for number, group in enumerate(groups) for index in group}
@@ -84,8 +83,14 @@ def _hints(stretches: Sequence[Stretch]) -> Hints:
     return hints
 
 
-def _speakers(groups: list[list[int]], vectors: Vectors, least: float) -> list[list[int]]:
-    """Without the small groups that are likely a laugh or a whisper of someone in a larger one."""
+def _speakers(vectors: Vectors, clear: list[int], hints: Hints, least: float) -> list[list[int]]:
+    """The clear samples of each speaker."""
+    groups = _without_strays(rejoin(cluster(vectors, clear, hints, least), vectors), vectors, least)
+    return rejoin(regroup(groups, clear, vectors), vectors)
+
+
+def _without_strays(groups: list[list[int]], vectors: Vectors, least: float) -> list[list[int]]:
+    """A small group is often a laugh or a whisper of someone in a larger one."""
     means = group_means(groups, vectors)
     kept = [0]
     for number in range(1, len(groups)):
