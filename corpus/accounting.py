@@ -106,7 +106,9 @@ def train_only_languages(release: Release) -> list[str]:
 def decisions_new_in(release: Release) -> QuerySet[Decision]:
     """Those made between the builds of the release before it and of this one."""
     starts = Build.objects.filter(archive=release.archive_id).order_by("pk").values("started_at")
-    decisions = release.archive.decisions.filter(made_at__lte=starts.filter(release=release)[:1])
+    decisions = release.archive.decisions.filter(
+        undone_at=None, made_at__lte=starts.filter(release=release)[:1]
+    )
     before = starts.filter(release__version__lt=release.version).order_by("-release__version", "pk")
     if before.exists():
         decisions = decisions.filter(made_at__gt=before[:1])

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 from django.db import transaction
-from django.db.models import Case, Count, F, Min, Sum, When
+from django.db.models import Case, Count, F, Min, Q, Sum, When
 
 from corpus import home
 from corpus.jobs import kinds, queue
@@ -80,6 +80,18 @@ def progress(build: Build) -> list[Step]:
     counts = jobs.annotate(done=Sum(share), total=Count("pk"), first=Min("pk")).order_by("first")
     steps = [Step(kinds.KINDS[kind].label, done, total) for kind, done, total, _ in counts]
     return [step for step in steps if step.label]
+
+
+def unbuilt_decisions(archive: Archive) -> int:
+    """How many were made or undone after the latest complete build began."""
+    complete = archive.builds.filter(state__in=[Build.State.RELEASED, Build.State.EMPTY])
+    latest = complete.order_by("pk").last()
+    if not latest:
+        return archive.decisions.filter(undone_at=None).count()
+
+    made = Q(made_at__gt=latest.started_at, undone_at=None)
+    undone = Q(made_at__lte=latest.started_at, undone_at__gt=latest.started_at)
+    return archive.decisions.filter(made | undone).count()
 
 
 def _follow_move(folder: Path) -> None:

@@ -5,21 +5,27 @@ from typing import Any
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Case, CharField, F, Q, QuerySet, Value, When
 
-from corpus.models import Collection, Recording, User
+from corpus.models import Collection, Grant, Recording, User
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.splits import DEV, TEST
 from corpus.pipeline.subsets import UNLABELLED
 
+Role = Grant.Role
+
 _QUALITY_BARS = {"accept": "", "review": Reason.BORDERLINE, "reject": Reason.NOISY}
 
 
-def visible_to(user: User | AnonymousUser) -> QuerySet[Collection]:
-    """The collections whose files, text and audio the user may see."""
+def visible_to(user: User | AnonymousUser, role: Role = Role.VIEWER) -> QuerySet[Collection]:
+    """The collections whose files, text and audio the user may see, with at least that role."""
     if not isinstance(user, User) or not user.is_active:
         return Collection.objects.none()
     if user.is_superuser:
         return Collection.objects.all()
-    return Collection.objects.filter(grants__user=user)
+    return Collection.objects.filter(grants__user=user, grants__role__gte=role)
+
+
+def has_role(user: User | AnonymousUser, collection: Collection, role: Role) -> bool:
+    return visible_to(user, role).filter(pk=collection.pk).exists()
 
 
 def with_bar(recordings: QuerySet[Recording]) -> QuerySet[Any]:

@@ -14,13 +14,18 @@ from corpus.sources import audio_of
 
 MAX_MS = 600_000
 
-_BINS = 2000
+_BINS, _CLOSE_BINS = 2000, 1000
 
 
 def clip(recording: Recording, span: Span, channel: int | None) -> bytes:
     """The very bytes that a release would hold."""
     with audio_of(recording.file) as source:
         return encode_clip(source, span, channel, home.settings().audio)
+
+
+def close_up(recording: Recording, span: Span) -> list[float]:
+    with audio_of(recording.file) as source:
+        return peaks(source, span, _CLOSE_BINS)
 
 
 def waveform(recording: Recording) -> list[float]:

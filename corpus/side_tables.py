@@ -12,6 +12,7 @@ from corpus.pipeline.errors import writing
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.release.clips import clip_id
 from corpus.pipeline.spans import Span
+from corpus.segments.derive import RELEASE_ORDER
 
 HEADINGS = ("id", "snr", "c50", "recording_snr", "recording_c50")
 
@@ -45,7 +46,9 @@ def quality_tables(archive: Archive, shards: Sequence[Shard]) -> dict[str, Path]
 def _rows(recording: Recording, subset: str) -> Iterator[tuple[object, ...]]:
     ready = Segment.objects.filter(recording=recording, subset=subset, reason=Reason.READY)
     columns = ("start_ms", "end_ms", "speaker__public_name", "digest", "snr", "c50")
-    for start, end, speaker, content, snr, c50 in ready.order_by("pk").values_list(*columns):
+    for start, end, speaker, content, snr, c50 in ready.order_by(*RELEASE_ORDER).values_list(
+        *columns
+    ):
         yield (
             clip_id(recording.key, Span(start, end), speaker, content),
             snr,

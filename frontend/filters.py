@@ -1,5 +1,7 @@
 """Template filters, available on every page."""
 
+import unicodedata
+
 from django import template
 from django.urls import reverse
 
@@ -24,3 +26,21 @@ def page_of(reason: Reason) -> str:
     """The address at which a person settles it."""
     address = reverse(reason.page.lower())
     return f"{address}?reason={reason}" if reason.page == "Metadata" else address
+
+
+@register.filter
+def address_of(item: str) -> str:
+    """Of an item's page on the workbench."""
+    queue, _, slug = item.partition("/")
+    return reverse("item", args=[queue, slug])
+
+
+@register.filter
+def seconds(ms: int) -> str:
+    return f"{ms / 1000:.3f}"
+
+
+@register.filter
+def on_a_base(letter: str) -> str:
+    """A combining mark is shown on a dotted circle."""
+    return f"◌{letter}" if unicodedata.category(letter[0]).startswith("M") else letter

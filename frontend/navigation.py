@@ -2,9 +2,11 @@
 
 from django.http import HttpRequest
 
-from corpus.gates import visible_to
+from corpus import builds
+from corpus.gates import Role, visible_to
 from corpus.models import Archive, Build
-from review import queues
+from review import oversight
+from review.queues import QUEUES
 
 
 def navigation(request: HttpRequest) -> dict[str, object]:
@@ -12,21 +14,19 @@ def navigation(request: HttpRequest) -> dict[str, object]:
         return {}
 
     collections = visible_to(request.user)
-    waiting = {
-        "tiers": queues.tiers(collections).count(),
-        "segments": queues.segments(collections).count(),
-        "pairings": queues.pairings(collections).count(),
-        "versions": queues.versions(collections).count(),
-        "quality": queues.borderline(collections).count(),
-        "languages": len(queues.languages(collections)),
+    waiting = {name: queue.waiting(collections).count() for name, queue in QUEUES.items()}
+    context: dict[str, object] = {
+        "waiting": waiting,
+        "questions": oversight.questions(collections).count(),
+        "disagreements": oversight.disagreements(collections).count(),
+        "is_steward": request.user.is_superuser or visible_to(request.user, Role.STEWARD).exists(),
     }
-    context: dict[str, object] = {"waiting": waiting}
 
     if request.user.is_superuser:
         building = Build.objects.filter(state=Build.State.RUNNING, errand=None).select_related(
             "archive"
         )
         idle = Archive.objects.exclude(pk__in=building.values("archive"))
-        unbuilt = [(archive, queues.unbuilt_decisions(archive)) for archive in idle]
+        unbuilt = [(archive, builds.unbuilt_decisions(archive)) for archive in idle]
         context |= {"building": building, "unbuilt": [one for one in unbuilt if one[1]]}
     return context

@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from django.contrib import messages
 from django.core.exceptions import BadRequest, PermissionDenied
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import HttpRequest
 
 from corpus import accounting
-from corpus.gates import visible_to
+from corpus.gates import Role, visible_to
 from corpus.models import Recording, User
 from corpus.pipeline.errors import BadFile, Refusal
 from corpus.pipeline.files import unreadable
@@ -40,8 +39,15 @@ def admin(request: HttpRequest) -> User:
     return author(request)
 
 
-def visible_recordings(request: HttpRequest) -> QuerySet[Recording]:
-    collections = visible_to(request.user)
+def steward(request: HttpRequest) -> User:
+    """Of some collection. What they may touch is for `visible_to` to say."""
+    if not (author(request).is_superuser or visible_to(request.user, Role.STEWARD).exists()):
+        raise PermissionDenied
+    return author(request)
+
+
+def visible_recordings(request: HttpRequest, role: Role = Role.VIEWER) -> QuerySet[Recording]:
+    collections = visible_to(request.user, role)
     return accounting.present(Recording.objects.filter(session__collection__in=collections))
 
 
@@ -64,17 +70,6 @@ def is_accepted(request: HttpRequest) -> bool:
     if verdict not in ("accept", "reject"):
         raise BadRequest("The verdict is accept or reject.")
     return verdict == "accept"
-
-
-def following(queue: QuerySet[Any], current: int) -> int | None:
-    """The item to skip to, going round at the end."""
-    ids = list(queue.values_list("pk", flat=True)[: 10 * PAGE_ROWS])
-    place = ids.index(current) if current in ids else -1
-    return next((pk for pk in ids[place + 1 :] + ids if pk != current), None)
-
-
-def onwards(next_id: int | None, item_page: str, queue_page: str) -> HttpResponse:
-    return redirect(item_page, next_id) if next_id else redirect(queue_page)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from corpus import accounting
-from corpus.gates import visible_to
+from corpus.gates import Role, visible_to
 from corpus.models import Language, Recording
 from corpus.pipeline.reasons import Reason
 from frontend.pages import visible_recordings, whole_number
@@ -14,8 +14,8 @@ _BY_TEXT = {"genre": "genre", "terms": "access_text"}
 _NO_LANGUAGE = ("-", "und", "mul")
 
 
-def selected(request: HttpRequest) -> QuerySet[Recording]:
-    query, recordings = request.GET, visible_recordings(request)
+def selected(request: HttpRequest, role: Role = Role.VIEWER) -> QuerySet[Recording]:
+    query, recordings = request.GET, visible_recordings(request, role)
     for name, field in _BY_ID.items():
         if query.get(name):
             recordings = recordings.filter(**{field: whole_number(query.get(name))})

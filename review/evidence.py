@@ -1,16 +1,19 @@
 """What a person is shown in order to decide: lines to read and hear, from the files themselves."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
 from corpus.models import AnnotationFile, Recording, Segment, Tier
-from corpus.pipeline.annotations.model import Document
+from corpus.pipeline.annotations.model import Document, Utterance
 from corpus.pipeline.annotations.utterances import utterances
+from corpus.pipeline.errors import BadFile
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.spans import Span, merged
 from corpus.pipeline.versions import marked_words
 from corpus.sources import document_of
+from review.queues import SEGMENTS, Collections
 
 SAMPLES = 6
 MOST_CONFLICTS = 100
@@ -31,19 +34,47 @@ class Difference:
     texts: list[list[tuple[str, bool]]]  # one for each version: pieces, and whether each differs
 
 
-def tier_samples(tier: Tier) -> list[Sample]:
-    """From across the recording, each with what the file's other tiers say at that time."""
+@dataclass(frozen=True)
+class Excerpt:
+    samples: list[Sample]  # from across the recording
+    spans: list[Span]  # of all the tier's utterances
+
+
+def excerpt_of(tier: Tier) -> Excerpt:
     document = document_of(tier.annotation_file.file)
-    spoken = [one for one in utterances(document, tier.name) if not one.is_placeholder]
-    return [
+    spoken = _spoken(document, tier)
+    samples = [
         Sample(one.span, one.text, _beside(document, tier.name, one.span))
         for one in _spread(spoken)
     ]
+    return Excerpt(samples, [one.span for one in spoken])
+
+
+def previews(tiers: Sequence[Tier]) -> list[tuple[Tier, str]]:
+    """Every tier, and for a few from across them, a line from its middle."""
+    lines = {}
+    for tier in _spread(tiers):
+        with suppress(BadFile, OSError):  # its own page gives the cause
+            spoken = _spoken(document_of(tier.annotation_file.file), tier)
+            lines[tier.pk] = spoken[len(spoken) // 2].text if spoken else ""
+    return [(tier, lines.get(tier.pk, "")) for tier in tiers]
 
 
 def pairing_samples(annotated: AnnotationFile) -> list[Sample]:
     best = annotated.tiers.filter(annotations__gt=0).order_by("-score", "position").first()
-    return tier_samples(best) if best else []
+    return excerpt_of(best).samples if best else []
+
+
+def in_place_of(slug: str, collections: Collections) -> list[Segment]:
+    """The segments that now lie where the one with this slug did."""
+    numbers = SEGMENTS.numbers_in(slug)
+    if not numbers:
+        return []
+    recording, start_ms, end_ms, _ = numbers
+    there = SEGMENTS.every().filter(recording=recording, start_ms__lt=end_ms, end_ms__gt=start_ms)
+    return list(
+        SEGMENTS.with_items(there.filter(recording__session__collection__in=collections))[:SAMPLES]
+    )
 
 
 def clip_samples(recording: Recording) -> list[Segment]:
@@ -72,6 +103,10 @@ def differences(recording: Recording) -> tuple[list[AnnotationFile], list[Differ
         span = Span(min(span.start for span in spans), max(span.end for span in spans))
         found.append(Difference(span, [next(marked) if text else [] for text in texts]))
     return versions, found
+
+
+def _spoken(document: Document, tier: Tier) -> list[Utterance]:
+    return [one for one in utterances(document, tier.name) if not one.is_placeholder]
 
 
 def _middle(span: Span) -> Span:

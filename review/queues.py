@@ -1,106 +1,136 @@
-"""What is waiting for a person, in the collections that they may see."""
+"""The queues: what waits for a person, in the collections that they may see."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Case, CharField, Min, Q, QuerySet, Sum, Value, When, Window
+from django.db.models.functions import Cast, Concat
 
-from corpus.catalogue.rulings import Kind, Rulings
-from corpus.models import (
-    AnnotationFile,
-    Archive,
-    Build,
-    Collection,
-    Decision,
-    Recording,
-    Segment,
-    Tier,
-)
-from corpus.pipeline.metadata.domains import OTHERS, is_mapped
+from corpus.models import AnnotationFile, Collection, Recording, Segment, Tier
 from corpus.pipeline.reasons import SEGMENT_REVIEW, Reason
 
 Collections = QuerySet[Collection]
+State = AnnotationFile.State
 
 
 @dataclass(frozen=True)
-class Term:
-    """A word in an archive's metadata that an admin has mapped, or has yet to."""
+class Queue:
+    name: str
+    every: Callable[[], QuerySet[Any]]  # all that can be opened and decided, doubtful or not
+    doubtful: Callable[[], QuerySet[Any]]  # in the order in which they are handed out
+    collection: str  # the path from a row to its collection
+    judged: Callable[[Any], str]  # changes when what a person would see does
+    slug_fields: tuple[str, ...] = ("pk",)  # they name an item through every rebuild
 
-    archive: Archive
-    text: str
-    meaning: str
-    recordings: int
+    def waiting(self, collections: Collections) -> QuerySet[Any]:
+        return self.doubtful().filter(**{f"{self.collection}__in": collections})
+
+    def find(self, collections: Collections, slug: str) -> Any | None:
+        if not (numbers := self.numbers_in(slug)):
+            return None
+        rows = self.every().filter(**{f"{self.collection}__in": collections})
+        return rows.filter(**dict(zip(self.slug_fields, numbers, strict=True))).first()
+
+    def numbers_in(self, slug: str) -> list[int]:
+        """None of them, if it is not this queue's kind of slug."""
+        pattern = "-".join([r"(\d{1,15})"] * len(self.slug_fields))
+        match = re.fullmatch(pattern, slug)
+        return list(map(int, match.groups())) if match else []
+
+    def item(self, row: Any) -> str:
+        return f"{self.name}/" + "-".join(str(getattr(row, name)) for name in self.slug_fields)
+
+    def with_items(self, rows: QuerySet[Any]) -> QuerySet[Any]:
+        """Adds `item`, for comparing in the database."""
+        pieces: list[Any] = []
+        for name in self.slug_fields:
+            pieces += [Value("-" if pieces else f"{self.name}/"), Cast(name, CharField())]
+        named: QuerySet[Any] = rows.annotate(item=Concat(*pieces))
+        return named
+
+    def collection_of(self, row: Any) -> Collection:
+        own = self.every().filter(pk=row.pk).values(self.collection)
+        return Collection.objects.get(pk__in=own)
 
 
-def recordings(collections: Collections) -> QuerySet[Recording]:
+def doubtful_tiers() -> QuerySet[Tier]:
+    """A file with no recording yet can be judged by eye."""
+    paired = Q(annotation_file__state=State.PAIRED, annotation_file__recording__exclusion="")
+    alone = Q(annotation_file__state=State.NO_AUDIO)
+    return Tier.objects.filter(paired | alone, outcome=Tier.Outcome.REVIEW)
+
+
+def _tiers_by_hours() -> QuerySet[Tier]:
+    """Adds `unlocks_ms`: the speech in all the doubtful tiers of a layout that have a recording."""
+    speech = Case(When(annotation_file__state=State.PAIRED, then="speech_ms"), default=0)
+    tiers = doubtful_tiers().annotate(unlocks_ms=Window(Sum(speech), partition_by="layout"))
+    return tiers.order_by("-unlocks_ms", "-speech_ms", "pk")
+
+
+def _recordings() -> QuerySet[Recording]:
     """Those that are corpus material, whatever their rights."""
-    return Recording.objects.filter(session__collection__in=collections, exclusion="")
+    return Recording.objects.filter(exclusion="").order_by("pk")
 
 
-def tiers(collections: Collections) -> QuerySet[Tier]:
-    """The most speech first."""
-    return Tier.objects.filter(
-        outcome=Tier.Outcome.REVIEW,
-        annotation_file__state=AnnotationFile.State.PAIRED,
-        annotation_file__collection__in=collections,
-        annotation_file__recording__exclusion="",
-    ).order_by("-speech_ms", "pk")
+def _segments() -> QuerySet[Segment]:
+    current = Segment.objects.filter(recording__exclusion="").exclude(fault=Reason.REPLACED)
+    return current.order_by("recording", "start_ms", "fault")
 
 
-def pairings(collections: Collections) -> QuerySet[AnnotationFile]:
-    doubtful = [AnnotationFile.State.TIE, AnnotationFile.State.OVERRUN]
-    return AnnotationFile.objects.filter(state__in=doubtful, collection__in=collections).order_by(
-        "pk"
-    )
+def _pairings() -> QuerySet[AnnotationFile]:
+    return AnnotationFile.objects.exclude(state=State.GONE).order_by("pk")
 
 
-def versions(collections: Collections) -> QuerySet[Recording]:
-    undecided = recordings(collections).filter(preferred_version="")
-    return undecided.filter(totals__reason=Reason.CONFLICT).order_by("pk")
+def _ambiguous_names() -> QuerySet[Recording]:
+    """One recording stands for all in its collection that have the name."""
+    ambiguous = _recordings().filter(language=None).exclude(language_candidates=[]).order_by()
+    firsts = ambiguous.values("session__collection", "language_name").annotate(first=Min("pk"))
+    return _recordings().filter(pk__in=firsts.values("first"))
 
 
-def segments(collections: Collections) -> QuerySet[Segment]:
-    return Segment.objects.filter(
-        reason__in=SEGMENT_REVIEW,
-        recording__session__collection__in=collections,
-        recording__exclusion="",
-    ).order_by("pk")
-
-
-def borderline(collections: Collections) -> QuerySet[Recording]:
-    return recordings(collections).filter(quality="review").exclude(clipped="").order_by("pk")
-
-
-def languages(collections: Collections) -> list[tuple[int, str, int, int]]:
-    """Collection id, name as deposited, recordings and milliseconds of each ambiguous name."""
-    waiting = recordings(collections).filter(language=None).exclude(language_candidates=[])
-    names = waiting.values_list("session__collection", "language_name")
-    return sorted(names.annotate(Count("pk"), Sum("duration_ms")))
-
-
-def access_terms(archive: Archive, rulings: Rulings) -> list[Term]:
-    unmapped = archive.recordings.filter(exclusion="", access=Recording.Access.UNMAPPED)
-    texts = set(unmapped.values_list("access_text", flat=True).distinct())
-    return _terms(archive, "access_text", texts, rulings.by_name(Kind.ACCESS, archive.pk))
-
-
-def genres(archive: Archive, rulings: Rulings) -> list[Term]:
-    others = archive.recordings.filter(exclusion="", domain=OTHERS)
-    texts = {one for one in others.values_list("genre", flat=True).distinct() if not is_mapped(one)}
-    return _terms(archive, "genre", texts, rulings.by_name(Kind.GENRE, archive.pk))
-
-
-def unbuilt_decisions(archive: Archive) -> int:
-    """How many were made after the latest complete build began."""
-    complete = archive.builds.filter(state__in=[Build.State.RELEASED, Build.State.EMPTY])
-    decisions = Decision.objects.filter(archive=archive)
-    if latest := complete.order_by("pk").last():
-        decisions = decisions.filter(made_at__gt=latest.started_at)
-    return decisions.count()
-
-
-def _terms(archive: Archive, field: str, open_: set[str], mapped: dict[str, str]) -> list[Term]:
-    counts = dict(archive.recordings.filter(exclusion="").values_list(field).annotate(Count("pk")))
-    terms = [
-        Term(archive, text, mapped.get(text, ""), counts.get(text, 0)) for text in open_ | {*mapped}
-    ]
-    return sorted(terms, key=lambda term: (bool(term.meaning), -term.recordings, term.text))
+TIERS = Queue(
+    "tiers",
+    every=Tier.objects.all,
+    doubtful=_tiers_by_hours,
+    collection="annotation_file__collection",
+    judged=lambda tier: f"{tier.digest} {tier.is_decided}",
+)
+SEGMENTS = Queue(
+    "segments",
+    every=_segments,
+    doubtful=lambda: _segments().filter(reason__in=SEGMENT_REVIEW),
+    collection="recording__session__collection",
+    judged=lambda segment: segment.digest,
+    slug_fields=("recording_id", "start_ms", "end_ms", "speaker_id"),
+)
+PAIRINGS = Queue(
+    "pairings",
+    every=_pairings,
+    doubtful=lambda: _pairings().filter(state__in=[State.TIE, State.OVERRUN]),
+    collection="collection",
+    judged=lambda annotated: annotated.links_digest,
+)
+VERSIONS = Queue(
+    "versions",
+    every=_recordings,
+    doubtful=lambda: _recordings().filter(preferred_version="", totals__reason=Reason.CONFLICT),
+    collection="session__collection",
+    judged=lambda recording: recording.versions_digest,
+)
+QUALITY = Queue(
+    "quality",
+    every=_recordings,
+    doubtful=lambda: _recordings().filter(quality="review").exclude(clipped=""),
+    collection="session__collection",
+    judged=lambda recording: recording.file.digest,
+)
+LANGUAGES = Queue(
+    "languages",
+    every=_recordings,
+    doubtful=_ambiguous_names,
+    collection="session__collection",
+    judged=lambda recording: recording.language_name,
+)
+QUEUES = {one.name: one for one in (TIERS, SEGMENTS, PAIRINGS, VERSIONS, QUALITY, LANGUAGES)}

@@ -12,6 +12,7 @@ INSTALLED_APPS = [
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "corpus",
+    "review",
     "frontend",
 ]
 MIDDLEWARE = [
@@ -56,6 +57,10 @@ DATABASES = {
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "corpus.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword")
+]
 LOGIN_URL = "sign-in"
 SIGN_IN_TOKEN = ""  # `tiercel serve` sets one for as long as it runs
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from corpus.models import Decision
+from corpus.pipeline.likeness import Traits, resemble, traits_of
 from corpus.pipeline.metadata.access import parse_access
 from corpus.pipeline.tiers.profile import TierProfile
 
@@ -11,21 +12,23 @@ Kind = Decision.Kind
 
 OF_ITS_OWN = "of its own"  # the verdict on a language that is none of those with its name
 
+_MOST_GROWTH = 1.5  # a tier with more annotations than this many times those judged is asked again
+
 
 class Rulings:
     """Every standing decision but those on single segments."""
 
     def __init__(self, subjects: Collection[str] | None = None) -> None:
-        self.last_id = 0
+        self.ids: list[int] = []
         self._latest: dict[tuple[str, str], dict[str, Decision]] = defaultdict(dict)
-        self._tiers: dict[tuple[str, str], bool] = {}
+        self._tiers: dict[tuple[str, str], Decision] = {}
 
-        decisions = Decision.objects.exclude(kind=Kind.SEGMENT).order_by("pk")
+        decisions = Decision.standing().exclude(kind__in=[Kind.SEGMENT, Kind.CHECK])
         for decision in decisions if subjects is None else decisions.filter(subject__in=subjects):
-            self.last_id = decision.pk
+            self.ids.append(decision.pk)
             self._latest[decision.kind, decision.subject][decision.name] = decision
             if decision.kind == Kind.TIER:
-                self._tiers[decision.name, decision.digest] = decision.verdict == "accept"
+                self._tiers[decision.name, decision.digest] = decision
 
     def by_name(self, kind: Kind, subject: object) -> dict[str, str]:
         """A subject's corrected fields or mapped terms. An empty verdict withdraws one."""
@@ -45,11 +48,22 @@ class Rulings:
         decision = self._latest.get((kind, subject), {}).get(name)
         return decision.verdict if decision and decision.digest == digest else None
 
-    def on_tier(self, tier: TierProfile) -> bool | None:
-        """A decision follows the tier's content into any file that holds it."""
-        return self._tiers.get((tier.name, tier.digest))
+    def on_tier(self, file_key: str, tier: TierProfile) -> Decision | None:
+        """It follows the tier's content into any file, and an accept outlives light edits."""
+        if exact := self._tiers.get((tier.name, tier.digest)):
+            return exact
+
+        earlier = self._earlier(file_key, tier)
+        if not (earlier and earlier.verdict == "accept" and earlier.detail):
+            return None
+        is_alike = resemble(Traits(*earlier.detail["traits"]), traits_of(tier))
+        is_mostly_judged = tier.count <= _MOST_GROWTH * earlier.detail["annotations"]
+        return earlier if is_alike and is_mostly_judged else None
 
     def rejected_before(self, file_key: str, tier: TierProfile) -> bool:
         """Whether a person rejected this tier when its content was different."""
-        decision = self._latest.get((Kind.TIER, file_key), {}).get(tier.name)
-        return bool(decision and decision.verdict == "reject" and self.on_tier(tier) is None)
+        earlier = self._earlier(file_key, tier)
+        return bool(earlier and earlier.verdict == "reject" and not self.on_tier(file_key, tier))
+
+    def _earlier(self, file_key: str, tier: TierProfile) -> Decision | None:
+        return self._latest.get((Kind.TIER, file_key), {}).get(tier.name)

@@ -121,7 +121,12 @@ def store(catalogue: Catalogue) -> None:
     own.update(notices=catalogue.notices, private_names=shelves.private_names)
 
     upsert(Language.objects.all(), list(shelves.languages.values()), match=["code"])
-    upsert(archive.collections.all(), list(shelves.collections.values()), match=["name"])
+    upsert(
+        archive.collections.all(),
+        list(shelves.collections.values()),
+        match=["name"],
+        keep=["double_review"],
+    )
     upsert(archive.sessions.all(), list(shelves.sessions.values()), match=["key"])
     upsert(archive.speakers.all(), catalogue.speakers, match=["key"])
 

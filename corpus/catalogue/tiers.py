@@ -10,6 +10,7 @@ from corpus.catalogue.recordings import Shelves
 from corpus.catalogue.rulings import Rulings
 from corpus.catalogue.survey import Annotated, Holding
 from corpus.models import AnnotationFile, Tier
+from corpus.pipeline.likeness import layout_of, role_of, traits_of
 from corpus.pipeline.settings import Settings
 from corpus.pipeline.tiers.choice import TierVerdict, judge_collection
 from corpus.pipeline.tiers.profile import TierProfile
@@ -28,7 +29,7 @@ def judge(
     tiers = {}
     for name, members in collections.items():
         profiles = {one.file.path: one.outline.tiers for one in members}
-        decided = {path: _decided(own, rulings) for path, own in profiles.items()}
+        decided = {one.file.path: _decided(one, rulings) for one in members}
         verdicts = judge_collection(profiles, settings.tiers_of(name), decided)
 
         for one in members:
@@ -37,6 +38,7 @@ def judge(
                 _tier(one, position, profile, verdict, rulings)
                 for position, (profile, verdict) in enumerate(pairs)
             ]
+            _set_layouts(name, tiers[one.key])
     return tiers
 
 
@@ -80,26 +82,37 @@ def annotation_files(
     }
 
 
-def _decided(profiles: Sequence[TierProfile], rulings: Rulings) -> dict[str, bool]:
-    verdicts = {profile.name: rulings.on_tier(profile) for profile in profiles}
-    return {name: verdict for name, verdict in verdicts.items() if verdict is not None}
+def _decided(one: Annotated, rulings: Rulings) -> dict[str, bool]:
+    decisions = {tier.name: rulings.on_tier(one.key, tier) for tier in one.outline.tiers}
+    return {name: found.verdict == "accept" for name, found in decisions.items() if found}
+
+
+def _set_layouts(collection: str, tiers: Sequence[Tier]) -> None:
+    roles = [role_of(tier.name, tier.label) for tier in tiers]
+    filled = [role for role, tier in zip(roles, tiers, strict=True) if tier.annotations]
+    for role, tier in zip(roles, tiers, strict=True):
+        tier.layout = layout_of(collection, role, filled)
 
 
 def _tier(
     one: Annotated, position: int, profile: TierProfile, verdict: TierVerdict, rulings: Rulings
 ) -> Tier:
+    decision = rulings.on_tier(one.key, profile)
+    marked = decision.detail["translation"] if decision and decision.detail else None
+    is_marked = marked in ("", *(other.name for other in one.outline.tiers))
     tier = Tier(
         name=profile.name,
         position=position,
         digest=profile.digest,
         annotations=profile.count,
         speech_ms=profile.speech_ms,
+        traits=list(traits_of(profile)),
         score=verdict.score,
         reasons=list(msgspec.to_builtins(verdict.reasons)),
         outcome=verdict.decision,
-        is_decided=rulings.on_tier(profile) is not None,
+        is_decided=decision is not None,
         label=verdict.speaker,
-        translation=verdict.translation,
+        translation=str(marked) if is_marked else verdict.translation,
         writing_system=verdict.writing_system,
     )
     if tier.outcome != Tier.Outcome.REJECT and rulings.rejected_before(one.key, profile):

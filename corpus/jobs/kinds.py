@@ -26,6 +26,8 @@ KINDS = {
     "segment": Kind("segment.segment", "Making segments", "set_aside.transcripts"),
     "plan-listening": Kind("listen.plan"),
     "listen": Kind("listen.listen", "Listening for speech", "set_aside.stretch"),
+    "plan-comparing": Kind("compare.plan"),
+    "compare": Kind("compare.compare", "Checking the text"),
     "consider-early": Kind("plan_release.consider_early_release"),
     "plan-downloads": Kind("diarize.plan_downloads"),
     "download": Kind("diarize.download", "Downloading models"),
@@ -43,7 +45,7 @@ KINDS = {
 }
 
 # A stage is one job, which may add more. The next starts when they have all ended.
-LABELLING = ("scan", "catalogue", "plan-listening")
+LABELLING = ("scan", "catalogue", "plan-listening", "plan-comparing")
 DIARIZING = ("plan-downloads", "plan-turns")
 MEASURING = ("plan-clips", "plan-measures", "judge-quality")
 RELEASING = ("plan-release", "publish")

@@ -4,7 +4,7 @@ from corpus.models.decisions import Decision
 from corpus.models.files import AnnotationFile, Archive, Rendition, SourceFile, Tier
 from corpus.models.people import Grant, User
 from corpus.models.releases import Release, Shard
-from corpus.models.segments import Block, Segment, SegmentText, Total
+from corpus.models.segments import Block, Segment, SegmentText, Total, Usage
 
 __all__ = [
     "AnnotationFile",
@@ -28,6 +28,7 @@ __all__ = [
     "Tier",
     "Total",
     "Turns",
+    "Usage",
     "User",
     "Worker",
 ]

@@ -24,6 +24,7 @@ class Collection(models.Model):
     name = models.TextField()
     public_name = models.TextField(help_text="Opaque where the name holds a participant's")
     private_names = models.JSONField(default=list, help_text="Participants who are not credited")
+    double_review = models.BooleanField(default=False)
 
     class Meta:
         unique_together = [("archive", "name")]

@@ -15,6 +15,7 @@ class Decision(models.Model):
         QUALITY = "quality"  # subject: recording key; verdict: accept or reject
         FIELD = "field"  # subject: recording key; name: sheet column; verdict: value, or empty
         LANGUAGE = "language"  # subject: collection id; name: as deposited; verdict: code
+        CHECK = "check"  # subject: collection id; name: the check; verdict: dismissed, or empty
         ACCESS = "access"  # subject: archive id; name: the term; verdict: access level
         GENRE = "genre"  # subject: archive id; name: the genre; verdict: domain
 
@@ -29,16 +30,25 @@ class Decision(models.Model):
     end_ms = models.IntegerField(null=True)
     digest = models.CharField(max_length=32, help_text="Of what was judged")
     verdict = models.TextField()
+    detail = models.JSONField(null=True, help_text="A segment's edit, or what a tier was like")
 
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="decisions")
     made_at = models.DateTimeField(auto_now_add=True)
+    undone_at = models.DateTimeField(null=True)
 
     class Meta:
         indexes = [models.Index(fields=["kind", "subject"], name="decision_on_subject")]
+
+    @classmethod
+    def standing(cls, **filters: object) -> "models.QuerySet[Decision]":
+        """Those not undone, oldest first."""
+        return cls.objects.filter(undone_at=None, **filters).order_by("pk")
 
     @property
     def summary(self) -> str:
         """The verdict, without the keys that mean nothing to a reader."""
         if self.kind in (self.Kind.PAIRING, self.Kind.VERSION):
             return "chosen" if self.verdict else "none"
+        if self.kind == self.Kind.SEGMENT and self.detail:
+            return "corrected"
         return self.verdict or "taken back"

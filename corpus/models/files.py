@@ -93,9 +93,11 @@ class Tier(models.Model):
     annotation_file = models.ForeignKey(AnnotationFile, models.CASCADE, related_name="tiers")
     name = models.TextField()
     position = models.IntegerField()
-    digest = models.CharField(max_length=32)
+    digest = models.CharField(max_length=32, db_index=True)
     annotations = models.IntegerField()
     speech_ms = models.BigIntegerField()
+    layout = models.CharField(max_length=16, db_index=True, help_text="Its role among its file's")
+    traits = models.JSONField(help_text="The kind of content that it has")
 
     score = models.IntegerField()
     reasons = models.JSONField(help_text="Each has points and text")

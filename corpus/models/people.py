@@ -9,8 +9,15 @@ class User(AbstractUser):
 
 
 class Grant(models.Model):
-    """Lets a user who is no admin see and review one collection."""
+    """A user's role on one collection. Each role can do all that the one before it can."""
 
+    class Role(models.IntegerChoices):
+        VIEWER = 1
+        REVIEWER = 2
+        STEWARD = 3
+        ADMIN = 4
+
+    role = models.IntegerField(choices=Role)
     user = models.ForeignKey(User, models.CASCADE, related_name="grants")
     collection = models.ForeignKey("Collection", models.CASCADE, related_name="grants")
 

@@ -12,6 +12,9 @@ class Segment(models.Model):
     subset = models.CharField(max_length=10)
     tier = models.ForeignKey("Tier", models.SET_NULL, null=True, related_name="segments")
     speaker = models.ForeignKey("Speaker", models.PROTECT, related_name="segments")
+    edit = models.ForeignKey(
+        "Decision", models.CASCADE, null=True, related_name="parts", help_text="If a person made it"
+    )
     start_ms = models.IntegerField()
     end_ms = models.IntegerField()
     channel = models.SmallIntegerField(null=True)
@@ -21,6 +24,8 @@ class Segment(models.Model):
     names_person = models.BooleanField()
     overlaps = models.BooleanField()
     has_speech = models.BooleanField(null=True)
+    text_checks = models.TextField(help_text="The names of those that fired")
+    sound_checks = models.TextField()
     snr = models.FloatField(null=True)
     c50 = models.FloatField(null=True)
 
@@ -62,3 +67,12 @@ class Block(models.Model):
     index = models.IntegerField()
     ms = models.BigIntegerField()
     digest = models.CharField(max_length=32)
+
+
+class Usage(models.Model):
+    """What is usual in the text of one language in one collection."""
+
+    collection = models.ForeignKey("Collection", models.CASCADE, related_name="usages")
+    language = models.ForeignKey("Language", models.CASCADE, null=True, related_name="+")
+    inputs = models.CharField(max_length=32)
+    norms = models.JSONField()

@@ -26,6 +26,7 @@ class Reason(StrEnum):
         "It may be song or soft speech: listen and decide.",
         "Segments",
     )
+    DOUBTFUL = "doubtful", "Checks cast doubt on a segment", "Listen and decide.", "Segments"
     NAMES_PERSON = (
         "names_person",
         "The text names a participant",
@@ -45,6 +46,13 @@ class Reason(StrEnum):
         "Versions",
     )
     REJECTED = "rejected", "Rejected by a person", "It can be accepted on its recording's page."
+    FAILS_CHECKS = (
+        "fails_checks",
+        "A segment fails its checks",
+        "Mend it on its recording's page, or dismiss a check for the collection.",
+        "Collections",
+    )
+    REPLACED = "replaced", "Replaced by a correction"
     TOO_LONG = (
         "too_long",
         "An annotation is too long to be a clip",
@@ -167,6 +175,6 @@ FINAL = (
     Reason.ORAL_TRANSLATION,
     Reason.CLOSED,
 )
-SEGMENT_REVIEW = (Reason.NO_SPEECH, Reason.NAMES_PERSON, Reason.CHANGED)
+SEGMENT_REVIEW = (Reason.NO_SPEECH, Reason.DOUBTFUL, Reason.NAMES_PERSON, Reason.CHANGED)
 # A bar on the recording comes before these, since it is what keeps their time out.
 WANTED = (Reason.READY, Reason.UNANNOTATED, Reason.NO_TRANSCRIPTION)

@@ -38,8 +38,12 @@ class Draft:
 
     @property
     def digest(self) -> str:
-        """What a person judges when they accept or reject it."""
-        return digest(self.text, self.translation, self.names_person)[:16]
+        return content_digest(self.text, self.translation, self.names_person)
+
+
+def content_digest(text: str, translation: str, names_person: bool) -> str:
+    """What a person judges when they accept or reject a segment."""
+    return digest(text, translation, names_person)[:16]
 
 
 def draft_segments(

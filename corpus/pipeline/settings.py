@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from corpus.pipeline.audio.settings import AudioSettings
+from corpus.pipeline.checks.settings import CheckSettings
 from corpus.pipeline.diarization.settings import ClipSettings, DiarizationSettings
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.pairing.settings import PairingSettings
@@ -41,6 +42,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     pairing: PairingSettings = field(default_factory=PairingSettings)
     tiers: TierSettings = field(default_factory=TierSettings)
     segments: SegmentSettings = field(default_factory=SegmentSettings)
+    checks: CheckSettings = field(default_factory=CheckSettings)
     unlabelled: UnlabelledSettings = field(default_factory=UnlabelledSettings)
     diarization: DiarizationSettings = field(default_factory=DiarizationSettings)
     clips: ClipSettings = field(default_factory=ClipSettings)

@@ -1,6 +1,8 @@
 """Stretches of time, in whole milliseconds."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 
@@ -37,8 +39,25 @@ def covered(spans: Iterable[Span]) -> int:
     return sum(span.length for span in merged(spans))
 
 
+class Timeline:
+    """Stretches of time, searched by bisection."""
+
+    def __init__(self, spans: Iterable[Span]) -> None:
+        self.spans = merged(span for span in spans if span.length > 0)
+
+    def within(self, span: Span) -> list[Span]:
+        first = bisect_right(self.spans, span.start, key=lambda own: own.end)
+        last = bisect_left(self.spans, span.end, key=lambda own: own.start)
+        return [
+            Span(max(own.start, span.start), min(own.end, span.end))
+            for own in self.spans[first:last]
+        ]
+
+    def gaps(self, span: Span) -> list[Span]:
+        edges = [span.start, *chain(*self.within(span)), span.end]
+        pairs = zip(edges[::2], edges[1::2], strict=True)
+        return [Span(start, end) for start, end in pairs if start < end]
+
+
 def gaps(spans: Iterable[Span], whole: Span) -> list[Span]:
-    """The parts of `whole` that lie in none of the spans, which are all within it."""
-    edges = [whole.start, *(edge for span in merged(spans) for edge in span), whole.end]
-    pairs = zip(edges[::2], edges[1::2], strict=True)
-    return [Span(start, end) for start, end in pairs if start < end]
+    return Timeline(spans).gaps(whole)

@@ -3,20 +3,24 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from corpus.pipeline.checks.confidence import band
+from corpus.pipeline.checks.settings import CheckSettings
+from corpus.pipeline.edits import Edit, Judged, lapsed
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.spans import Span, covered
 
+_BY_BAND = {"accept": Reason.READY, "review": Reason.DOUBTFUL, "reject": Reason.FAILS_CHECKS}
 _RANKS = {reason: rank for rank, reason in enumerate(Reason)}
 
 
 class Findings(NamedTuple):
     """What the machine knows of a segment."""
 
-    span: Span
-    digest: str
+    judged: Judged
     fault: str
     names_person: bool
-    has_speech: bool | None  # None until it has been listened to
+    is_heard: bool
+    fired: set[str]  # the checks that count against it
 
 
 class State(NamedTuple):
@@ -24,36 +28,51 @@ class State(NamedTuple):
     checked: bool  # by a person
 
 
-def states(segments: Sequence[Findings], accepted: Mapping[tuple[Span, str], bool]) -> list[State]:
-    """`accepted` holds the latest decision on each span and digest in the recording."""
-    present = {(segment.span, segment.digest) for segment in segments}
-    # What was rejected and then edited in ELAN must not slip back in unheard.
-    edited = [
-        span
-        for (span, digest), verdict in accepted.items()
-        if not verdict and (span, digest) not in present
+def fired_checks(has_speech: bool | None, text_checks: str, sound_checks: str) -> set[str]:
+    silent = ["no_speech"] if has_speech is False else []
+    return {*silent, *text_checks.split(), *sound_checks.split()}
+
+
+def states(
+    segments: Sequence[Findings],
+    accepted: Mapping[Judged, bool],
+    edits: Mapping[int, Edit],
+    settings: CheckSettings,
+) -> list[State]:
+    """`accepted` holds the latest verdict on each span and digest in the recording."""
+    present = {segment.judged for segment in segments}
+    replaced = {source for edit in edits.values() for source in edit.sources}
+    replaced |= {part.judged for edit in edits.values() for part in edit.parts}
+
+    # What was rejected or corrected, and then edited in ELAN, must not slip back in unheard.
+    changed = lapsed(edits, present) + [
+        judged.span
+        for judged, verdict in accepted.items()
+        if not verdict and judged not in present and judged not in replaced
     ]
 
     def state(segment: Findings) -> State:
-        verdict = accepted.get((segment.span, segment.digest))
+        verdict = accepted.get(segment.judged)
         if segment.fault:
             return State(Reason(segment.fault), checked=False)
         if verdict is not None:
             return State(Reason.READY if verdict else Reason.REJECTED, checked=True)
-        return State(_machine_reason(segment, edited), checked=False)
+        return State(_machine_reason(segment, changed, settings), checked=False)
 
     return [state(segment) for segment in segments]
 
 
-def _machine_reason(segment: Findings, edited: list[Span]) -> Reason:
-    span = segment.span
-    if any(2 * span.overlap(old) >= min(span.length, old.length) for old in edited):
+def _machine_reason(segment: Findings, changed: list[Span], settings: CheckSettings) -> Reason:
+    span = segment.judged.span
+    if any(2 * span.overlap(old) >= min(span.length, old.length) for old in changed):
         return Reason.CHANGED
     if segment.names_person:
         return Reason.NAMES_PERSON
-    if segment.has_speech is None:
+    if not segment.is_heard:
         return Reason.UNCHECKED
-    return Reason.READY if segment.has_speech else Reason.NO_SPEECH
+
+    reason = _BY_BAND[band(segment.fired, settings)] if segment.fired else Reason.READY
+    return Reason.NO_SPEECH if reason != Reason.READY and "no_speech" in segment.fired else reason
 
 
 def account(

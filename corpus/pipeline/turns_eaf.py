@@ -1,9 +1,10 @@
 """An ELAN file with an empty annotation for each turn, ready to transcribe."""
 
+import re
 from collections import defaultdict
 from datetime import datetime
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from lxml import etree
 
@@ -18,6 +19,7 @@ _SCHEMA = {
     )
 }
 _TYPE = "transcription"
+_NOT_IN_A_URL = re.compile(r"[\[\]\x00-\x1f]|%(?![0-9A-Fa-f]{2})|#(?=.*#)")
 
 
 def turns_eaf(
@@ -32,8 +34,8 @@ def turns_eaf(
     etree.SubElement(
         header,
         "MEDIA_DESCRIPTOR",
-        MEDIA_URL=media.as_uri(),
-        RELATIVE_MEDIA_URL=f"./{quote(media.name)}",
+        MEDIA_URL=_link(unquote(media.as_uri())),
+        RELATIVE_MEDIA_URL=_link(f"./{media.name}"),
         MIME_TYPE=_mime_type(media, is_video),
     )
 
@@ -68,6 +70,11 @@ def turns_eaf(
 
     etree.SubElement(root, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID=_TYPE, TIME_ALIGNABLE="true")
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
+
+
+def _link(url: str) -> str:
+    """ELAN takes a link as a plain path, so only what its schema forbids is escaped."""
+    return _NOT_IN_A_URL.sub(lambda match: quote(match[0]), url)
 
 
 def _spans_by_speaker(diarization: Diarization, settings: ClipSettings) -> dict[str, list[Span]]:

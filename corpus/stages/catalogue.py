@@ -32,7 +32,7 @@ def catalogue(job: Job) -> Commit:
     outside = [*sheets.completed(archive), *sheets_above(Path(archive.path))]
     inputs = digest(
         (algorithms.CATALOGUE, algorithms.SEGMENTS, algorithms.SOUND),
-        (build.method, archive.defaults, rulings.last_id),
+        (build.method, archive.defaults, rulings.ids),
         list(files.values_list("path", "digest", "reader", "fault")),
         [(sheet.name, file_digest(sheet)) for sheet in outside],
     )

@@ -16,7 +16,7 @@ from corpus.pipeline.release.clips import Clip, Context
 from corpus.pipeline.release.parquet import write_shard
 from corpus.pipeline.settings import Settings
 from corpus.pipeline.spans import Span
-from corpus.segments import RELEASED_FIELDS, blocks_of
+from corpus.segments.derive import RELEASE_ORDER, RELEASED_FIELDS, blocks_of
 from corpus.shards import WITH_CONTEXT, context_of, shard_inputs
 from corpus.sources import Fault, audio_of, noting
 
@@ -83,7 +83,7 @@ def _make_shard(job: Job, bucket: list[list[Any]], faults: list[Fault]) -> Shard
 def _parts(bucket: list[list[Any]]) -> Iterator[_Part]:
     ids = {recording_id for recording_id, *_ in bucket}
     recordings = Recording.objects.select_related(*WITH_CONTEXT, "file__archive").in_bulk(ids)
-    ready = Segment.objects.filter(reason=Reason.READY).order_by("pk")
+    ready = Segment.objects.filter(reason=Reason.READY).order_by(*RELEASE_ORDER)
     columns = (*RELEASED_FIELDS, "words__text", "words__translation")
 
     for recording_id, subset, index in bucket:

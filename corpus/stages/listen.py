@@ -1,13 +1,13 @@
-"""Listen for speech in the segments that have not been heard yet."""
+"""Listen for speech, and for faults in the sound, in the segments that have not been heard yet."""
 
 from django.db.models import Count, F, QuerySet
 
-from corpus import segments
 from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
 from corpus.models import Block, Job, Recording, Segment
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.spans import Span
+from corpus.segments import service
 from corpus.sources import Fault, audio_of, noting
 
 _STRETCH_MS = 3 * Block.LENGTH_MS  # a long recording is shared between workers
@@ -29,26 +29,32 @@ def plan(job: Job) -> Commit:
 
 def listen(job: Job) -> Commit:
     from corpus.pipeline.audio.voice import has_speech  # loads onnxruntime
+    from corpus.pipeline.checks.of_sound import check_sound
 
     recording_ids = {recording_id for recording_id, _ in job.items}
     recordings = Recording.objects.select_related("file__archive").in_bulk(recording_ids)
 
-    heard: dict[int, bool] = {}
+    heard: dict[int, tuple[bool, str]] = {}
     faults: list[Fault] = []
     for recording_id, stretch in job.items:
         within = (stretch * _STRETCH_MS, (stretch + 1) * _STRETCH_MS - 1)
         unheard = _unheard().filter(recording=recording_id, start_ms__range=within)
         rows = list(unheard.values_list("pk", "start_ms", "end_ms", "channel"))
         spans = [Span(start_ms, end_ms) for _, start_ms, end_ms, _ in rows]
+        annotated = Segment.objects.filter(recording=recording_id, edit=None)
+        neighbours = list(map(Span._make, annotated.values_list("start_ms", "end_ms")))
 
         file = recordings[recording_id].file
         with noting(file, faults), audio_of(file) as source:
             channels = [channel for *_, channel in rows]
             answers = has_speech(source, spans, channels, job.build.settings.audio)
-            heard.update(zip((pk for pk, *_ in rows), answers, strict=True))
+            checks = map(" ".join, check_sound(source, spans, channels, neighbours))
+            heard.update(
+                zip((pk for pk, *_ in rows), zip(answers, checks, strict=True), strict=True)
+            )
 
     def commit() -> None:
-        segments.record_speech(recording_ids, heard)
+        service.record_sound(recording_ids, heard)
         Fault.save_all(faults)
 
     return commit

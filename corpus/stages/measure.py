@@ -7,7 +7,6 @@ import msgspec
 from django.db.models import F
 from django.db.models.functions import Concat
 
-from corpus import segments
 from corpus.catalogue.rulings import Kind, Rulings
 from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
@@ -16,8 +15,9 @@ from corpus.pipeline.audio.settings import AudioSettings
 from corpus.pipeline.quality.settings import QualitySettings
 from corpus.pipeline.quality.verdict import Quality, judge, overall
 from corpus.pipeline.reasons import Reason
-from corpus.pipeline.spans import Span, covered, gaps
+from corpus.pipeline.spans import Span, Timeline, covered
 from corpus.rows import by_ids, overwrite
+from corpus.segments import service
 from corpus.sources import Fault, audio_of, noting
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def measure(job: Job) -> Commit:
 
     def commit() -> None:
         overwrite(measured, ["snr", "c50", "untranscribed_ms", "measured"])
-        segments.record_quality([recording.pk for recording in measured], clips)
+        service.record_quality([recording.pk for recording in measured], clips)
         Fault.save_all(faults)
 
     return commit
@@ -62,7 +62,7 @@ def judge_recordings(job: Job) -> Commit:
             changed[verdict].append(recording.pk)
 
     def commit() -> None:
-        since = Decision.objects.filter(kind=Kind.QUALITY, pk__gt=rulings.last_id)
+        since = Decision.standing(kind=Kind.QUALITY, pk__gt=max(rulings.ids, default=0))
         undecided = Recording.objects.exclude(key__in=since.values("subject"))
         for verdict, ids in changed.items():
             for rows in by_ids(undecided, ids):
@@ -98,7 +98,7 @@ def _measure(recording: Recording, source: "Source", settings: AudioSettings) ->
 
     recording.untranscribed_ms = 0
     if recording.rest_reason == Reason.BETWEEN:
-        for gap in gaps((one.span for one in every), Span(0, recording.duration_ms)):
+        for gap in Timeline(one.span for one in every).gaps(Span(0, recording.duration_ms)):
             if gap.length >= _LEAST_GAP_MS:
                 recording.untranscribed_ms += covered(speech_spans(source, gap, settings))
 

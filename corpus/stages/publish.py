@@ -115,7 +115,7 @@ def _withdraw_if_closed(build: Build, out: Path) -> str:
         return ""
 
     recordings = with_bar(build.archive.recordings.all())
-    rejected = Decision.objects.filter(verdict="reject").values("recording_key")
+    rejected = Decision.standing(verdict="reject").values("recording_key")
     against = (
         ~Q(bar__in=_NO_VERDICT)
         | Q(bar="", key__in=rejected)

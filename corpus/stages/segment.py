@@ -5,7 +5,7 @@ from functools import cache
 
 from django.db.models import QuerySet
 
-from corpus import algorithms, segments
+from corpus import algorithms
 from corpus.jobs.kinds import Commit
 from corpus.models import Collection, Job, Recording, Tier
 from corpus.pipeline.annotations.utterances import utterances
@@ -13,6 +13,7 @@ from corpus.pipeline.digests import digest
 from corpus.pipeline.privacy import Names
 from corpus.pipeline.segments import AcceptedTier, Draft, draft_segments
 from corpus.rows import overwrite
+from corpus.segments import service
 from corpus.sources import Fault, document_of, noting
 
 
@@ -59,15 +60,15 @@ def segment(job: Job) -> Commit:
         recording.sound, recording.segmented = sound, recording.inputs
 
     def commit() -> None:
-        segments.replace_labelled(new, same_sound)
+        service.replace_labelled(new, same_sound)
         overwrite(list(recordings), ["sound", "segmented"])
         Fault.save_all(faults)
 
     return commit
 
 
-def _new_segment(draft: Draft, tier: Tier) -> segments.NewSegment:
-    return segments.NewSegment(
+def _new_segment(draft: Draft, tier: Tier) -> service.NewSegment:
+    return service.NewSegment(
         span=draft.span,
         speaker_id=tier.speaker_id,
         digest=draft.digest,

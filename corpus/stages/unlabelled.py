@@ -2,7 +2,7 @@
 
 from django.db.models import F, Q
 
-from corpus import algorithms, segments, turns
+from corpus import algorithms, turns
 from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
 from corpus.models import Build, Job, Recording, Speaker
@@ -10,10 +10,12 @@ from corpus.pipeline.diarization.clips import Piece, single_speaker_clips
 from corpus.pipeline.diarization.turns import speaker_label
 from corpus.pipeline.digests import digest
 from corpus.pipeline.reasons import Reason
+from corpus.pipeline.segments import content_digest
 from corpus.pipeline.spans import Span
-from corpus.pipeline.subsets import LABELLED, UNLABELLED
+from corpus.pipeline.subsets import LABELLED
 from corpus.rows import overwrite, upsert
-from corpus.segments import NewSegment
+from corpus.segments import service
+from corpus.segments.service import NewSegment
 from corpus.sources import Fault, audio_of, noting
 
 _BATCH_MS = 30 * 60_000
@@ -40,7 +42,7 @@ def plan(job: Job) -> Commit:
     def commit() -> None:
         for some in queue.batched(((pk, 0) for pk in ids), 0):
             Recording.objects.filter(pk__in=some).update(clipped="")
-            segments.replace_unlabelled(dict.fromkeys(some, ()))
+            service.replace_unlabelled(dict.fromkeys(some, ()))
         queue.enqueue(build, "clip", queue.batched(stale, _BATCH_MS))
 
     return commit
@@ -59,7 +61,7 @@ def clip(job: Job) -> Commit:
 
     def commit() -> None:
         overwrite(list(found), ["clipped"])
-        segments.replace_unlabelled({one.pk: _segments(one, own) for one, own in found.items()})
+        service.replace_unlabelled({one.pk: _segments(one, own) for one, own in found.items()})
         Fault.save_all(faults)
 
     return commit
@@ -115,7 +117,7 @@ def _segments(recording: Recording, pieces: list[tuple[Piece, str]]) -> list[New
         NewSegment(
             span=piece.span,
             speaker_id=speakers[piece.speaker].pk,
-            digest=UNLABELLED,
+            digest=content_digest("", "", names_person=False),
             fault=fault,
             overlaps=piece.overlap_ms > 0,
         )

@@ -1,30 +1,77 @@
-/** Keyboard shortcuts. A control names its own key in `aria-keyshortcuts`. */
+/** A control names its own keys in `aria-keyshortcuts`, and says what it does in `title`. */
 
-import type { Player } from "./player";
+import { part, parts } from "./dom";
 
-const TYPING = "input, select, textarea, [contenteditable]";
+const TYPING = "textarea, select, input:not([type=checkbox], [type=radio]), [contenteditable]";
+const USES_SPACE = "button, summary, input";
 
-export function listenForKeys(players: Player[]): void {
+export function listenForKeys(): void {
+  part(document, "[data-help]").addEventListener("click", showKeys);
+
   document.addEventListener("keydown", (event) => {
+    // Safari ends a composition before its last key comes, and marks that key with 229.
+    if (event.isComposing || event.keyCode === 229 || document.querySelector("dialog[open]")) {
+      return;
+    }
+
     const target = event.target as HTMLElement;
-    const isModified = event.ctrlKey || event.metaKey || event.altKey;
-    if (isModified || event.repeat || event.isComposing || target.closest(TYPING)) {
+    const key = nameOf(event);
+    const isTyping = Boolean(target.closest(TYPING));
+    if (key === "Escape" && isTyping) {
+      return target.blur();
+    }
+    if ((isTyping && !key.includes("+")) || (key === "Space" && target.closest(USES_SPACE))) {
       return;
     }
 
-    const key = event.key.toLowerCase();
-    const player = players.find((one) => one.scope.contains(target)) ?? players[0];
-    const control = document.querySelector<HTMLElement>(`[aria-keyshortcuts="${CSS.escape(key)}"]`);
-
+    const control = controlFor(key, target);
     if (control) {
-      control.click();
-    } else if (player && (key === "j" || key === "k")) {
-      player.step(key === "j" ? 1 : -1);
-    } else if (player && key === " " && !target.closest("button, summary")) {
-      player.toggle();
-    } else {
-      return;
+      event.preventDefault();
+      if (!event.repeat || "by" in control.dataset) {
+        control.matches(TYPING) ? control.focus() : control.click();
+      }
     }
-    event.preventDefault();
   });
+}
+
+function nameOf(event: KeyboardEvent): string {
+  if (event.ctrlKey || event.metaKey) {
+    return `Control+${event.altKey ? "Alt+" : ""}${event.key}`;
+  }
+  if (event.altKey) {
+    // On a Mac, Option and a digit types a sign, which is left to do so.
+    return `Alt+${event.key}`;
+  }
+  return event.key === " " ? "Space" : event.key.length === 1 ? event.key.toLowerCase() : event.key;
+}
+
+/** Where several controls have the key, the one nearest the focus. */
+function controlFor(key: string, target: HTMLElement): HTMLElement | undefined {
+  const controls = withKeys().filter((control) => keysOf(control).includes(key));
+  const near = target.closest("form, [data-listen]");
+
+  if (key === "Control+Enter" && near instanceof HTMLFormElement && near.id !== "answer") {
+    return near.querySelector("button") ?? undefined;
+  }
+  return controls.find((control) => near?.contains(control)) ?? controls[0];
+}
+
+function withKeys(): HTMLElement[] {
+  return parts(document, "[aria-keyshortcuts]").filter((control) => !control.closest("[hidden]"));
+}
+
+function keysOf(control: HTMLElement): string[] {
+  return (control.getAttribute("aria-keyshortcuts") ?? "").split(" ");
+}
+
+function showKeys(): void {
+  const titles = new Map(withKeys().map((control) => [keysOf(control).join(" or "), control.title]));
+  titles.set("Escape", "Stop typing, so that the other keys work");
+
+  const entries = [...titles].flatMap(([keys, title]) => [
+    Object.assign(document.createElement("dt"), { textContent: keys.replace(/^.\b/, (key) => key.toUpperCase()) }),
+    Object.assign(document.createElement("dd"), { textContent: title }),
+  ]);
+  part(document, "dialog dl").replaceChildren(...entries);
+  part<HTMLDialogElement>(document, "dialog").showModal();
 }

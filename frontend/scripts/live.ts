@@ -1,5 +1,7 @@
 /** Keeps a running build's page up to date, and moves on when the build ends. */
 
+import { parsed } from "./dom";
+
 const INTERVAL_MS = 500;
 
 export function followBuild(): void {
@@ -14,7 +16,7 @@ async function refresh(): Promise<void> {
     return followBuild();
   }
 
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const page = parsed(await response.text());
   const progress = page.querySelector("[data-live]");
   if (!progress) {
     return location.replace(response.url);

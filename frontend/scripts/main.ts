@@ -1,9 +1,9 @@
 import { listenForKeys } from "./keys";
 import { followBuild } from "./live";
-import { Player } from "./player";
+import { Workbench } from "./workbench";
 
-const players = [...document.querySelectorAll<HTMLElement>("[data-listen]")].map(
-  (scope) => new Player(scope),
-);
-listenForKeys(players);
-followBuild();
+if (document.body.dataset.user) {
+  new Workbench();
+  listenForKeys();
+  followBuild();
+}

@@ -1,191 +1,219 @@
 /**
- * A recording's outline, drawn from the server's peaks, above the stretch being heard.
+ * A recording's outline, above a close-up of the stretch being heard.
  * The browser only ever fetches that stretch, cut just as a release cuts it.
  */
 
-import WaveSurfer from "wavesurfer.js";
-import Regions from "wavesurfer.js/plugins/regions";
+import { part, parts } from "./dom";
+import { Recording, type Stretch, stretchOf } from "./recording";
+import { applyOptions, load, options, play, sound } from "./sound";
+import { drawSpectrogram, Waveform } from "./waveform";
 
-const WINDOW_MS = 15_000;
+type Option = keyof typeof options;
 
-interface Stretch {
-  start: number;
-  end: number;
-  channel: string;
-}
-
-const playing = new Set<WaveSurfer>();
+let active: Player | null = null;
 
 export class Player {
-  private readonly durationMs: number;
-  private readonly lines: HTMLElement[];
-  private readonly status: HTMLElement;
-  private readonly outline: WaveSurfer;
-  private readonly detail: WaveSurfer;
-  private stretch: Stretch | null = null;
+  /** Resolves when it is drawn and ready to play. */
+  readonly ready: Promise<unknown>;
+  readonly detail: Waveform;
+  /** An editor marks its own parts on the close-up. */
+  onDrawn = (): void => this.detail.highlight(this.stretch);
+
+  private readonly recording: Recording;
+  private readonly spans: Stretch[];
+  private readonly outline: Waveform;
+  private readonly listening = new AbortController();
+  private stretch: Stretch;
+  private heard: Stretch;
   private line: HTMLElement | null = null;
+  private removeSpectrogram = (): void => undefined;
 
-  constructor(readonly scope: HTMLElement) {
-    const player = part(scope, "[data-duration]");
-    this.durationMs = Number(player.dataset.duration);
-    this.lines = [...scope.querySelectorAll<HTMLElement>("button[data-start]")];
-    this.status = part(scope, "[data-status]");
-    this.outline = waveform(part(scope, "[data-outline]"));
-    this.detail = waveform(part(scope, "[data-detail]"));
+  constructor(
+    readonly scope: HTMLElement,
+    isFirst: boolean,
+  ) {
+    this.recording = new Recording(scope);
+    this.spans = this.recording.spans;
+    this.stretch = this.heard = this.recording.opening;
+    this.outline = new Waveform(part(scope, "[data-outline]"), (ms) => {
+      void this.select(this.recording.from(ms), null).then(() => this.hear(this.stretch));
+    });
+    this.detail = new Waveform(part(scope, "[data-detail]"), (ms) => this.hearFrom(ms));
 
-    for (const line of this.lines) {
-      line.addEventListener("click", () => this.playLine(line));
+    const { signal } = this.listening;
+    scope.addEventListener("click", (event) => this.onClick(event.target as HTMLElement), { signal });
+    for (const name of ["play", "pause"]) {
+      sound.addEventListener(name, () => this.showPlaying(), { signal });
     }
-    part(scope, "[data-toggle]").addEventListener("click", () => this.toggle());
-    this.outline.on("click", (share) => this.playFrom(share * this.durationMs));
-    this.detail.on("timeupdate", (seconds) => this.follow(seconds));
-    this.detail.on("play", () => this.showPlaying(true));
-    this.detail.on("pause", () => this.showPlaying(false));
 
-    void this.drawOutline();
-    const first = this.lines[0];
-    void this.load(first ? stretchOf(first) : this.windowAt(0), first ?? null);
+    const drawn = this.select(this.stretch, this.lines[0] ?? null);
+    this.ready = Promise.all([drawn, this.drawOutline(), isFirst && this.prepare(this.stretch)]);
+    this.showOptions();
   }
 
-  toggle(): void {
-    void this.detail.playPause();
+  /** Where the sound has got to, in the recording's milliseconds. */
+  get now(): number {
+    return Math.round(this.heard.start + (active === this ? sound.currentTime * 1000 : 0));
   }
 
-  step(by: number): void {
-    const line = this.lines[this.line ? this.lines.indexOf(this.line) + by : 0];
-    line?.focus();
-    line?.click();
-  }
-
-  private playLine(line: HTMLElement): void {
-    if (line === this.line && this.detail.getDuration()) {
-      return this.toggle();
-    }
-    void this.play(stretchOf(line), line);
-  }
-
-  private playFrom(ms: number): void {
-    void this.play(this.windowAt(Math.floor(ms)), null);
-  }
-
-  private windowAt(start: number): Stretch {
-    return { start, end: start + WINDOW_MS, channel: "" };
-  }
-
-  private async play(stretch: Stretch, line: HTMLElement | null): Promise<void> {
-    if (await this.load(stretch, line)) {
-      await this.detail.play();
+  async hear(stretch: Stretch, fromMs = stretch.start): Promise<void> {
+    if (await this.prepare(stretch)) {
+      sound.currentTime = Math.max(0, fromMs - this.heard.start) / 1000;
+      play();
     }
   }
 
-  /** False if it failed, or if another stretch was asked for meanwhile. */
-  private async load(wanted: Stretch, line: HTMLElement | null): Promise<boolean> {
-    const start = Math.max(wanted.start, 0);
-    const end = Math.min(wanted.end, this.durationMs);
-    const stretch = (this.stretch = { ...wanted, start, end });
+  async hearLine(line: HTMLElement): Promise<void> {
+    await Promise.all([this.select(stretchOf(line), line), this.hear(stretchOf(line))]);
+  }
 
+  remark(): void {
+    this.detail.shade(this.spans);
+    this.onDrawn();
+  }
+
+  destroy(): void {
+    sound.pause();
+    active = null;
+    this.listening.abort();
+    this.removeSpectrogram();
+    this.outline.destroy();
+    this.detail.destroy();
+  }
+
+  private get lines(): HTMLElement[] {
+    return parts(this.scope, "button[data-start]");
+  }
+
+  private onClick(target: HTMLElement): void {
+    const button = target.closest("button");
+    const { play: command, option, start } = button?.dataset ?? {};
+
+    if (button && start) {
+      const isPlayingIt = button === this.line && active === this && !sound.paused;
+      void (isPlayingIt ? sound.pause() : this.hearLine(button));
+    } else if (option) {
+      options[option as Option] = !options[option as Option];
+      applyOptions();
+      this.showOptions();
+    } else if (command === "toggle") {
+      this.toggle();
+    } else if (command === "context") {
+      void this.hear(this.recording.around(this.stretch));
+    } else if (command) {
+      const line = this.lines[(this.line ? this.lines.indexOf(this.line) : -1) + (command === "next" ? 1 : -1)];
+      line?.scrollIntoView({ block: "nearest" });
+      void (line && this.hearLine(line));
+    }
+  }
+
+  private toggle(): void {
+    if (active === this && !sound.paused) {
+      sound.pause();
+    } else if (active === this && sound.currentTime && !sound.ended) {
+      play();
+    } else {
+      void (this.line ? this.hearLine(this.line) : this.hear(this.stretch));
+    }
+  }
+
+  private hearFrom(ms: number): void {
+    const isInside = this.stretch.start <= ms && ms < this.stretch.end;
+    void this.hear(isInside ? this.stretch : this.recording.around(this.stretch), ms);
+  }
+
+  /** False if it failed, or if something else was asked for meanwhile. */
+  private async prepare(stretch: Stretch): Promise<boolean> {
+    const heard = (this.heard = this.recording.within(stretch));
+    sound.pause();
+    active = this;
+
+    await this.reporting(async () => {
+      const audio = await this.recording.audio(stretch);
+      if (active === this && heard === this.heard) {
+        await load(audio);
+        part(this.scope, "[data-status]").textContent = `${moment(heard.start)} – ${moment(heard.end)}`;
+      }
+    }, () => (active = null));
+    return active === this && heard === this.heard;
+  }
+
+  private async select(stretch: Stretch, line: HTMLElement | null): Promise<void> {
     this.line?.removeAttribute("aria-current");
     line?.setAttribute("aria-current", "true");
-    this.line = line;
-    this.detail.pause();
+    [this.stretch, this.line] = [stretch, line];
 
+    const window = this.recording.around(stretch);
+    await this.reporting(async () => {
+      const peaks = window.start < window.end ? await this.recording.peaks(window) : null;
+      if (peaks && stretch === this.stretch && !this.listening.signal.aborted) {
+        await this.detail.draw(window, peaks);
+        this.remark();
+        this.point();
+        this.showOptions();
+      }
+    });
+  }
+
+  private drawOutline(): Promise<void> {
+    return this.reporting(async () => {
+      const peaks = await this.recording.peaks();
+      if (!this.listening.signal.aborted) {
+        await this.outline.draw({ start: 0, end: this.recording.durationMs }, peaks);
+        this.outline.shade(this.spans);
+        this.point();
+      }
+    });
+  }
+
+  private async reporting(work: () => Promise<void>, onFailure?: () => unknown): Promise<void> {
     try {
-      if (end <= start) {
-        throw new Error("That lies outside the recording.");
-      }
-      const query = `start=${start}&end=${end}&channel=${stretch.channel}`;
-      const audio = await (await this.get("audio", query)).blob();
-      if (stretch === this.stretch) {
-        await this.detail.loadBlob(audio);
-        this.status.textContent = `${moment(start)} – ${moment(end)}`;
-        this.follow(0);
-      }
+      await work();
     } catch (error) {
-      if (stretch === this.stretch) {
-        this.detail.empty();
-        this.status.textContent = (error as Error).message;
-      }
-      return false;
-    }
-    return stretch === this.stretch;
-  }
-
-  private async drawOutline(): Promise<void> {
-    try {
-      const { peaks } = (await (await this.get("peaks", "")).json()) as { peaks: number[] };
-      await this.outline.load("", [peaks], this.durationMs / 1000);
-    } catch (error) {
-      this.status.textContent = (error as Error).message;
-      return;
-    }
-
-    const regions = this.outline.registerPlugin(Regions.create());
-    for (const { start, end } of this.lines.map(stretchOf)) {
-      if (start < this.durationMs) {
-        const color = token("--region");
-        regions.addRegion({ start: start / 1000, end: end / 1000, color, drag: false, resize: false });
-      }
-    }
-    this.follow(0);
-  }
-
-  private async get(what: "audio" | "peaks", query: string): Promise<Response> {
-    const response = await fetch(`${part(this.scope, "[data-duration]").dataset[what]}?${query}`);
-    if (response.status === 409) {
-      throw new Error(await response.text());
-    }
-    if (!response.ok || response.redirected) {
-      throw new Error("The audio could not be loaded. Reload the page.");
-    }
-    return response;
-  }
-
-  private follow(seconds: number): void {
-    if (this.stretch && this.outline.getDuration()) {
-      this.outline.setTime(this.stretch.start / 1000 + seconds);
+      part(this.scope, "[data-status]").textContent = (error as Error).message;
+      onFailure?.();
     }
   }
 
-  private showPlaying(isPlaying: boolean): void {
-    playing.delete(this.detail);
-    if (isPlaying) {
-      playing.forEach((other) => other.pause());
-      playing.add(this.detail);
+  private showOptions(): void {
+    for (const button of parts(this.scope, "[data-option]")) {
+      button.setAttribute("aria-pressed", String(options[button.dataset.option as Option]));
     }
+
+    const container = part(this.scope, "[data-spectrogram]");
+    const stretch = this.stretch;
+    container.hidden = !options.spectrogram;
+    if (options.spectrogram) {
+      void this.reporting(async () => {
+        const audio = await this.recording.audio(this.recording.around(stretch));
+        if (stretch === this.stretch && !this.listening.signal.aborted) {
+          this.removeSpectrogram();
+          this.removeSpectrogram = drawSpectrogram(container, audio);
+        }
+      });
+    }
+  }
+
+  private showPlaying(): void {
+    const isPlaying = active === this && !sound.paused;
     this.scope.toggleAttribute("data-playing", isPlaying);
-    part(this.scope, "[data-toggle]").textContent = isPlaying ? "Pause" : "Play";
+    part(this.scope, "[data-play=toggle]").textContent = isPlaying ? "Pause" : "Play";
+
+    const follow = () => {
+      this.point();
+      if (active === this && !sound.paused) {
+        requestAnimationFrame(follow);
+      }
+    };
+    follow();
   }
-}
 
-function waveform(container: HTMLElement): WaveSurfer {
-  const isOutline = "outline" in container.dataset;
-  return WaveSurfer.create({
-    container,
-    height: container.clientHeight,
-    normalize: isOutline,
-    waveColor: token("--wave"),
-    progressColor: token(isOutline ? "--wave" : "--accent"),
-    cursorColor: token("--accent"),
-    cursorWidth: 2,
-    sampleRate: 24_000,
-  });
-}
-
-function stretchOf(line: HTMLElement): Stretch {
-  const { start, end, channel } = line.dataset;
-  return { start: Number(start), end: Number(end), channel: channel ?? "" };
-}
-
-function part(scope: HTMLElement, selector: string): HTMLElement {
-  const element = scope.querySelector<HTMLElement>(selector);
-  if (!element) {
-    throw new Error(`The player has no ${selector}.`);
+  private point(): void {
+    if (!this.listening.signal.aborted) {
+      this.outline.point(this.now);
+      this.detail.point(this.now);
+    }
   }
-  return element;
-}
-
-function token(name: string): string {
-  return getComputedStyle(document.documentElement).getPropertyValue(name);
 }
 
 function moment(ms: number): string {

@@ -5,23 +5,30 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from corpus.catalogue.rulings import Rulings
+from corpus.gates import Role
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.metadata.columns import CORRECTABLE
 from corpus.pipeline.wording import counted
 from frontend import selection
-from frontend.pages import admin, page_of, telling_why_not, visible_recordings, whole_number
-from review import decisions
+from frontend.pages import (
+    page_of,
+    steward,
+    telling_why_not,
+    visible_recordings,
+    whole_number,
+)
+from review import decisions, desk
 
 
 def in_bulk(request: HttpRequest) -> HttpResponse:
-    user, chosen = admin(request), selection.selected(request)
+    user, chosen = steward(request), selection.selected(request, Role.STEWARD)
 
     if request.method == "POST":
         if request.POST.get("scope") != "all":
             chosen = chosen.filter(pk__in=map(whole_number, request.POST.getlist("recording")))
-        with telling_why_not(request):
+        with telling_why_not(request), desk.acting(user, "Corrected metadata") as action:
             values = [(request.POST.get("column", ""), request.POST.get("value", ""))]
-            if not (count := decisions.correct(chosen, values, user)):
+            if not (count := decisions.correct(action, chosen, values)):
                 raise Refusal("Tick the recordings to correct.")
             messages.success(request, f"Corrected {counted(count, 'recording')}.")
         return redirect(request.get_full_path())
@@ -34,7 +41,7 @@ def in_bulk(request: HttpRequest) -> HttpResponse:
 
 
 def of_recording(request: HttpRequest, pk: int) -> HttpResponse:
-    user, recordings = admin(request), visible_recordings(request).filter(pk=pk)
+    user, recordings = steward(request), visible_recordings(request, Role.STEWARD).filter(pk=pk)
     recording = get_object_or_404(recordings)
     corrections = Rulings([recording.key]).corrections(recording.key, recording.restriction)
     typed = corrections
@@ -44,8 +51,8 @@ def of_recording(request: HttpRequest, pk: int) -> HttpResponse:
         changes = [
             (name, text) for name, text in typed.items() if text != corrections.get(name, "")
         ]
-        with telling_why_not(request):
-            decisions.correct(recordings, changes, user)
+        with telling_why_not(request), desk.acting(user, "Corrected metadata") as action:
+            decisions.correct(action, recordings, changes)
             messages.success(request, f"Corrected {counted(len(changes), 'field')}.")
             return redirect("recording", pk)
 

@@ -8,7 +8,8 @@ from corpus.catalogue.rulings import Rulings
 from corpus.models import Archive
 from corpus.pipeline.metadata.domains import DOMAINS
 from frontend.pages import admin, telling_why_not, whole_number
-from review import decisions, queues
+from review import decisions, desk
+from review.terms import access_terms, genres
 
 
 def terms(request: HttpRequest) -> HttpResponse:
@@ -19,16 +20,16 @@ def terms(request: HttpRequest) -> HttpResponse:
         save = (
             decisions.map_access if request.POST.get("table") == "access" else decisions.map_genre
         )
-        with telling_why_not(request):
-            save(archive, request.POST.get("text", ""), request.POST.get("meaning", ""), user)
+        with telling_why_not(request), desk.acting(user, "Mapped a term") as action:
+            save(action, archive, request.POST.get("text", ""), request.POST.get("meaning", ""))
             messages.success(request, "Saved.")
         return redirect("terms")
 
     archives, rulings = Archive.objects.order_by("-pk"), Rulings()
     context = {
         "archives": archives,
-        "access_terms": [term for one in archives for term in queues.access_terms(one, rulings)],
-        "genres": [term for one in archives for term in queues.genres(one, rulings)],
+        "access_terms": [term for one in archives for term in access_terms(one, rulings)],
+        "genres": [term for one in archives for term in genres(one, rulings)],
         "levels": decisions.ACCESS_LEVELS,
         "domains": DOMAINS,
     }

@@ -5,6 +5,7 @@ import pytest
 from corpus import builds
 from corpus.jobs import queue, sweeper
 from corpus.models import Job, User
+from review.models import Action
 from tests.builders.archive import RIGHTS
 
 
@@ -16,6 +17,11 @@ def database(db, home):
 @pytest.fixture
 def owner():
     return User.objects.create(username="owner", is_superuser=True)
+
+
+@pytest.fixture
+def action(owner):
+    return Action.objects.create(author=owner)
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from tests.builders.archive import LINES, RATE, column, released, snapshot
 from tests.builders.sound import speech, write_media, write_sound
 
 TEXTS = [text for _, _, text in LINES]
-PLANNING = {"scan", "catalogue", "plan-listening", "plan-release", "publish"}
+PLANNING = {"scan", "catalogue", "plan-listening", "plan-comparing", "plan-release", "publish"}
 
 
 def work_done(build):
@@ -132,7 +132,7 @@ def test_an_edit_rewrites_only_its_own_shard(archive, build, out):
     archive.transcript("frog.eaf", {"tx@S1": [*LINES[:2], (5000, 6700, "bísí léwa sωndω")]})
     second = build()
 
-    assert work_done(second) == ["cut", "read", "segment"]
+    assert work_done(second) == ["compare", "cut", "read", "segment"]
     assert [path.split("/")[2] for path in set(snapshot(out)) ^ before] == ["mdw-train"] * 2
     assert column(out, "text")[-1] == "bísí léwa sωndω"
 

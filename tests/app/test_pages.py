@@ -5,6 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from corpus.gates import Role
 from corpus.models import (
     AnnotationFile,
     Build,
@@ -18,6 +19,7 @@ from corpus.models import (
     User,
 )
 from frontend.urls import urlpatterns
+from review.queues import QUEUES
 from tests.builders.archive import EVEN_LINES, LINES, released
 
 MARKUP = "<img src=x onerror=alert(1)> ngá"
@@ -34,23 +36,23 @@ def addresses(archive, build):
     built = build()
 
     recording = Recording.objects.get(file__path="hidden/secret.wav")
-    ids = dict.fromkeys(
-        ["recording", "audio", "peaks", "version", "correct", "turns", "borderline"], recording.pk
-    )
-    ids |= {
-        "tier": Tier.objects.get(outcome="review").pk,
-        "segment": Segment.objects.get(reason="no_speech").pk,
-        "pairing": AnnotationFile.objects.get(recording=recording).pk,
-        "rebuild": built.archive_id,
-        "build": built.pk,
-        "stop": built.pk,
-        "release": built.release_id,
-    }
+    annotated = AnnotationFile.objects.get(recording=recording)
+    ids = dict.fromkeys(["recording", "audio", "peaks", "correct", "turns"], recording.pk)
+    ids |= dict.fromkeys(["build", "stop"], built.pk)
+    ids |= {"corrected": annotated.pk, "collection": annotated.collection_id}
+    ids |= {"rebuild": built.archive_id, "release": built.release_id}
     found = {
         route.name: reverse(route.name, args=[ids[route.name]] if route.pattern.converters else [])
         for route in urlpatterns
-        if route.name not in ("sign-in", "sign-out")
+        if route.name not in ("sign-in", "sign-out", "join", "item", "next")
     }
+
+    rows = dict.fromkeys(["versions", "quality", "languages"], recording)
+    rows |= {"tiers": Tier.objects.get(outcome="review"), "pairings": annotated}
+    rows |= {"segments": Segment.objects.get(reason="no_speech")}
+    for name, queue in QUEUES.items():
+        found[f"one of {name}"] = f"/review/{queue.item(rows[name])}/"
+        found[f"next of {name}"] = f"/review/{name}/next/"
     return found | {"audio": found["audio"] + "?start=500&end=2100"}
 
 
@@ -62,13 +64,19 @@ def test_nobody_is_sent_to_sign_in_from_every_route(client, addresses):
 
 def test_a_reviewer_learns_nothing_of_another_collection(client, addresses):
     reviewer = User.objects.create(username="reviewer")
-    Grant.objects.create(user=reviewer, collection=Collection.objects.get(name="shown"))
+    Grant.objects.create(
+        user=reviewer, collection=Collection.objects.get(name="shown"), role=Role.REVIEWER
+    )
     client.force_login(reviewer)
 
     for name, address in addresses.items():
-        is_about_one = bool(re.search(r"/\d+/", address))
+        is_about_one = bool(re.search(r"/[\d-]+/", address))
         expected = 403 if name in FOR_ADMINS else 404 if is_about_one else 200
-        response = client.post(address) if expected != 200 else client.get(address)
+        response = (
+            client.post(address, follow=True)
+            if expected != 200 or name == "undo"
+            else client.get(address, follow=True)
+        )
         assert response.status_code == expected, address
         assert b"secret" not in response.content
     assert b"shown/frog.wav" in client.get(addresses["recordings"]).content
@@ -78,10 +86,10 @@ def test_every_page_opens_for_an_admin_and_keeps_markup_as_text(client, owner, a
     client.force_login(owner)
 
     for name, address in addresses.items():
-        if name not in ("rebuild", "stop"):
+        if name not in ("rebuild", "stop", "undo"):
             response = client.get(address, follow=True)
             assert response.status_code == 200, address
-            assert b"<img src=x" not in response.content
+            assert response.streaming or b"<img src=x" not in response.content
     assert b"&lt;img src=x" in client.get(addresses["recording"]).content
 
 
@@ -104,7 +112,7 @@ def test_a_missing_file_is_explained(client, owner, addresses, archive):
     (archive / "hidden/secret-doubt.eaf").unlink()
 
     assert b"drive connected" in client.get(addresses["audio"]).content
-    assert b"cannot be read" in client.get(addresses["tier"]).content
+    assert b"cannot be read" in client.get(addresses["one of tiers"]).content
 
 
 def test_only_the_printed_token_signs_anyone_in(client, settings):

@@ -80,24 +80,26 @@ def test_a_sheet_that_cannot_be_read_opens_nothing(archive, build):
     assert "access_unmapped" in reasons()
 
 
-def test_an_admin_maps_an_unknown_access_term(archive, build, out, owner):
+def test_an_admin_maps_an_unknown_access_term(archive, build, out, action):
     archive.session("frog")
     (archive / "frog.imdi").write_text(imdi({"frog.wav": "Level 2"}))
     first = build()
 
-    decisions.map_access(first.archive, "Level 2", "user", owner)
+    decisions.map_access(action, first.archive, "Level 2", "user")
     build()
 
     assert (first.state, set(column(out, "access"))) == ("empty", {"user"})
 
 
-def test_rights_are_asked_again_at_publication(archive, start, work, out, owner):
+def test_rights_are_asked_again_at_publication(archive, start, work, out, action):
     archive.session("frog")
     archive.session("dog")
     start()
     work(until="publish")
 
-    decisions.correct(Recording.objects.filter(file__path="dog.wav"), [("access", "Closed")], owner)
+    decisions.correct(
+        action, Recording.objects.filter(file__path="dog.wav"), [("access", "Closed")]
+    )
     work()
 
     assert set(column(out, "source")) == {"frog.wav"}
@@ -187,16 +189,16 @@ def test_a_consent_recording_is_never_corpus_material(archive, build, out):
     assert not Recording.objects.get(exclusion="consent").segments.exists()
 
 
-def test_a_correction_opens_only_the_restriction_that_its_author_saw(archive, build, owner):
+def test_a_correction_opens_only_the_restriction_that_its_author_saw(archive, build, action):
     archive.session("frog")
     build(access="")
-    decisions.correct(Recording.objects.all(), [("access", "Open")], owner)
+    decisions.correct(action, Recording.objects.all(), [("access", "Open")])
     assert build(access="").state == "released"
 
     archive.sheet({"file": "frog.wav", "access": "Subscriber"})
     assert build().state == "empty"
 
-    decisions.correct(Recording.objects.all(), [("access", "Open")], owner)
+    decisions.correct(action, Recording.objects.all(), [("access", "Open")])
     assert build().state == "released"
 
 

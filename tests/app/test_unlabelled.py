@@ -127,17 +127,17 @@ def test_the_users_own_figures_decide_without_a_margin(archive, spoken, build, o
     assert "noisy" in left_out()
 
 
-def test_a_borderline_recording_waits_for_a_person(spoken, build, out, owner):
+def test_a_borderline_recording_waits_for_a_person(spoken, build, out, owner, action):
     spoken("story.wav")
     build(only="")
     home.settings_file().write_text(f"[quality]\nmin_snr_db = {Recording.objects.get().snr + 1}")
     assert build(only="").state == "empty"
 
-    waiting = queues.borderline(visible_to(owner)).get()
-    decisions.decide_quality(waiting, waiting.file.digest, True, owner)
+    waiting = queues.QUALITY.waiting(visible_to(owner)).get()
+    decisions.decide_quality(action, waiting, True)
 
     assert build(only="").state == "released"
-    assert not queues.borderline(visible_to(owner)).exists()
+    assert not queues.QUALITY.waiting(visible_to(owner)).exists()
 
 
 def test_untranscribed_audio_of_a_test_session_is_never_released(archive, spoken, build, out):

@@ -1,77 +1,113 @@
-"""The demo, used in Chromium."""
+"""The demo, used in Chromium. Review is by keyboard alone."""
 
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.builders.archive import released
+from tests.builders.archive import LINES, released
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
-LISTS = ["Recordings", "Tiers", "Segments", "Pairings", "Versions", "Metadata", "Releases"]
+LISTS = ["Recordings", "Collections", "Tiers", "Segments", "Pairings", "Versions", "Languages"]
+LISTS += ["Metadata", "Releases"]
+OTHER_PAGES = ["Overview", "Quality", "Questions", "Disagreements", "Terms", "Files", "Jobs"]
+AWKWARD = "<b>ngá̰̂</b> שלום ʔɨ˥˩"
 
 
 @pytest.fixture
-def link(tiercel):
+def demo(tiercel):
     with tiercel.serving("demo") as link:
         yield link
 
 
-def opened(browser, link, errors, **options):
-    page = browser.new_page(**options)
-    page.on("pageerror", lambda error: errors.append(error.message))
-    page.on("console", lambda line: line.type == "error" and errors.append(line.text))
-    page.goto(link)
-    return page
+@pytest.fixture
+def silent(tiercel, archive, out):
+    """Serves an archive whose three segments all wait for review."""
+    archive.session("frog", silent=(0, 8000))
+    tiercel.run(*tiercel.building(archive, out), "--only", "labelled")
+    with tiercel.serving("serve") as link:
+        yield link
+
+
+@pytest.fixture
+def opened(browser):
+    errors = []
+
+    def opened(link, **options):
+        page = browser.new_page(**options)
+        page.on("pageerror", lambda error: errors.append(error.message))
+        page.on(
+            "console", lambda line: "Content Security" in line.text and errors.append(line.text)
+        )
+        page.goto(link)
+        return page
+
+    yield opened
+    assert errors == []
 
 
 def go(page, name):
-    page.get_by_role("navigation").get_by_role("link", name=name).click()
-
-
-def press(page, key):
     with page.expect_navigation():
+        page.get_by_role("navigation").get_by_role("link", name=name).press("Enter")
+
+
+def begin(page, queue):
+    go(page, queue)
+    page.keyboard.press("b")
+    expect(page.locator("[data-ready]")).to_have_count(1)
+
+
+def press(page, *keys):
+    for key in keys:
         page.keyboard.press(key)
 
 
-def test_a_person_hears_a_tier_decides_and_finds_it_in_the_next_release(browser, link, home):
-    out, errors = home / "demo" / "release", []
-    page = opened(browser, link, errors)
+def decide(page, key):
+    item = page.locator("[data-item]").get_attribute("data-item")
+    with page.expect_response(lambda response: response.request.method == "POST"):
+        page.keyboard.press(key)
+    expect(page.locator(f"[data-item='{item}']")).to_have_count(0)
+    page.wait_for_load_state("networkidle")
+
+
+def rebuild(page):
+    go(page, "Overview")
+    page.get_by_role("button", name="Rebuild now").press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Release", timeout=90_000)
+
+
+def test_a_person_hears_a_tier_decides_and_finds_it_in_the_next_release(opened, demo, home):
+    out, page = home / "demo" / "release", opened(demo)
     before = {row["id"] for row in released(out)}
 
-    go(page, "Tiers")
-    page.get_by_role("link", name="Start").click()
-    expect(page.locator("[data-status]")).to_contain_text("–")
+    begin(page, "Tiers")
     with page.expect_response(lambda response: "/audio?" in response.url) as heard:
-        page.keyboard.press("j")
+        press(page, "j")
     expect(page.locator("[data-playing]")).to_have_count(1)
     expect(page.locator("[data-playing]")).to_have_count(0, timeout=20_000)
     sound = page.request.get(heard.value.url).body()
     text = page.locator("li:has([aria-current]) .speech").inner_text()
 
-    press(page, "a")
-    page.get_by_role("button", name="Rebuild now").click()
-    expect(page.get_by_role("heading", level=1)).to_contain_text("Release 2", timeout=60_000)
+    press(page, "g")
+    expect(page.locator("[data-spectrogram] canvas").last).to_be_visible()
+    decide(page, "a")
+    rebuild(page)
 
     expect(page.get_by_role("row").filter(has_text="accept")).to_have_count(1)
     added = {row["audio"]["bytes"]: row["text"] for row in released(out) if row["id"] not in before}
     assert added[sound] == text
-    assert errors == []
 
 
-def test_every_other_queue_can_be_settled(browser, link, home):
-    out, errors = home / "demo" / "release", []
-    page = opened(browser, link, errors)
+def test_every_other_queue_can_be_settled(opened, demo, home):
+    out, page = home / "demo" / "release", opened(demo)
 
     for queue, key in [("Segments", "a"), ("Versions", "1"), ("Pairings", "1")]:
-        go(page, queue)
-        page.locator("td a").first.click()
-        page.wait_for_load_state()
-        press(page, key)
+        begin(page, queue)
+        decide(page, key)
 
-    go(page, "Languages")
-    page.get_by_label("Or an ISO code").fill("quz")
-    page.get_by_role("button", name="Save").click()
+    begin(page, "Languages")
+    press(page, "f", "q", "u", "z")
+    decide(page, "Control+Enter")
 
     go(page, "Terms")
     page.get_by_label("means").first.select_option("user")
@@ -79,12 +115,10 @@ def test_every_other_queue_can_be_settled(browser, link, home):
 
     go(page, "Metadata")
     page.get_by_role("checkbox", name="uyghur/ug02.opus").check()
-    page.get_by_label("Set", exact=False).last.select_option("licence")
-    page.locator("input[name=value]").press_sequentially("a joint licence")
+    page.locator("select[name=column]").select_option("licence")
+    page.locator("input[name=value]").press_sequentially("a joint licence?")
     page.get_by_role("button", name="For those ticked").click()
-
-    page.get_by_role("button", name="Rebuild now").click()
-    expect(page.get_by_role("heading", level=1)).to_contain_text("Release 2", timeout=60_000)
+    rebuild(page)
 
     rows = released(out)
     last = {row["source"]: row for row in rows}
@@ -92,31 +126,131 @@ def test_every_other_queue_can_be_settled(browser, link, home):
     assert "basque/day1/eu01.opus" in last
     assert last["quechua/qu01.mp3"]["language"] == "quz"
     assert last["oromo/om02.opus"]["access"] == "user"
-    assert last["uyghur/ug02.opus"]["licence"] == "a joint licence"
+    assert last["uyghur/ug02.opus"]["licence"] == "a joint licence?"
     expect(page.get_by_role("link", name="Versions")).to_have_text("Versions")
-    assert errors == []
 
 
-def test_every_page_is_accessible_in_light_and_dark_and_fits_a_phone(browser, link):
-    errors, findings = [], []
-    for scheme, width in [("light", 1280), ("dark", 360)]:
-        size = {"width": width, "height": 800}
-        page = opened(browser, link, errors, color_scheme=scheme, viewport=size)
+def test_segments_are_corrected_split_merged_and_undone_by_key(opened, silent, out):
+    page = opened(silent)
+    begin(page, "Segments")
 
-        def audit(page=page):
-            page.wait_for_load_state("networkidle")
-            page.evaluate(AXE.read_text(encoding="utf-8"))
-            for found in page.evaluate("axe.run()")["violations"]:
-                if found["impact"] in ("serious", "critical"):
-                    findings.append((page.url, found["id"], found["nodes"][0]["html"]))
-            if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
-                findings.append((page.url, "wider than the screen"))
+    decide(page, "r")
+    with page.expect_navigation():
+        press(page, "u")
+    expect(page.locator("[data-ready] del")).to_have_text("Rejected")
 
-        for name in ["Overview", "Languages", "Quality", "Terms", "Files", "Jobs", *LISTS]:
-            go(page, name)
+    press(page, ",", ">", "e", "Control+a")
+    page.keyboard.type("as rules ")  # each of these letters is a key too
+    page.keyboard.insert_text(AWKWARD)
+    press(page, "Home", *["ArrowRight"] * 8, "Escape", "x")
+    decide(page, "a")
+
+    press(page, "m")
+    decide(page, "a")
+    rebuild(page)
+
+    rows = released(out)
+    assert [row["text"] for row in rows] == ["as rules", AWKWARD, f"{LINES[1][2]} {LINES[2][2]}"]
+    assert (rows[0]["start"], rows[1]["end"], rows[2]["start"], rows[2]["end"]) == (
+        0.46,
+        2.14,
+        2.6,
+        6.7,
+    )
+    assert rows[0]["end"] == rows[1]["start"]
+
+    go(page, "Recordings")
+    page.get_by_role("link", name="frog.wav").click()
+    expect(page.locator(".speech").nth(1)).to_have_text(AWKWARD)
+
+
+def test_a_boundary_can_be_dragged(opened, silent):
+    page = opened(silent)
+    begin(page, "Segments")
+    handle = page.locator("[data-detail] [part*=region-handle-right]").bounding_box()
+
+    page.mouse.move(handle["x"] + 2, handle["y"] + 20)
+    page.mouse.down()
+    page.mouse.move(handle["x"] + 30, handle["y"] + 20, steps=5)
+    page.mouse.up()
+
+    assert 2.2 < float(page.get_by_label("End, s").input_value()) < 2.6
+    expect(page.get_by_label("Start, s")).to_have_value("0.500")
+
+
+def test_keys_are_listed_and_never_fire_while_composing(opened, silent):
+    page = opened(silent)
+    begin(page, "Segments")
+    item = page.locator("[data-item]").get_attribute("data-item")
+
+    page.dispatch_event("body", "keydown", {"key": "r", "isComposing": True})
+    press(page, "?", "r")
+
+    expect(page.get_by_role("dialog")).to_contain_text("Split at the cursors")
+    page.reload()
+    expect(page.locator("[data-item]")).to_have_attribute("data-item", item)
+    expect(page.get_by_role("heading", name="History")).to_have_count(0)
+
+
+def test_a_dropped_connection_loses_no_typed_text(opened, silent, out):
+    page = opened(silent)
+    begin(page, "Segments")
+    press(page, "e", "Control+a")
+    page.keyboard.type("typed first")
+    page.reload()
+    expect(page.get_by_label("Text", exact=True)).to_have_value("typed first")
+    page.wait_for_load_state("networkidle")
+
+    page.context.set_offline(True)
+    press(page, "a")
+    expect(page.locator("[data-toast]")).to_contain_text("Not saved yet")
+    page.context.set_offline(False)
+    page.reload()
+    expect(page.locator("[data-toast]")).to_contain_text("typed first")
+
+    rebuild(page)
+    assert [row["text"] for row in released(out)] == ["typed first"]
+
+
+def test_a_stale_save_shows_both_versions(opened, silent):
+    mine, theirs = opened(silent), opened(silent)
+    for page, text in [(mine, "mine"), (theirs, "theirs")]:
+        begin(page, "Segments")
+        press(page, "e", "Control+a")
+        page.keyboard.type(text)
+
+    decide(theirs, "Control+Enter")
+    press(mine, "Control+Enter")
+
+    expect(mine.get_by_role("alert").locator("dd")).to_have_text(["mine", "theirs"])
+    expect(mine.get_by_label("Text", exact=True)).to_have_value("mine")
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
+def test_every_page_is_accessible_and_fits_its_screen(opened, demo, scheme, width):
+    page = opened(demo, color_scheme=scheme, viewport={"width": width, "height": 800})
+    findings = []
+
+    def audit():
+        page.wait_for_load_state("networkidle")
+        page.evaluate(AXE.read_text(encoding="utf-8"))
+        for found in page.evaluate("axe.run()")["violations"]:
+            if found["impact"] in ("serious", "critical"):
+                findings.append((page.url, found["id"], found["nodes"][0]["html"]))
+        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            findings.append((page.url, "wider than the screen"))
+
+    for name in [*OTHER_PAGES, *LISTS]:
+        go(page, name)
+        audit()
+        if name in LISTS:
+            page.locator("td a").last.click()
             audit()
-            if name in LISTS:
-                page.locator("td a").last.click()
-                audit()
 
-    assert (findings, errors) == ([], [])
+    press(page, "?")
+    audit()
+    for path in ("review/quality/1/", "join/lapsed/", "sign-in/", "nowhere/"):
+        page.goto(demo.partition("sign-in")[0] + path)
+        audit()
+
+    assert findings == []

@@ -1,0 +1,34 @@
+"""An annotation file with people's corrections written into it."""
+
+import msgspec
+
+from corpus.models import AnnotationFile, Decision, Segment
+from corpus.pipeline.edits import Edit
+from corpus.pipeline.reasons import Reason
+from corpus.pipeline.write_back.eaf import Correction, Line, corrected_eaf
+
+
+def as_corrected_eaf(annotated: AnnotationFile) -> bytes:
+    segments = Segment.objects.filter(recording=annotated.recording_id).order_by("start_ms")
+    segments = segments.select_related("words", "speaker", "tier")
+    replaced = segments.filter(fault=Reason.REPLACED, tier__annotation_file=annotated)
+    sources = {(one.span, one.digest): one for one in replaced}
+    tier_names = dict(annotated.tiers.exclude(speaker=None).values_list("speaker", "name"))
+
+    def line(segment: Segment, source: Segment) -> Line:
+        own = source.tier.name if source.tier else ""
+        if segment.speaker_id != source.speaker_id:
+            own = tier_names.get(segment.speaker_id, f"tx@{segment.speaker.name}")
+        return Line(own, segment.span.shifted(-annotated.origin_ms), segment.words.text)
+
+    parts: dict[int | None, list[Segment]] = {}
+    for segment in segments.exclude(edit=None):
+        parts.setdefault(segment.edit_id, []).append(segment)
+
+    corrections = []
+    for decision in Decision.objects.filter(pk__in=segments.values("edit")).order_by("pk"):
+        judged = msgspec.convert(decision.detail, Edit).sources
+        if before := [sources[one] for one in judged if one in sources]:
+            after = tuple(line(part, before[0]) for part in parts[decision.pk])
+            corrections.append(Correction(tuple(line(one, one) for one in before), after))
+    return corrected_eaf(annotated.file.unchanged_path(), corrections)

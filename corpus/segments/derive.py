@@ -1,0 +1,123 @@
+"""Deriving segments' states, and the totals and blocks that they add up to."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+from django.db import transaction
+
+from corpus import home
+from corpus.models import Block, Recording, Segment, Total
+from corpus.pipeline.digests import digest
+from corpus.pipeline.edits import Judged
+from corpus.pipeline.reasons import Reason
+from corpus.pipeline.spans import Span
+from corpus.pipeline.states import Findings, State, account, fired_checks, states
+from corpus.rows import by_ids
+from corpus.segments.overlay import lay_over
+from corpus.segments.verdicts import dismissed_checks, verdicts_on
+
+# All of a segment that reaches a release. Its digest stands for its text and translation.
+RELEASED_FIELDS = (
+    "start_ms",
+    "end_ms",
+    "speaker__public_name",
+    "digest",
+    "channel",
+    "overlaps",
+    "checked",
+    "speaker__is_linked",
+    "tier__writing_system",
+)
+RELEASE_ORDER = RELEASED_FIELDS[:4]
+
+_FOUND = ("fault", "names_person", "has_speech", "text_checks", "sound_checks")
+_COLUMNS = ("pk", "recording", "subset", "reason", *_FOUND)
+
+
+@transaction.atomic
+def refresh(recording_ids: Collection[int]) -> None:
+    locked = Recording.objects.select_for_update(of=["self"]).filter(pk__in=recording_ids)
+    recordings = list(locked.select_related("session").defer("fields", "metadata_files"))
+    verdicts = verdicts_on(recording.key for recording in recordings)
+    dismissed = dismissed_checks({recording.session.collection_id for recording in recordings})
+
+    segments = Segment.objects.filter(recording__in=recording_ids)
+    edited = set(segments.exclude(edit=None).values_list("recording", flat=True))
+    for recording in recordings:
+        if verdicts[recording.key].edits or recording.pk in edited:
+            lay_over(recording, verdicts[recording.key].edits)
+
+    rows = defaultdict(list)
+    current = segments.exclude(fault=Reason.REPLACED).order_by(*RELEASE_ORDER)
+    for row in current.values_list(*_COLUMNS, *RELEASED_FIELDS, named=True):
+        rows[row.recording].append(row)
+
+    moved: dict[State, list[int]] = defaultdict(list)
+    totals, blocks = [], []
+    settings = home.settings().checks
+    for recording in recordings:
+        own, decided = rows[recording.pk], verdicts[recording.key]
+        findings = [_findings(row, dismissed[recording.session.collection_id]) for row in own]
+        derived = list(
+            zip(own, states(findings, decided.accepted, decided.edits, settings), strict=True)
+        )
+
+        for row, state in derived:
+            if state != (row.reason, row.checked):
+                moved[state].append(row.pk)
+        totals += _totals(recording, derived)
+        blocks += _blocks(recording, derived)
+
+    for state, ids in moved.items():
+        for some in by_ids(Segment.objects.all(), ids):
+            some.update(reason=state.reason, checked=state.checked)
+    segments.filter(fault=Reason.REPLACED).update(reason=Reason.REPLACED)
+
+    Total.objects.filter(recording__in=recording_ids).delete()
+    Total.objects.bulk_create(totals)
+    Block.objects.filter(recording__in=recording_ids).delete()
+    Block.objects.bulk_create(blocks)
+
+
+def blocks_of(recording_id: int, subset: str, ready: Iterable[Sequence[Any]]) -> list[Block]:
+    """`ready` holds the RELEASED_FIELDS of a recording's ready segments, in RELEASE_ORDER."""
+    grouped = defaultdict(list)
+    for row in ready:
+        grouped[row[0] // Block.LENGTH_MS].append(row)
+
+    return [
+        Block(
+            recording_id=recording_id,
+            subset=subset,
+            index=index,
+            ms=sum(end - start for start, end, *_ in rows),
+            digest=digest(rows),
+        )
+        for index, rows in grouped.items()
+    ]
+
+
+def _findings(row: Any, dismissed: set[str]) -> Findings:
+    fired = fired_checks(row.has_speech, row.text_checks, row.sound_checks) - dismissed
+    judged = Judged(Span(row.start_ms, row.end_ms), row.digest)
+    return Findings(judged, row.fault, row.names_person, row.has_speech is not None, fired)
+
+
+def _totals(recording: Recording, derived: list[tuple[Any, State]]) -> list[Total]:
+    placed = [(Span(row.start_ms, row.end_ms), state.reason, row.subset) for row, state in derived]
+    rest = Reason.SILENCE if recording.clipped else Reason(recording.rest_reason)
+    sums = account(placed, recording.duration_ms, rest, recording.untranscribed_ms)
+    return [
+        Total(recording=recording, subset=subset, reason=reason, ms=ms, segments=count)
+        for (reason, subset), (ms, count) in sums.items()
+    ]
+
+
+def _blocks(recording: Recording, derived: list[tuple[Any, State]]) -> list[Block]:
+    ready = defaultdict(list)
+    for row, state in derived:
+        if state.reason == Reason.READY:
+            now = row if row.checked == state.checked else row._replace(checked=state.checked)
+            ready[row.subset].append(now[len(_COLUMNS) :])
+    return [one for subset, own in ready.items() for one in blocks_of(recording.pk, subset, own)]

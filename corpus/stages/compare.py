@@ -1,0 +1,109 @@
+"""Check each segment's text against what is usual for its language in its collection."""
+
+from collections import defaultdict
+from typing import Any
+
+import msgspec
+from django.db.models import Count, Max, QuerySet
+
+from corpus import algorithms
+from corpus.jobs import queue
+from corpus.jobs.kinds import Commit
+from corpus.models import Build, Job, Segment, Usage
+from corpus.pipeline.checks.of_text import Line, check_text, norms_of
+from corpus.pipeline.digests import digest
+from corpus.pipeline.reasons import Reason
+from corpus.pipeline.spans import Span, Timeline
+from corpus.pipeline.subsets import LABELLED
+from corpus.segments import service
+
+_GROUP = ("recording__session__collection", "recording__language")
+_BATCH_SEGMENTS = 20_000
+
+
+def plan(job: Job) -> Commit:
+    usages = Usage.objects.filter(collection__archive=job.build.archive)
+    stored = {row[:2]: row[2] for row in usages.values_list("collection", "language", "inputs")}
+
+    # Segments are never changed in place, so their ids tell whether there are new ones.
+    groups = _written(job.build).values_list(*_GROUP).annotate(Count("pk"), Max("pk"))
+    stale = []
+    for collection, language, count, last in groups:
+        inputs = digest(algorithms.TEXT_CHECKS, count, last, job.build.settings.checks)
+        if stored.get((collection, language)) != inputs:
+            stale.append(([collection, language, inputs], count))
+    return lambda: queue.enqueue(job.build, "compare", queue.batched(stale, _BATCH_SEGMENTS))
+
+
+def compare(job: Job) -> Commit:
+    usages, found, touched = [], {}, set()
+    for collection, language, inputs in job.items:
+        group = _written(job.build).filter(**dict(zip(_GROUP, (collection, language), strict=True)))
+        columns = (
+            "pk",
+            "recording",
+            "start_ms",
+            "end_ms",
+            "overlaps",
+            "text_checks",
+            "sound_checks",
+            "reason",
+        )
+        rows = list(
+            group.values_list(*columns, "speaker", "tier__label", "words__text", named=True)
+        )
+
+        lines = _lines(rows)
+        norms = norms_of(lines)
+        usages.append(
+            (collection, language, {"inputs": inputs, "norms": msgspec.to_builtins(norms)})
+        )
+
+        for row, line in zip(rows, lines, strict=True):
+            fired = " ".join(check_text(line, norms))
+            if fired != row.text_checks:
+                found[row.pk] = fired
+            if fired or row.text_checks or row.sound_checks:  # their points may have changed too
+                touched.add(row.recording)
+
+    def commit() -> None:
+        for collection, language, values in usages:
+            Usage.objects.update_or_create(values, collection_id=collection, language_id=language)
+        service.record_text_checks(touched, found)
+
+    return commit
+
+
+def _written(build: Build) -> QuerySet[Segment]:
+    """As their files have them, so that nobody's edit changes another segment's checks."""
+    return Segment.objects.filter(
+        recording__archive=build.archive,
+        recording__exclusion="",
+        subset=LABELLED,
+        edit=None,
+        fault__in=["", Reason.REPLACED],
+    )
+
+
+def _lines(rows: list[Any]) -> list[Line]:
+    overlapping = defaultdict(list)
+    for row in rows:
+        if row.overlaps:
+            overlapping[row.recording].append(row)
+
+    others = {
+        (recording, speaker): Timeline(
+            Span(one.start_ms, one.end_ms) for one in own if one.speaker != speaker
+        )
+        for recording, own in overlapping.items()
+        for speaker in {row.speaker for row in own}
+    }
+
+    lines = []
+    for row in rows:
+        span = Span(row.start_ms, row.end_ms)
+        shared = others[row.recording, row.speaker].within(span) if row.overlaps else []
+        lines.append(
+            Line(span, row.words__text, row.tier__label or "", sum(one.length for one in shared))
+        )
+    return lines

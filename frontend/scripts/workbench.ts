@@ -1,0 +1,136 @@
+/** Moves from item to item without a page load: the next one is fetched while this one is heard. */
+
+import { parsed, part, parts } from "./dom";
+import { keepField } from "./drafts";
+import { Editor } from "./editor";
+import { Outbox, tell } from "./outbox";
+import { Player } from "./player";
+import { Recording } from "./recording";
+
+interface Page {
+  document: Document;
+  address: string;
+}
+
+export class Workbench {
+  private players: Player[] = [];
+  private readonly outbox = new Outbox();
+  private ahead: Promise<Page | null> = Promise.resolve(null);
+  private isMoving = false;
+
+  constructor() {
+    this.outbox.onRefused = (html, address) => this.showRefusal({ document: parsed(html), address });
+    document.addEventListener("submit", (event) => void this.onSubmit(event));
+
+    void this.wake(false);
+    void (this.outbox.letters.length && this.outbox.send());
+  }
+
+  private get bench(): HTMLElement | null {
+    return document.querySelector("[data-item]");
+  }
+
+  /** Bring the page's players and editor to life. */
+  private async wake(plays: boolean): Promise<void> {
+    const players = parts(document, "[data-listen]").map((scope, at) => new Player(scope, !at));
+    const [first] = (this.players = players);
+    const item = this.bench?.dataset.item;
+
+    for (const scope of parts(document, "[data-editor]")) {
+      void (first && new Editor(scope, first, `${item} parts`));
+    }
+    for (const field of parts<HTMLTextAreaElement>(document, "[data-draft]")) {
+      keepField(field, `${item} ${field.name}`);
+    }
+
+    const bench = this.bench;
+    this.ahead = this.fetchNext();
+    await Promise.all(players.map((player) => player.ready));
+    bench?.setAttribute("data-ready", "");
+    if (plays && bench === this.bench) {
+      first?.scope.querySelector<HTMLElement>("button[data-start]")?.click();
+    }
+  }
+
+  private async fetchNext(): Promise<Page | null> {
+    const { item, next } = this.bench?.dataset ?? {};
+    if (!item || !next || !document.querySelector("[data-answer]")) {
+      return null;
+    }
+
+    const address = new URL(next, location.href);
+    for (const other of [item, ...this.outbox.letters.map((letter) => letter.item)]) {
+      address.searchParams.append("not", other);
+    }
+
+    const response = await fetch(address).catch(() => null);
+    const page = response?.ok ? parsed(await response.text()) : null;
+    if (!response || !page?.querySelector("[data-item]")) {
+      return null;
+    }
+    for (const scope of parts(page, "[data-listen]")) {
+      void new Recording(scope).fetchAhead();
+    }
+    return { document: page, address: response.url };
+  }
+
+  private async onSubmit(event: SubmitEvent): Promise<void> {
+    const form = event.target as HTMLFormElement;
+    if (!("answer" in form.dataset || "undo" in form.dataset)) {
+      return;
+    }
+
+    event.preventDefault();
+    if (!this.isMoving) {
+      this.isMoving = true;
+      await ("undo" in form.dataset ? this.undo(form) : this.answer(form, event.submitter));
+      this.isMoving = false;
+    }
+  }
+
+  private async undo(form: HTMLFormElement): Promise<void> {
+    if (await this.outbox.send()) {
+      form.submit();
+    }
+  }
+
+  private async answer(form: HTMLFormElement, submitter: HTMLElement | null): Promise<void> {
+    const bench = this.bench;
+    const { item = "", address = "", next = "" } = bench?.dataset ?? {};
+    const fields = new URLSearchParams([...new FormData(form, submitter)] as string[][]);
+    fields.set("token", crypto.getRandomValues(new BigUint64Array(1)).join(""));
+
+    // Skipping or asking does not save the editor's parts, so they stay as a draft.
+    const draft = { ask: "comment", skip: "" }[fields.get("do") ?? ""] ?? "parts";
+    this.outbox.post({ item, address, body: fields.toString(), draft: `${item} ${draft}` });
+
+    const page = await this.ahead;
+    if (bench !== this.bench) {
+      return; // it was refused already
+    }
+    if (page) {
+      this.show(page, true);
+    } else if (await this.outbox.send()) {
+      location.assign(next);
+    }
+  }
+
+  private showRefusal(page: Page): void {
+    if (page.document.querySelector("main")) {
+      this.show(page, false);
+    } else {
+      tell("That answer was refused. Reload the page: what you typed is kept.", true);
+    }
+  }
+
+  private show(page: Page, plays: boolean): void {
+    this.players.forEach((player) => player.destroy());
+    part(document, "main").replaceWith(part(page.document, "main"));
+    document.title = page.document.title;
+    history.replaceState(null, "", page.address);
+
+    scrollTo(0, 0);
+    part(document, "h1").focus();
+    void this.wake(plays);
+  }
+}

@@ -1,0 +1,81 @@
+"""Questions, disagreements, and a collection's people, checks and audits."""
+
+from django.contrib import messages
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from corpus.gates import Role, has_role, visible_to
+from corpus.models import Collection
+from corpus.pipeline.checks.confidence import CHECKS
+from corpus.segments.verdicts import dismissed_checks
+from frontend import pages
+from frontend.pages import author, whole_number
+from review import decisions, desk, oversight, queues, team
+
+
+def questions(request: HttpRequest) -> HttpResponse:
+    asked = oversight.questions(visible_to(request.user)).select_related("author", "collection")
+    return render(request, "team/questions.html", {"page": pages.page_of(request, asked)})
+
+
+def disagreements(request: HttpRequest) -> HttpResponse:
+    seconds = oversight.disagreements(visible_to(request.user))
+    page = pages.page_of(request, seconds.select_related("author", "first__author", "collection"))
+    return render(request, "team/disagreements.html", {"page": page})
+
+
+def collections(request: HttpRequest) -> HttpResponse:
+    held = pages.visible_recordings(request).values("session__collection")
+    shown = visible_to(request.user).filter(pk__in=held).select_related("archive")
+    page = pages.page_of(request, shown.annotate(people=Count("grants", distinct=True)))
+    return render(request, "team/collections.html", {"page": page})
+
+
+def collection(request: HttpRequest, pk: int) -> HttpResponse:
+    role = Role.STEWARD if request.method == "POST" else Role.VIEWER
+    found = get_object_or_404(visible_to(request.user, role), pk=pk)
+    if request.method == "POST":
+        with pages.telling_why_not(request):
+            messages.success(request, _change(request, found))
+        return redirect("collection", pk)
+
+    dismissed = dismissed_checks([pk])[pk]
+    agreed, kappa = oversight.agreement(found)
+    context = {
+        "collection": found,
+        "can_steward": has_role(request.user, found, Role.STEWARD),
+        "roles": team.roles_given_by(author(request), found),
+        "grants": found.grants.select_related("user").order_by("-role", "pk"),
+        "invitations": team.pending(found),
+        "checks": [(check, name in dismissed) for name, check in CHECKS.items()],
+        "agreed": agreed,
+        "kappa": kappa,
+        "audits": [oversight.findings(audit) for audit in found.audits.order_by("-pk")[:10]],
+    }
+    return render(request, "team/collection.html", context)
+
+
+def _change(request: HttpRequest, found: Collection) -> str:
+    form, user = request.POST, author(request)
+    match form.get("do"):
+        case "invite":
+            token = team.invite(found, whole_number(form.get("role")), user)
+            link = request.build_absolute_uri(reverse("join", args=[token]))
+            return f"Send this link. It works once, for a week, and is not shown again: {link}"
+        case "revoke":
+            team.revoke(get_object_or_404(found.grants, pk=whole_number(form.get("id"))), user)
+        case "withdraw":
+            team.revoke(get_object_or_404(found.invitations, pk=whole_number(form.get("id"))), user)
+        case "single" | "double":
+            oversight.set_double_review(found, form["do"] == "double")
+        case "dismiss" | "restore":
+            with desk.acting(user, "Changed a check") as action:
+                decisions.dismiss_check(
+                    action, found, form.get("check", ""), form["do"] == "dismiss"
+                )
+        case "audit":
+            queue = queues.TIERS if form.get("of") == "tiers" else queues.SEGMENTS
+            oversight.start_audit(found, queue, whole_number(form.get("size")))
+    return "Saved."
