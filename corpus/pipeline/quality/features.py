@@ -63,7 +63,8 @@ def features(excerpt: Excerpt) -> Grid:
 def spectrogram(samples: Samples) -> Grid:
     """Power in each bin, for an even number of frames, since the network takes them in pairs."""
     frames = sliding_window_view(samples, FRAME)[::HOP][: _frame_count(samples)]
-    power: Grid = np.square(np.abs(np.fft.rfft(frames * _TAPER)), dtype=np.float32)
+    spectra = np.fft.rfft(frames * _TAPER, norm="ortho")  # unscaled, numpy takes twice as long
+    power: Grid = np.square(spectra.real) + np.square(spectra.imag)
     return power
 
 

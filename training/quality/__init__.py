@@ -1,0 +1,1 @@
+"""Fits the SNR and C50 network to speech in simulated rooms and noises."""
