@@ -7,11 +7,12 @@ from pathlib import Path
 from corpus.pipeline.spans import Span
 from corpus.pipeline.text import nfc
 from corpus.pipeline.write_back.aside import set_aside
+from corpus.pipeline.write_back.collisions import settle
 from corpus.pipeline.write_back.graph import Graph
 from corpus.pipeline.write_back.lines import Correction, Line
 from corpus.pipeline.write_back.markup import Markup
 from corpus.pipeline.write_back.moves import carry_out
-from corpus.pipeline.write_back.plans import Planner, settle
+from corpus.pipeline.write_back.plans import Planner
 from corpus.pipeline.write_back.reshaping import rewrite
 from corpus.pipeline.write_back.saving import save
 from corpus.pipeline.write_back.sources import Source, Sources

@@ -49,6 +49,7 @@ class Tier:
     parent: "Tier | None" = None
     controlled: bool = False
     is_added: bool = False
+    has_parts: bool = False  # some tiers are typed as subdivisions, yet hold whole lines
     nodes: "list[Node]" = field(default_factory=list)  # as the file had them, in order of time
     units: "list[list[Node]]" = field(default_factory=list)  # the nodes that are read as one
 
@@ -187,6 +188,7 @@ class Graph:
             self._link_by_time(tier, parent)
         elif parent:
             _link_by_reference(tier, parent)
+            tier.has_parts = any(len(each.children.get(tier, ())) > 1 for each in parent.nodes)
 
     def _slot(self, name: str) -> Slot:
         return self._slots.setdefault(name, Slot(None, name))

@@ -3,8 +3,10 @@
 from corpus.pipeline.spans import Span
 from corpus.pipeline.write_back.fitting import close_gaps, fit
 from corpus.pipeline.write_back.graph import Graph, Kind, Node, Slot, Tier
+from corpus.pipeline.write_back.pauses import give_way
 from corpus.pipeline.write_back.plans import Plan
 from corpus.pipeline.write_back.reshaping import reshape
+from corpus.pipeline.write_back.timeline import Timeline
 
 _Groups = dict[tuple[Node, Tier], None]  # an ordered set of parents' children on a tier
 
@@ -26,6 +28,11 @@ def carry_out(graph: Graph, plans: list[Plan]) -> None:
         if tier.kind is Kind.TIME_PARTS:
             close_gaps(parent, tier)
     graph.changed += placed + [parent for parent, _ in groups]
+
+    tops = Timeline((top.span, top) for top in dict.fromkeys(each.top for each in placed))
+    for pause in dict.fromkeys(node for plan in plans for node in plan.displaced):
+        lines = [top for top in tops.overlapping(pause.span) if top.tier is pause.tier]
+        give_way(graph, pause, lines)
 
 
 def _corrected(graph: Graph, plan: Plan) -> list[Node]:

@@ -68,7 +68,7 @@ def _undivided(holders: list[Node], path: list[Tier]) -> list[Tier]:
     def is_single(tier: Tier) -> bool:
         steps = path[1 : path.index(tier) + 1]
         one_each = all(len(holder.below(steps)) <= 1 for holder in holders)
-        return one_each and tier.kind is not Kind.SYMBOLIC_PARTS
+        return one_each and not (tier.kind is Kind.SYMBOLIC_PARTS and tier.has_parts)
 
     return list(takewhile(is_single, path))
 
