@@ -4,7 +4,8 @@
 
 DATA_FOLDER holds `archive/`, `diarization/` and `truth/mboshi/`. Its speech is put in rooms from
 pyroomacoustics or measured responses, with babble of its meetings, plain noise or recorded noise.
-The speech has some noise and room of its own, which the truth here does not count.
+The speech has some noise and room of its own, which the truth here does not count. So speech
+that is dry, by how fast it can fall silent, is also reported apart.
 """
 
 import argparse
@@ -30,6 +31,7 @@ from corpus.pipeline.quality.features import RATE
 from corpus.pipeline.quality.settings import QualitySettings
 from corpus.pipeline.quality.verdict import Quality, judge, overall
 from corpus.pipeline.spans import Span
+from training.quality.material import is_dry
 from training.quality.rooms import clarity
 from training.quality.signals import Wave, convolved, filtered, frequencies, log_uniform, unit
 
@@ -70,21 +72,28 @@ def part(wave: Wave, span: Span) -> Wave:
     return wave[span.start * RATE // 1000 : span.end * RATE // 1000]
 
 
+def name_of(path: Path) -> tuple[str, str]:
+    return path.parent.name, path.stem
+
+
 def recordings(data: Path) -> list[Recording]:
     utterances = defaultdict(list)
     with (data / "truth/mboshi/segments.csv").open(encoding="utf-8", newline="") as sheet:
         for row in csv.DictReader(sheet):
             times = (round(1000 * float(row[column])) for column in ("start", "end"))
-            utterances[Path(row["audio"]).stem].append(Span(*times))
+            utterances["mboshi", Path(row["audio"]).stem].append(Span(*times))
 
     for path in [*data.glob("truth/mboshi/*.rttm"), *data.glob("diarization/*.rttm")]:
         for line in path.read_text(encoding="utf-8").splitlines():
             start, length = (round(1000 * float(field)) for field in line.split()[3:5])
-            utterances[path.stem] += [Span(start, start + length)] * (length > 300)
+            if length > 300:
+                utterances[name_of(path)].append(Span(start, start + length))
 
     paths = sorted([*data.glob("archive/*/*"), *data.glob("diarization/*")])
     sounds = [path for path in paths if path.suffix in (".wav", ".flac", ".ogg")]
-    return [Recording(path, sorted(utterances[path.stem]) or stretches(path)) for path in sounds]
+    return [
+        Recording(path, sorted(utterances[name_of(path)]) or stretches(path)) for path in sounds
+    ]
 
 
 def stretches(path: Path) -> list[Span]:
@@ -176,8 +185,8 @@ def simulate(options: argparse.Namespace, scratch: Path) -> Iterator[list[Result
     makers = noise_makers(random, options.data, options.noises)
 
     # Not the meetings, or the un-annotated Mboshi, which hold added noise and overlaps.
-    unlisted = {path.stem for path in options.data.rglob("*.rttm")}
-    clean = [each for each in recordings(options.data) if each.path.stem not in unlisted]
+    unlisted = {name_of(path) for path in options.data.rglob("*.rttm")}
+    clean = [each for each in recordings(options.data) if name_of(each.path) not in unlisted]
     waves = [read(each.path) for each in clean]
 
     for _ in range(options.recordings):
@@ -201,7 +210,9 @@ def simulate(options: argparse.Namespace, scratch: Path) -> Iterator[list[Result
         soundfile.write(scratch / "mix.wav", mix, RATE)
         found, _ = estimated(Recording(scratch / "mix.wav", spans), scratch)
 
-        kinds, c50 = (clean[index].path.parent.name, room, noise), clarity(response)
+        dryness = np.mean([is_dry(part(dry, span)) for span in spans])
+        voice = "dry" if dryness > 0.5 else "with a room of its own"
+        kinds, c50 = (voice, room, noise), clarity(response)
         snrs = [20 * np.log10(part(speech, span).std() / part(added, span).std()) for span in spans]
         yield [
             Result(*kinds, Quality(snr, c50), quality, by_percentiles(part(mix, span)))

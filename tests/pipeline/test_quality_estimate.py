@@ -106,14 +106,18 @@ def test_odd_sounds_get_figures_in_range(heard, sound):
     assert np.all((np.array(found) >= -15) & (np.array(found) <= 35))
 
 
+def test_a_short_clip_is_heard_whole():
+    assert pieces(Span(100, 5100)) == [Span(100, 5100)]
+
+
 def test_a_long_clip_is_sampled_evenly():
     starts = [57_500, 177_500, 297_500, 417_500, 537_500]
     assert pieces(Span(0, 600_000)) == [Span(start, start + 5000) for start in starts]
 
 
 @given(st.integers(0, 10**7), st.integers(1, 600_000))
-def test_pieces_lie_apart_in_the_clip_and_cover_up_to_25_seconds(start, length):
+def test_pieces_lie_apart_in_the_clip_and_cover_half_of_it_up_to_25_seconds(start, length):
     found = pieces(Span(start, start + length))
     assert start <= found[0].start and found[-1].end <= start + length
     assert all(before.end <= after.start for before, after in pairwise(found))
-    assert 0 <= min(length, 25_000) - sum(piece.length for piece in found) < 5
+    assert min(length / 2, 25_000) <= sum(piece.length for piece in found) <= 25_000

@@ -90,7 +90,7 @@ def _loss(network: Network, batch: Batch) -> Tensor:
     truth = batch.ratios.float()
     misses = ratios - truth.clamp(-1.5, 4)
     is_past = ((truth < -1.5) & (misses < 0)) | ((truth > 4) & (misses > 0))
-    return errors.abs().sum(1).mean() / 10 + 1.5 * (misses.abs() * ~is_past).mean()
+    return torch.mean(errors.abs().sum(1)) / 10 + 1.5 * torch.mean(misses.abs() * ~is_past)
 
 
 def _errors(network: Network, some: Sequence[Batch]) -> str:

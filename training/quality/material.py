@@ -115,19 +115,28 @@ def _espeak(random: Generator) -> Wave:
     return _decoded(io.BytesIO(subprocess.run(command, capture_output=True, check=True).stdout))
 
 
+def is_dry(wave: Wave) -> bool:
+    """Whether a loud sound ever falls by 16 dB in 50 ms, which an audible room prevents."""
+    if len(wave) < 30 * _STEP:
+        return False
+
+    levels = _levels(wave)
+    return bool((levels[:-5] - levels[5:])[levels[:-5] > -15].max(initial=0) >= 16)
+
+
 def _utterances(recordings: Iterable[Wave]) -> list[Wave]:
-    """Without the silence around them, and only those that fall silent as fast as dry speech."""
+    """The dry ones, without the silence around them."""
     kept = []
-    for wave in recordings:
-        if len(wave) < 30 * _STEP:
-            continue
-
-        steps = wave[: len(wave) // _STEP * _STEP].reshape(-1, _STEP)
-        levels = 10 * np.log10(steps.var(axis=1) + 1e-12)
-        levels -= levels.max()
-        if (levels[:-5] - levels[5:])[levels[:-5] > -15].max(initial=0) < 16:  # dB in 50 ms
-            continue
-
-        heard = np.flatnonzero(levels > -35)
-        kept.append(unit(steps[max(heard[0] - 2, 0) : heard[-1] + 5].ravel()))
+    for wave in filter(is_dry, recordings):
+        heard = np.flatnonzero(_levels(wave) > -35)
+        first, last = max(heard[0] - 2, 0), min(heard[-1] + 5, len(wave) // _STEP)
+        kept.append(unit(wave[first * _STEP : last * _STEP]))
     return kept
+
+
+def _levels(wave: Wave) -> Wave:
+    """Of each step, in dB from the loudest."""
+    steps = wave[: len(wave) // _STEP * _STEP].reshape(-1, _STEP)
+    levels: Wave = 10 * np.log10(steps.var(axis=1) + 1e-12)
+    levels -= levels.max()
+    return levels

@@ -20,7 +20,8 @@ _SHORTEST_EXCERPT_MS = 2000
 _LONGEST_PIECE_MS = 5000
 LOWEST_DB, HIGHEST_DB = -15.0, 35.0
 
-_MOST_PIECES = 5  # of one clip
+_MS_FOR_A_PIECE = 10_000  # rooms and noises change slowly, so half of a long clip is enough
+_MOST_PIECES = 5
 
 
 def estimate(
@@ -40,8 +41,8 @@ def _of_clip(source: Source, span: Span, channel: int | None) -> Quality:
 
 
 def pieces(span: Span) -> list[Span]:
-    """All of a clip in equal parts, or of a long one, the middle of each of a few parts."""
-    count = min(max(1, -(-span.length // _LONGEST_PIECE_MS)), _MOST_PIECES)
+    """All of a short clip. Of a longer one, the middle of each of a few equal parts."""
+    count = min(max(1, -(-span.length // _MS_FOR_A_PIECE)), _MOST_PIECES)
     length = min(span.length // count, _LONGEST_PIECE_MS)
     first = span.start + (span.length // count - length) // 2
     starts = [first + index * span.length // count for index in range(count)]

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from corpus.pipeline.audio.samples import Samples
@@ -11,7 +10,8 @@ from corpus.pipeline.audio.samples import Samples
 Grid = NDArray[np.float32]  # a row for each frame
 
 RATE = 16_000
-FRAME, HOP = 512, 256  # samples
+HOP = 256  # samples
+FRAME = 2 * HOP
 
 BANDS = 40
 BANDS_IN_GROUP = 5
@@ -62,8 +62,11 @@ def features(excerpt: Excerpt) -> Grid:
 
 def spectrogram(samples: Samples) -> Grid:
     """Power in each bin, for an even number of frames, since the network takes them in pairs."""
-    frames = sliding_window_view(samples, FRAME)[::HOP][: _frame_count(samples)]
-    spectra = np.fft.rfft(frames * _TAPER, norm="ortho")  # unscaled, numpy takes twice as long
+    halves = samples[: (_frame_count(samples) + 1) * HOP].reshape(-1, HOP)
+    frames = np.concatenate([halves[:-1], halves[1:]], axis=1)
+    frames *= _TAPER
+
+    spectra = np.fft.rfft(frames, norm="ortho")  # unscaled, numpy takes twice as long
     power: Grid = np.square(spectra.real) + np.square(spectra.imag)
     return power
 

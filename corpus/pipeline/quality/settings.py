@@ -9,6 +9,6 @@ Error = Annotated[float, Meta(ge=0, le=100)]
 class QualitySettings(Struct, frozen=True, forbid_unknown_fields=True):
     min_snr_db: Threshold = 0.0
     min_c50_db: Threshold = 0.0
-    # The estimator's mean errors, rounded up. Closer than this to a threshold, a person decides.
+    # Mean errors for a recording, rounded up. Closer than this to a threshold, a person decides.
     snr_error_db: Error = 3.0
     c50_error_db: Error = 4.0
