@@ -14,7 +14,6 @@ import gc
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from math import sqrt
 from pathlib import Path
 from statistics import median_low
 
@@ -22,6 +21,7 @@ import pympi
 from msgspec.structs import replace
 
 from corpus.pipeline.annotations.read import SUFFIXES, read_annotations
+from corpus.pipeline.proportions import wilson
 from corpus.pipeline.text import nfc
 from corpus.pipeline.tiers.candidates import candidates
 from corpus.pipeline.tiers.choice import judge_collection
@@ -172,10 +172,7 @@ def share(count: int, total: int) -> str:
     if not total:
         return "0/0"
 
-    z = 1.96
-    centre = (count + z**2 / 2) / (total + z**2)
-    radius = z * sqrt(count * (total - count) / total + z**2 / 4) / (total + z**2)
-    low, high = max(0, centre - radius), centre + radius
+    low, high = wilson(count, total)
     return f"{count}/{total} = {count / total:.1%} ({low:.1%} to {high:.1%})"
 
 

@@ -1,12 +1,14 @@
 """Template filters, available on every page."""
 
 import unicodedata
+from collections.abc import Iterable
 
 from django import template
 from django.urls import reverse
 
 from corpus.pipeline import wording
 from corpus.pipeline.reasons import Reason
+from corpus.pipeline.spans import Span
 
 register = template.Library()
 register.filter(wording.clock)
@@ -44,3 +46,8 @@ def seconds(ms: int) -> str:
 def on_a_base(letter: str) -> str:
     """A combining mark is shown on a dotted circle."""
     return f"◌{letter}" if unicodedata.category(letter[0]).startswith("M") else letter
+
+
+@register.filter
+def as_pairs(spans: Iterable[Span]) -> str:
+    return " ".join(f"{start},{end}" for start, end in spans)

@@ -104,6 +104,19 @@ RECORDINGS = (
         Script(lines=10, words=(3, 5), is_evenly_spaced=True),
     ),
     Recording(
+        "basque/eu03.opus",
+        "Interview",
+        "The same layout as eu02, so that one decision settles both.",
+        (OPAQUE,),
+        Script(lines=8, words=(3, 5), is_evenly_spaced=True),
+    ),
+    Recording(
+        "basque/eu04.opus",
+        "Narrative",
+        "Untranscribed, and nearly too noisy to use.",
+        script=Script(noise=0.055),
+    ),
+    Recording(
         "gaelic/gd01.mp3",
         "Narrative",
         "Two versions of one ELAN file, which differ in two lines. gd01.eaf is right.",

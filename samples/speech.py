@@ -51,6 +51,7 @@ class Script:
     lead_ms: int = 600
     interrupts: int | None = None  # the line that starts before the one before it ends
     is_evenly_spaced: bool = False
+    noise: float = _ROOM_NOISE
 
 
 def perform(language: str, script: Script, seed: str) -> tuple[Samples, list[Line]]:
@@ -72,7 +73,7 @@ def perform(language: str, script: Script, seed: str) -> tuple[Samples, list[Lin
         start += length if script.is_evenly_spaced else length + pause
 
     noise = np.random.default_rng(random.getrandbits(32))
-    sound = noise.normal(0, _ROOM_NOISE, (lines[-1].span.end + 800) * RATE // 1000)
+    sound = noise.normal(0, script.noise, (lines[-1].span.end + 800) * RATE // 1000)
     for line, clip in zip(lines, clips, strict=True):
         first = (line.span.start + 40) * RATE // 1000
         sound[first : first + len(clip)] += 0.6 * clip

@@ -57,7 +57,3 @@ class Timeline:
         edges = [span.start, *chain(*self.within(span)), span.end]
         pairs = zip(edges[::2], edges[1::2], strict=True)
         return [Span(start, end) for start, end in pairs if start < end]
-
-
-def gaps(spans: Iterable[Span], whole: Span) -> list[Span]:
-    return Timeline(spans).gaps(whole)

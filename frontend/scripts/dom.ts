@@ -15,3 +15,7 @@ export function parts<Part extends HTMLElement>(scope: ParentNode, selector: str
 export function parsed(html: string): Document {
   return new DOMParser().parseFromString(html, "text/html");
 }
+
+export function pause(ms: number): Promise<void> {
+  return new Promise((resume) => setTimeout(resume, ms));
+}

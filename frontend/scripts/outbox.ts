@@ -1,6 +1,6 @@
 /** Answers on their way to the server. They are sent in order, and kept until it has them. */
 
-import { part } from "./dom";
+import { part, pause } from "./dom";
 import { forget, recall, remember } from "./drafts";
 
 const RETRY_MS = 2000;
@@ -21,9 +21,8 @@ export class Outbox {
     return recall<Letter[]>("outbox") ?? [];
   }
 
-  post(letter: Letter): void {
+  add(letter: Letter): void {
     remember("outbox", [...this.letters, letter]);
-    void this.send();
   }
 
   /** Resolves when all are sent: false if any was refused. */
@@ -39,7 +38,7 @@ export class Outbox {
       if (!reply) {
         const count = this.letters.length;
         tell(`Not saved yet: ${count} ${count === 1 ? "answer is" : "answers are"} kept here until Tiercel answers.`, true);
-        await new Promise((resume) => setTimeout(resume, RETRY_MS));
+        await pause(RETRY_MS);
         continue;
       }
 

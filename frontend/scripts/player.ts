@@ -5,7 +5,7 @@
 
 import { part, parts } from "./dom";
 import { Recording, type Stretch, stretchOf } from "./recording";
-import { applyOptions, load, options, play, sound } from "./sound";
+import { applyOptions, load, onPlayOrPause, options, play, sound } from "./sound";
 import { drawSpectrogram, Waveform } from "./waveform";
 
 type Option = keyof typeof options;
@@ -42,9 +42,7 @@ export class Player {
 
     const { signal } = this.listening;
     scope.addEventListener("click", (event) => this.onClick(event.target as HTMLElement), { signal });
-    for (const name of ["play", "pause"]) {
-      sound.addEventListener(name, () => this.showPlaying(), { signal });
-    }
+    onPlayOrPause(() => this.showPlaying(), signal);
 
     const drawn = this.select(this.stretch, this.lines[0] ?? null);
     this.ready = Promise.all([drawn, this.drawOutline(), isFirst && this.prepare(this.stretch)]);

@@ -1,6 +1,7 @@
 /** A recording's audio and peaks, as the server cuts them. The latest few are kept. */
 
 import { part } from "./dom";
+import { loadAhead } from "./sound";
 
 const KEPT = 24;
 const MARGIN_MS = 2000;
@@ -75,7 +76,8 @@ export class Recording {
 
   async fetchAhead(): Promise<void> {
     const { opening } = this;
-    await Promise.allSettled([this.audio(opening), this.peaks(this.around(opening)), this.peaks()]);
+    const audio = this.audio(opening).then(loadAhead);
+    await Promise.allSettled([audio, this.peaks(this.around(opening)), this.peaks()]);
   }
 }
 

@@ -1,11 +1,14 @@
 /** Moves from item to item without a page load: the next one is fetched while this one is heard. */
 
-import { parsed, part, parts } from "./dom";
+import { parsed, part, parts, pause } from "./dom";
 import { keepField } from "./drafts";
 import { Editor } from "./editor";
 import { Outbox, tell } from "./outbox";
 import { Player } from "./player";
 import { Recording } from "./recording";
+
+const MOST_DRAWING_MS = 500;
+const FRAMES_MS = 35;
 
 interface Page {
   document: Document;
@@ -23,7 +26,6 @@ export class Workbench {
     document.addEventListener("submit", (event) => void this.onSubmit(event));
 
     void this.wake(false);
-    void (this.outbox.letters.length && this.outbox.send());
   }
 
   private get bench(): HTMLElement | null {
@@ -43,17 +45,22 @@ export class Workbench {
       keepField(field, `${item} ${field.name}`);
     }
 
+    // Saving and fetching ahead wait for the drawing, which they would only slow down.
     const bench = this.bench;
-    this.ahead = this.fetchNext();
-    await Promise.all(players.map((player) => player.ready));
+    const ready = Promise.all(players.map((player) => player.ready));
+    const drawn = Promise.race([ready, pause(MOST_DRAWING_MS)]).then(() => pause(FRAMES_MS));
+    this.ahead = drawn.then(() => this.fetchNext(bench));
+    void this.ahead.then(() => this.outbox.send());
+
+    await ready;
     bench?.setAttribute("data-ready", "");
     if (plays && bench === this.bench) {
       first?.scope.querySelector<HTMLElement>("button[data-start]")?.click();
     }
   }
 
-  private async fetchNext(): Promise<Page | null> {
-    const { item, next } = this.bench?.dataset ?? {};
+  private async fetchNext(bench: HTMLElement | null): Promise<Page | null> {
+    const { item, next } = bench?.dataset ?? {};
     if (!item || !next || !document.querySelector("[data-answer]")) {
       return null;
     }
@@ -68,9 +75,8 @@ export class Workbench {
     if (!response || !page?.querySelector("[data-item]")) {
       return null;
     }
-    for (const scope of parts(page, "[data-listen]")) {
-      void new Recording(scope).fetchAhead();
-    }
+    const scope = page.querySelector<HTMLElement>("[data-listen]");
+    void (scope && new Recording(scope).fetchAhead());
     return { document: page, address: response.url };
   }
 
@@ -102,9 +108,10 @@ export class Workbench {
 
     // Skipping or asking does not save the editor's parts, so they stay as a draft.
     const draft = { ask: "comment", skip: "" }[fields.get("do") ?? ""] ?? "parts";
-    this.outbox.post({ item, address, body: fields.toString(), draft: `${item} ${draft}` });
+    this.outbox.add({ item, address, body: fields.toString(), draft: `${item} ${draft}` });
 
-    const page = await this.ahead;
+    // A decision for a whole layout may have settled the item that was fetched ahead.
+    const page = fields.has("everywhere") ? null : await this.ahead;
     if (bench !== this.bench) {
       return; // it was refused already
     }

@@ -73,9 +73,10 @@ def test_only_the_planted_files_fail_to_pair(pairings):
     }
 
 
-def test_three_tiers_wait_for_a_person(verdicts):
+def test_four_tiers_wait_for_a_person(verdicts):
     assert {(path, own.name) for path, own in verdicts if own.decision == "review"} == {
         ("basque/eu02.eaf", "Tier 1"),
+        ("basque/eu03.eaf", "Tier 1"),
         ("saami/smj02.eaf", "default"),
         ("uyghur/ug03.eaf", "English"),
     }

@@ -9,8 +9,8 @@ from tests.builders.archive import LINES, released
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 LISTS = ["Recordings", "Collections", "Tiers", "Segments", "Pairings", "Versions", "Languages"]
-LISTS += ["Metadata", "Releases"]
-OTHER_PAGES = ["Overview", "Quality", "Questions", "Disagreements", "Terms", "Files", "Jobs"]
+LISTS += ["Quality", "Metadata", "Releases"]
+OTHER_PAGES = ["Overview", "Questions", "Disagreements", "Terms", "Files", "Jobs"]
 AWKWARD = "<b>ngá̰̂</b> שלום ʔɨ˥˩"
 
 
@@ -90,10 +90,12 @@ def test_a_person_hears_a_tier_decides_and_finds_it_in_the_next_release(opened, 
 
     press(page, "g")
     expect(page.locator("[data-spectrogram] canvas").last).to_be_visible()
+    press(page, "o")
     decide(page, "a")
+    expect(page.locator("header")).not_to_contain_text("basque")
     rebuild(page)
 
-    expect(page.get_by_role("row").filter(has_text="accept")).to_have_count(1)
+    expect(page.get_by_role("row").filter(has_text="accept")).to_have_count(2)
     added = {row["audio"]["bytes"]: row["text"] for row in released(out) if row["id"] not in before}
     assert added[sound] == text
 
@@ -101,7 +103,7 @@ def test_a_person_hears_a_tier_decides_and_finds_it_in_the_next_release(opened, 
 def test_every_other_queue_can_be_settled(opened, demo, home):
     out, page = home / "demo" / "release", opened(demo)
 
-    for queue, key in [("Segments", "a"), ("Versions", "1"), ("Pairings", "1")]:
+    for queue, key in [("Segments", "a"), ("Versions", "1"), ("Pairings", "1"), ("Quality", "a")]:
         begin(page, queue)
         decide(page, key)
 
@@ -123,7 +125,7 @@ def test_every_other_queue_can_be_settled(opened, demo, home):
     rows = released(out)
     last = {row["source"]: row for row in rows}
     assert [row["source"] for row in rows if row["checked"]] == ["oromo/om01.mp3"]
-    assert "basque/day1/eu01.opus" in last
+    assert {"basque/day1/eu01.opus", "basque/eu04.opus"} <= last.keys()
     assert last["quechua/qu01.mp3"]["language"] == "quz"
     assert last["oromo/om02.opus"]["access"] == "user"
     assert last["uyghur/ug02.opus"]["licence"] == "a joint licence?"
@@ -249,7 +251,7 @@ def test_every_page_is_accessible_and_fits_its_screen(opened, demo, scheme, widt
 
     press(page, "?")
     audit()
-    for path in ("review/quality/1/", "join/lapsed/", "sign-in/", "nowhere/"):
+    for path in ("join/lapsed/", "sign-in/", "nowhere/"):
         page.goto(demo.partition("sign-in")[0] + path)
         audit()
 
