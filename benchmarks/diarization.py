@@ -164,7 +164,7 @@ def scores(peer: Path, tests: list[Recording], found: Sequence[Sequence[Turn]]) 
     """For each recording and measure, a numerator and a denominator."""
 
     def rows(turns: Sequence[Turn]) -> list[tuple[float, float, int]]:
-        return [(span.start / 1000, span.end / 1000, speaker) for span, speaker in turns]
+        return [(span.start / 1000, span.end / 1000, speaker) for span, speaker, _ in turns]
 
     both = list(zip(tests, found, strict=True))
     pairs = [(rows(test.truth), rows(turns), test.duration_ms / 1000) for test, turns in both]
@@ -179,7 +179,7 @@ def clip_scores(test: Recording, turns: Sequence[Turn]) -> list[tuple[int, int]]
     also counts another voice that speaks at the same time, as in the overlaps that clips keep.
     """
     speaks = np.zeros((max(turn.speaker for turn in test.truth) + 1, test.duration_ms), bool)
-    for span, speaker in test.truth:
+    for span, speaker, _ in test.truth:
         speaks[speaker, span.start : span.end] = True
 
     with open_audio(test.wav, probe(test.wav), test.wav) as source:
@@ -201,10 +201,11 @@ def clip_scores(test: Recording, turns: Sequence[Turn]) -> list[tuple[int, int]]
 
 def report(name: str, tests: list[Recording], fractions: NDArray[Any]) -> None:
     groups = np.array([test.group for test in tests])
-    held_out = np.array([test.wav.stem not in TUNED_ON for test in tests])
+    others = np.array([test.wav.stem not in TUNED_ON for test in tests])
     subsets = {"all but the noisy one": groups != "noisy", "noisy": groups == "noisy"}
+    subsets["pyannote's sample"] = np.array([test.wav.stem == "sample" for test in tests])
     for group in ("Mboshi", "meetings"):
-        subsets |= {group: groups == group, f"{group}, held out": (groups == group) & held_out}
+        subsets |= {group: groups == group, f"{group}, others": (groups == group) & others}
 
     for subset, chosen in subsets.items():
         part, whole = fractions[chosen].sum(axis=0).T

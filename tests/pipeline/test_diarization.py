@@ -8,6 +8,7 @@ import soxr
 from corpus.pipeline.diarization import embedding
 from corpus.pipeline.diarization.diarize import diarize
 from corpus.pipeline.diarization.settings import DiarizationSettings
+from corpus.pipeline.diarization.timbre import timbres
 from corpus.pipeline.networks.store import SEGMENTATION, fetch
 from corpus.pipeline.spans import Span
 from tests.builders.sound import RATE, noise, opened, speech, tone, write_sound
@@ -51,11 +52,12 @@ def edges(diarization):
     return [time for turn in diarization.turns for time in turn.span]
 
 
-def test_unlinked_turns_each_have_their_own_speaker(diarized):
+def test_without_embeddings_a_voice_that_returns_after_a_long_pause_is_doubtful(diarized):
     found = diarized(TALK)
 
     assert edges(found) == pytest.approx(EDGES, abs=200)
-    assert [turn.speaker for turn in found.turns] == [0, 1, 2]
+    assert [turn.speaker for turn in found.turns] == [0, 0, 0]
+    assert [turn.doubtful for turn in found.turns[:2]] == [False, True]
     assert not found.linked
 
 
@@ -92,6 +94,17 @@ def test_music_gives_no_turns_unless_it_is_let_in(diarized):
     music = organ(seed=6)
     assert diarized(music).turns == ()
     assert diarized(music, voice_probability=0).turns != ()
+
+
+def test_timbre_tells_a_muffled_voice_from_a_clear_one_whatever_the_level(tmp_path):
+    muffled = np.convolve(speech(3), np.ones(12) / 12, "same")
+    spans = [Span(start, start + 3000) for start in (0, 3000, 6000)]
+    sound = np.concatenate([speech(3), speech(3) / 10, muffled])
+    with opened(write_sound(tmp_path / "a.wav", sound, RATE, "PCM_24")) as source:
+        clear, faint, dull = timbres(source, spans)
+
+    assert ((clear - faint) ** 2).sum() < 0.1
+    assert ((clear - dull) ** 2).sum() > DiarizationSettings().same_clip_distance
 
 
 def test_vectors_come_back_in_the_order_asked_for(tmp_path, spectral_network):

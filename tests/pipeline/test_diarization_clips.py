@@ -11,7 +11,7 @@ from corpus.pipeline.spans import Span, covered
 
 def pieces(*turns, speech=(), avoid=()):
     return single_speaker_clips(
-        [Turn(Span(start, end), speaker) for start, end, speaker in turns],
+        [Turn(Span(start, end), *who) for start, end, *who in turns],
         lambda _: [Span(*span) for span in speech],
         ClipSettings(),
         [Span(*span) for span in avoid],
@@ -54,6 +54,13 @@ def test_brief_overlaps_by_two_people_add_up_when_they_touch():
 )
 def test_a_speakers_turns_merge_across_short_empty_gaps(turns, expected):
     assert clips(*turns) == expected
+
+
+def test_a_doubtful_turn_starts_a_new_clip_of_the_same_speaker():
+    assert pieces((0, 1000, 0), (1200, 2000, 0, True), (2200, 3000, 0)) == [
+        Piece(Span(0, 1000), 0, 0, ""),
+        Piece(Span(1200, 3000), 0, 0, ""),
+    ]
 
 
 def test_a_turn_of_300_ms_is_dropped():

@@ -6,7 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus.pipeline.diarization.features import filterbank
+from corpus.pipeline.diarization.guessing import doubtful, guess
 from corpus.pipeline.diarization.linking import link
+from corpus.pipeline.diarization.pauses import without_pauses
 from corpus.pipeline.diarization.segmentation import FRAMES, VOICES, Windows, frame_time
 from corpus.pipeline.diarization.settings import DiarizationSettings
 from corpus.pipeline.diarization.stitching import Run, stitch
@@ -25,7 +27,7 @@ def windows(*runs, count=4):
 
     starts = [STEP * index for index in range(count)]
     heard = [np.roll(truth[:, at : at + FRAMES], index, 0) for index, at in enumerate(starts)]
-    return Windows(starts, np.stack(heard))
+    return Windows(starts, np.stack(heard), np.ones(truth.shape[1], np.float32))
 
 
 def linked(found, people, noise=1.1):
@@ -34,6 +36,11 @@ def linked(found, people, noise=1.1):
     vectors = random.normal(size=(20, 192))[people] + random.normal(0, noise, (len(people), 192))
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     return link(found, lambda _: vectors.astype(np.float32), SETTINGS)
+
+
+def timbres(people, distance=20, noise=0.4):
+    scatter = np.random.default_rng(0).normal(0, noise, (len(people), 29))
+    return (np.eye(29)[people] * np.sqrt(distance / 2) + scatter).astype(np.float32)
 
 
 def in_turn(count, length=2000):
@@ -65,12 +72,12 @@ def test_a_doubtful_second_voice_counts_as_overlap_but_a_flicker_does_not():
 
 
 def test_a_run_is_cut_where_the_model_wavers():
-    found = stretches(stitch(windows((0, 200, 0), (90, 91, 0, 0.6)), SETTINGS), 4, SETTINGS)
+    found = stretches(stitch(windows((0, 200, 0), (90, 91, 0, 0.6)), SETTINGS), SETTINGS)
     assert [stretch.span.end for stretch in found] == [frame_time(90), frame_time(200)]
 
 
 def test_a_long_run_is_checked_every_four_seconds_but_not_more_than_twice_as_often():
-    found = stretches(stitch(windows((0, 1400, 0)), SETTINGS), 4, SETTINGS)
+    found = stretches(stitch(windows((0, 1400, 0)), SETTINGS), SETTINGS)
     lengths = [stretch.span.length for stretch in found]
 
     assert sum(lengths) == frame_time(1400)
@@ -113,12 +120,44 @@ def test_no_more_than_a_second_of_a_stretch_is_embedded():
 @given(st.lists(st.tuples(st.integers(0, 9000), st.integers(100, 4000)), min_size=1, max_size=12))
 def test_stretches_that_overlap_never_share_a_speaker(times):
     spans = sorted(Span(start, start + length) for start, length in times)
-    speakers = linked([Stretch(span, 0, span) for span in spans], [0] * len(spans))
+    found, people = [Stretch(span, 0, span) for span in spans], [0] * len(spans)
 
-    for (one, first), (other, second) in itertools.combinations(
-        zip(spans, speakers, strict=True), 2
-    ):
-        assert first != second or not one.overlap(other)
+    for speakers in linked(found, people), guess(found, timbres(people), SETTINGS):
+        pairs = itertools.combinations(zip(spans, speakers, strict=True), 2)
+        assert not any(one.overlap(other) for (one, a), (other, b) in pairs if a == b)
+
+
+@pytest.mark.parametrize("shares", [[1], [0.8, 0.2], [0.5, 0.3, 0.2]])
+def test_timbre_finds_how_many_people_speak(shares):
+    people = np.random.default_rng(1).choice(len(shares), 500, p=shares).tolist()
+    assert renumbered(guess(in_turn(500), timbres(people), SETTINGS)) == renumbered(people)
+
+
+@pytest.mark.parametrize(("tracks", "expected"), [([0, 0], [0, 0]), ([0, 1], [0, 1])])
+def test_like_timbres_are_two_people_only_if_the_model_hears_two(tracks, expected):
+    found = [one._replace(track=tracks[index % 2]) for index, one in enumerate(in_turn(20))]
+    alike = timbres([0, 1] * 10, distance=5, noise=0.1)
+    assert renumbered(guess(found, alike, SETTINGS)) == expected * 10
+
+
+def test_a_stretch_is_doubtful_if_its_track_or_its_timbre_is_new():
+    found = [one._replace(track=index // 2) for index, one in enumerate(in_turn(4))]
+    doubts = doubtful(found, [0] * 4, timbres([0, 0, 0, 1]), SETTINGS)
+    assert doubts == [False, False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("background", "expected"),
+    [(0.001, [(5, 100), (120, 197)]), (0.05, [(0, 200)])],
+    ids=["silence", "noise"],
+)
+def test_silence_is_cut_from_a_turns_edges_and_where_it_lasts(background, expected):
+    loudness = np.ones(300, np.float32)
+    for start, end in (0, 5), (50, 60), (100, 120), (197, 300):
+        loudness[start:end] = background
+
+    parts = without_pauses(Span(0, frame_time(200)), loudness, SETTINGS)
+    assert parts == [Span(frame_time(start), frame_time(end)) for start, end in expected]
 
 
 def test_features_equal_kaldis():

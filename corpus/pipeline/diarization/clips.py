@@ -1,6 +1,5 @@
 """From speakers' turns to clips that each hold one speaker."""
 
-import bisect
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -8,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from corpus.pipeline.diarization.settings import ClipSettings
 from corpus.pipeline.diarization.turns import Turn
-from corpus.pipeline.spans import Span, merged
+from corpus.pipeline.spans import Span, Timeline
 
 
 class Piece(NamedTuple):
@@ -20,26 +19,6 @@ class Piece(NamedTuple):
     dropped: Literal["", "overlap", "too_short"]
 
 
-class _Timeline:
-    """Stretches of time, searched by bisection."""
-
-    def __init__(self, spans: Iterable[Span]) -> None:
-        self.spans = merged(span for span in spans if span.length > 0)
-
-    def within(self, span: Span) -> list[Span]:
-        first = bisect.bisect_right(self.spans, span.start, key=lambda own: own.end)
-        last = bisect.bisect_left(self.spans, span.end, key=lambda own: own.start)
-        return [
-            Span(max(own.start, span.start), min(own.end, span.end))
-            for own in self.spans[first:last]
-        ]
-
-    def gaps(self, span: Span) -> list[Span]:
-        edges = [span.start, *itertools.chain(*self.within(span)), span.end]
-        pairs = zip(edges[::2], edges[1::2], strict=True)
-        return [Span(start, end) for start, end in pairs if start < end]
-
-
 def single_speaker_clips(
     turns: Iterable[Turn],
     speech_in: Callable[[Span], Sequence[Span]],
@@ -49,17 +28,20 @@ def single_speaker_clips(
     """Each moment of a speaker's turns, outside `avoid`, is in exactly one of their pieces.
 
     A brief overlap stays in the turns of both speakers. `speech_in` gives the speech in a turn
-    that is too long, in the recording's time.
+    that is too long, in the recording's time. No clip bridges the pause before a doubtful turn.
     """
     spans_of: dict[int, list[Span]] = defaultdict(list)
-    for span, speaker in turns:
+    doubts: dict[int, set[int]] = defaultdict(set)
+    for span, speaker, doubtful in turns:
         spans_of[speaker].append(span)
-    speakers = {speaker: _Timeline(spans) for speaker, spans in spans_of.items()}
+        if doubtful:
+            doubts[speaker].add(span.start)
+    speakers = {speaker: Timeline(spans) for speaker, spans in spans_of.items()}
 
     overlaps = _overlaps(speakers.values())
-    cut = _Timeline(s for s in overlaps.spans if s.length >= _ms(settings.overlap_seconds))
-    avoided = _Timeline(avoid)
-    taken = _Timeline(itertools.chain(avoid, *spans_of.values()))
+    cut = Timeline(s for s in overlaps.spans if s.length >= _ms(settings.overlap_seconds))
+    avoided = Timeline(avoid)
+    taken = Timeline(itertools.chain(avoid, *spans_of.values()))
 
     pieces = []
     for speaker, timeline in speakers.items():
@@ -68,7 +50,7 @@ def single_speaker_clips(
             pieces.append(Piece(span, speaker, span.length, "overlap"))
 
         alone = itertools.chain(*map(cut.gaps, free))
-        for turn in _joined(alone, taken, _ms(settings.merge_gap_seconds)):
+        for turn in _joined(alone, taken, doubts[speaker], _ms(settings.merge_gap_seconds)):
             for span in _split(turn, speech_in, settings):
                 overlap = sum(part.length for part in overlaps.within(span))
                 short = span.length <= _ms(settings.min_seconds)
@@ -76,7 +58,7 @@ def single_speaker_clips(
     return sorted(pieces)
 
 
-def _overlaps(speakers: Iterable[_Timeline]) -> _Timeline:
+def _overlaps(speakers: Iterable[Timeline]) -> Timeline:
     changes: Counter[int] = Counter()
     for timeline in speakers:
         for span in timeline.spans:
@@ -86,14 +68,16 @@ def _overlaps(speakers: Iterable[_Timeline]) -> _Timeline:
     times = sorted(changes)
     voices = itertools.accumulate(changes[time] for time in times)
     stretches = zip(itertools.pairwise(times), voices, strict=False)
-    return _Timeline(Span(*stretch) for stretch, count in stretches if count > 1)
+    return Timeline(Span(*stretch) for stretch, count in stretches if count > 1)
 
 
-def _joined(spans: Iterable[Span], taken: _Timeline, longest_gap: int) -> list[Span]:
+def _joined(
+    spans: Iterable[Span], taken: Timeline, doubts: set[int], longest_gap: int
+) -> list[Span]:
     joined: list[Span] = []
     for span in spans:
         gap = Span(joined[-1].end, span.start) if joined else None
-        if gap and gap.length <= longest_gap and not taken.within(gap):
+        if gap and gap.length <= longest_gap and gap.end not in doubts and not taken.within(gap):
             joined[-1] = Span(joined[-1].start, span.end)
         else:
             joined.append(span)
@@ -104,7 +88,7 @@ def _split(
     turn: Span, speech_in: Callable[[Span], Sequence[Span]], settings: ClipSettings
 ) -> Iterator[Span]:
     longest = _ms(settings.max_seconds)
-    speech = _Timeline(speech_in(turn) if turn.length > longest else ())
+    speech = Timeline(speech_in(turn) if turn.length > longest else ())
 
     waiting = [turn]  # a stack, since a turn of hours could nest deeper than Python's calls may
     while waiting:
@@ -116,7 +100,7 @@ def _split(
             waiting += [Span(time, span.end), Span(span.start, time)]
 
 
-def _cut(span: Span, speech: _Timeline, shortest: int) -> int:
+def _cut(span: Span, speech: Timeline, shortest: int) -> int:
     """Mid-way through the longest silence; else a silence's edge near the middle; else there."""
     middle = _middle(span)
     low, high = span.start + shortest, span.end - shortest

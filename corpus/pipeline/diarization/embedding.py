@@ -28,10 +28,13 @@ def embed(source: Source, model: Path, device: str, threads: int, spans: Sequenc
         return network(np.stack([filterbank(sound) for sound in levelled(sounds)]))
 
     batches = _batches(source, [spans[index] for index in order], _BATCH[device])
-    vectors = np.concatenate(list(fed_ahead(run, batches, device, threads)))[np.argsort(order)]
+    return units(np.concatenate(list(fed_ahead(run, batches, device, threads)))[np.argsort(order)])
+
+
+def units(vectors: Vectors) -> Vectors:
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    units: Vectors = np.nan_to_num(vectors / np.maximum(lengths, 1e-9))
-    return units
+    scaled: Vectors = np.nan_to_num(vectors / np.maximum(lengths, 1e-9))
+    return scaled
 
 
 def _batches(source: Source, spans: Sequence[Span], size: int) -> Iterator[Samples]:

@@ -14,7 +14,7 @@ from corpus.pipeline.spans import Span
 _GRAIN_MS = 250  # samples come in few lengths, so that they can be batched
 _CLEAR_MS = 750  # of one voice alone; a shorter sample can join a speaker but not found one
 _NEAR_MS = 5000  # within which the segmentation model has heard both of two stretches
-_SAME_TRACK, _OTHER_TRACK, _AT_ONCE = 0.1, -0.05, -1.0  # added to their similarity
+_SAME_TRACK, _OTHER_TRACK, _AT_ONCE = 0.05, -0.05, -1.0  # added to their similarity
 _FEWEST_SAMPLES = 3  # that stand as a speaker though they are somewhat like a larger one
 _SOMEWHAT = 0.6  # of the similarity that makes one speaker
 _STRANGER = 0.05  # a voice that is no more like any speaker than this is none of them
@@ -26,17 +26,26 @@ def link(
     settings: DiarizationSettings,
 ) -> list[int]:
     """A speaker for each stretch. Those that overlap get different ones."""
-    vectors = embed([_sample(stretch, settings.sample_seconds) for stretch in stretches])
-    hints = _hints(stretches)
+    vectors = embed([sample(stretch, settings.sample_seconds) for stretch in stretches])
+    hints = hints_between(stretches)
+    groups = _speakers(vectors, clear_ones(stretches), hints, settings.same_speaker_similarity)
+    return assign(stretches, groups, hints, vectors @ group_means(groups, vectors).T)
 
-    clearest = sorted(range(len(stretches)), key=lambda index: -stretches[index].solo.length)
-    clear = sorted(index for index in clearest if stretches[index].solo.length >= _CLEAR_MS)
-    groups = _speakers(vectors, clear or clearest[:1], hints, settings.same_speaker_similarity)
 
-    means = group_means(groups, vectors)
+def clear_ones(stretches: Sequence[Stretch]) -> list[int]:
+    """Those that can found a speaker. There is always one."""
+    lengths = [stretch.solo.length for stretch in stretches]
+    clear = [index for index, length in enumerate(lengths) if length >= _CLEAR_MS]
+    return clear or [lengths.index(max(lengths))]
+
+
+def assign(
+    stretches: Sequence[Stretch], groups: list[list[int]], hints: Hints, similarities: Vectors
+) -> list[int]:
+    """A speaker for each stretch, the clearest first, from its similarity to each group."""
     speakers = {index: number for number, group in enumerate(groups) for index in group}
     settled: set[int] = set()
-    for index in clearest:
+    for index in sorted(range(len(stretches)), key=lambda index: -stretches[index].solo.length):
         heard: dict[int, list[float]] = defaultdict(list)
         for other, hint in hints[index].items():
             if other in speakers:
@@ -45,7 +54,7 @@ def link(
         busy = {
             speakers[i] for i, hint in hints[index].items() if hint == _AT_ONCE and i in settled
         }
-        speakers[index] = _likeliest(means @ vectors[index], heard, busy)
+        speakers[index] = _likeliest(similarities[index], heard, busy)
         settled.add(index)
     return [speakers[index] for index in range(len(stretches))]
 
@@ -60,7 +69,7 @@ def _likeliest(similarities: Vectors, hints: Mapping[int, list[float]], busy: se
     return max(scores, key=scores.__getitem__)
 
 
-def _sample(stretch: Stretch, seconds: float) -> Span:
+def sample(stretch: Stretch, seconds: float) -> Span:
     """The middle of where the voice is alone, or failing that of the whole stretch."""
     span = stretch.solo if stretch.solo.length >= _GRAIN_MS else stretch.span
     length = max(min(round(seconds * 1000), span.length) // _GRAIN_MS, 1) * _GRAIN_MS
@@ -68,7 +77,7 @@ def _sample(stretch: Stretch, seconds: float) -> Span:
     return Span(start, start + length)
 
 
-def _hints(stretches: Sequence[Stretch]) -> Hints:
+def hints_between(stretches: Sequence[Stretch]) -> Hints:
     """What the segmentation model makes of each pair of stretches that it has heard together."""
     hints: list[dict[int, float]] = [{} for _ in stretches]
     for index, stretch in enumerate(stretches):

@@ -1,7 +1,7 @@
 """Who speaks in each window of ten seconds, by pyannote's segmentation model."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +20,7 @@ FRAME_MS = 16.875
 
 _WINDOW_MS = 10_000
 _FIRST_FRAME_MS = 22.5  # a frame hears 62 ms, and stands for the middle of them
+_FRAMED = slice(360, 360 + 270 * FRAMES)  # the same, in samples of a window
 _GRID_FRAMES = 8  # windows start on whole frames that are also whole milliseconds
 _BATCH = {"cpu": 4, "cuda": 64}
 _LEVEL_DBFS = -26
@@ -37,6 +38,7 @@ class Windows:
 
     starts: Sequence[int]  # frames
     activity: NDArray[np.float16]  # the probability of speech by window, voice and frame
+    loudness: Samples  # the RMS of each frame of the recording
 
     @property
     def frames(self) -> int:
@@ -51,14 +53,18 @@ def segment(source: Source, model: Path, step_seconds: float, device: str, threa
     network = batched(model, device)
     starts = _starts(source.info.duration_ms, step_seconds)
 
-    def run(windows: Samples) -> Samples:
-        return np.exp(network(levelled(windows)[:, np.newaxis])) @ _CLASSES
+    def run(windows: Samples) -> Iterable[tuple[Samples, Samples]]:
+        voices = np.exp(network(levelled(windows)[:, np.newaxis])) @ _CLASSES
+        frames = windows[:, _FRAMED].reshape(len(windows), FRAMES, -1)
+        return zip(voices, frames.std(axis=2), strict=True)
 
     activity = np.empty((len(starts), VOICES, FRAMES), np.float16)
+    loudness = np.zeros(starts[-1] + FRAMES, np.float32)
     found = fed_ahead(run, _batches(source, starts, _BATCH[device]), device, threads)
-    for index, window in enumerate(itertools.chain.from_iterable(found)):
-        activity[index] = window.T
-    return Windows(starts, activity)
+    for index, (voices, levels) in enumerate(itertools.chain.from_iterable(found)):
+        activity[index] = voices.T
+        loudness[starts[index] : starts[index] + FRAMES] = levels
+    return Windows(starts, activity, loudness)
 
 
 def _starts(duration_ms: int, step_seconds: float) -> list[int]:

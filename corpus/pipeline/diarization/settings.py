@@ -20,6 +20,13 @@ class DiarizationSettings(Struct, frozen=True, forbid_unknown_fields=True):
     sample_seconds: Annotated[float, Meta(ge=0.75, le=5)] = 1.0
     # The mean cosine similarity from which two groups of samples are one speaker.
     same_speaker_similarity: Annotated[float, Meta(ge=-1, le=1)] = 0.33
+    # With no embedding network: the squared distances between timbres up to which two groups of
+    # stretches are one speaker, and two stretches may share a clip.
+    same_speaker_distance: Annotated[float, Meta(ge=0, le=1000)] = 8.0
+    same_clip_distance: Annotated[float, Meta(ge=0, le=1000)] = 15.0
+    # Sound this far below a turn's level is cut from its edges, and from within if it lasts.
+    silence_db: Annotated[float, Meta(ge=10, le=200)] = 36.0
+    pause_seconds: Seconds = 0.3
 
 
 class ClipSettings(Struct, frozen=True, forbid_unknown_fields=True):

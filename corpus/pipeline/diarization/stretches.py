@@ -24,15 +24,13 @@ class Stretch(NamedTuple):
     solo: Span  # its longest part with no other voice, which may be empty
 
 
-def stretches(
-    stitched: Stitched, longest_seconds: float, settings: DiarizationSettings
-) -> list[Stretch]:
-    """In time order. None holds more than `longest_seconds` of its voice alone."""
+def stretches(stitched: Stitched, settings: DiarizationSettings) -> list[Stretch]:
+    """In time order. None holds more than `check_seconds` of its voice alone."""
     found = []
     waiting = list(stitched.runs)
     while waiting:
         run = waiting.pop()
-        if cut := _cut(run, stitched, longest_seconds, settings):
+        if cut := _cut(run, stitched, settings):
             waiting += [run._replace(end=cut), run._replace(start=cut)]
         else:
             span = Span(frame_time(run.start), frame_time(run.end))
@@ -40,9 +38,7 @@ def stretches(
     return sorted(found)
 
 
-def _cut(
-    run: Run, stitched: Stitched, longest_seconds: float, settings: DiarizationSettings
-) -> int | None:
+def _cut(run: Run, stitched: Stitched, settings: DiarizationSettings) -> int | None:
     frames = slice(run.start, min(run.end, run.start + _MOST_AHEAD))
     solo = np.cumsum(stitched.solo[frames])
     from_edge = np.minimum(solo, solo[-1] - solo)
@@ -50,7 +46,7 @@ def _cut(
     if doubt.max() > settings.change_probability:
         return run.start + int(doubt.argmax())
 
-    longest = longest_seconds * 1000 / FRAME_MS
+    longest = settings.check_seconds * 1000 / FRAME_MS
     if solo[-1] > longest:
         return run.start + int((doubt + _EVENNESS * np.minimum(from_edge / longest, 1)).argmax())
     return None

@@ -10,6 +10,7 @@ from corpus.pipeline.spans import Span
 class Turn(NamedTuple):
     span: Span
     speaker: int  # from 0, in the order in which they first speak
+    doubtful: bool = False  # it may be by someone else than this speaker's turn before
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,7 @@ class Diarization:
     """Turns in time order. Those of different speakers may overlap."""
 
     turns: tuple[Turn, ...]
-    linked: bool  # if not, one person may have many numbers
+    linked: bool  # if not, the speakers are only guessed
 
 
 def speaker_label(speaker: int) -> str:
@@ -30,5 +31,5 @@ def rttm(name: str, diarization: Diarization) -> str:
     return "".join(
         f"SPEAKER {name} 1 {span.start / 1000:.3f} {span.length / 1000:.3f} "
         f"<NA> <NA> {speaker_label(speaker)} <NA> <NA>\n"
-        for span, speaker in diarization.turns
+        for span, speaker, _ in diarization.turns
     )

@@ -41,7 +41,9 @@ def columns(settings: Settings) -> list[Column]:
         own("writing_system", "The script and orthography of `text`"),
         own("speaker", "A pseudonym, unless the speaker chose to be credited"),
         own(
-            "speaker_linked", "If false, one person may have many pseudonyms in a recording", "bool"
+            "speaker_linked",
+            "If false, the pseudonym is a guess: people may share one, or have several",
+            "bool",
         ),
         shared("subset", "`labelled` if it has a transcription, else `unlabelled`"),
         shared("split", "`train`, `dev` or `test`; `multi` where it has no single known language"),
