@@ -1,5 +1,6 @@
 """The side bar: how much waits in each queue, and which archives need a build."""
 
+from django.conf import settings
 from django.http import HttpRequest
 
 from corpus import builds
@@ -16,6 +17,7 @@ def navigation(request: HttpRequest) -> dict[str, object]:
     collections = visible_to(request.user)
     waiting = {name: queue.waiting(collections).count() for name, queue in QUEUES.items()}
     context: dict[str, object] = {
+        "csrf_cookie": settings.CSRF_COOKIE_NAME,
         "waiting": waiting,
         "questions": oversight.questions(collections).count(),
         "disagreements": oversight.disagreements(collections).count(),

@@ -50,7 +50,9 @@ def decide_tier(action: Action, tier: Tier, accept: bool, translation: str | Non
             },
         )
     )
-    twins = Tier.objects.filter(name=tier.name, digest=tier.digest)
+    twins = Tier.objects.filter(
+        name=tier.name, digest=tier.digest, annotation_file__collection=annotated.collection_id
+    )
     marked = {} if translation is None else {"translation": translation}
     action.set(twins, outcome=verdict_of(accept), is_decided=True, **marked)
 

@@ -5,14 +5,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+import msgspec
 from django.apps import apps
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from corpus.gates import Role, has_role
-from corpus.models import Collection, Decision, User
+from corpus.models import Collection, Decision, Segment, User
 from corpus.pipeline.digests import digest
+from corpus.pipeline.edits import Edit
 from corpus.pipeline.errors import Refusal
 from review import editing, handing_out
 from review.models import Action, Claim, Comment, Sampled
@@ -33,6 +35,15 @@ class Answer:
     apply: Callable[[Action], None]
 
 
+@dataclass(frozen=True)
+class Sent:
+    """What a page says about the answer that it sends."""
+
+    seen: str
+    token: str
+    is_for_audit: bool
+
+
 def seen(queue: Queue, row: Any) -> str:
     """A page sends this back with its answer."""
     latest = _standing(queue.item(row)).last()
@@ -45,11 +56,11 @@ def is_saved(token: str, user: User) -> bool:
 
 
 @transaction.atomic
-def submit(
-    queue: Queue, row: Any, was_seen: str, answer: Answer, user: User, token: str = ""
-) -> str:
+def submit(queue: Queue, row: Any, answer: Answer, sent: Sent, user: User) -> str:
     """Returns what happened, for the person to read."""
-    if not queue.every().filter(pk=row.pk).exists() or was_seen != seen(queue, row):
+    if is_saved(sent.token, user):
+        return "Saved."
+    if not queue.every().filter(pk=row.pk).exists() or sent.seen != seen(queue, row):
         raise Stale("This has changed since you opened it, so your answer was not saved.")
 
     item, collection = queue.item(row), queue.collection_of(row)
@@ -57,14 +68,15 @@ def submit(
         author=user,
         collection=collection,
         item=item,
-        token=token[:32],
+        token=sent.token[:32],
         verdict=answer.verdict,
         summary=answer.summary,
         signature=digest(queue.judged(row), answer.verdict, answer.content),
     )
     Claim.objects.filter(item=item).delete()
 
-    if (sampled := audited(item)).exists():
+    if sent.is_for_audit:
+        sampled = audited(item)
         # An audit only measures, except that what proves wrong cannot stay in a release.
         pulls = answer.verdict == "reject" and sampled.filter(machine_accepts=True).exists()
         action.set(sampled, person_accepts=answer.verdict == "accept")
@@ -129,9 +141,22 @@ def open_opinions(item: str) -> QuerySet[Action]:
     return Action.objects.filter(item=item, is_open=True, undone_at=None).order_by("pk")
 
 
-def history(item: str, user: User) -> list[Action | Comment]:
+def history(queue: Queue, row: Any, user: User) -> list[Action | Comment]:
     """A second reviewer does not see the first one's opinion."""
-    actions = Action.objects.filter(item=item).select_related("author")
+    item = queue.item(row)
+    about = Q(item=item)
+    if isinstance(row, Segment):
+        decided = editing.decisions_about(
+            row.recording.key, row.tier.name if row.tier else "", row.span
+        )
+        logged = Action.decisions.through.objects.filter(
+            decision__in=[*decided.values_list("pk", flat=True), row.edit_id]
+        )
+        about |= Q(pk__in=logged.values("action"))
+
+    actions = Action.objects.filter(about, collection=queue.collection_of(row)).select_related(
+        "author"
+    )
     if open_opinions(item).count() == 1:
         actions = actions.filter(Q(is_opinion=False) | Q(author=user))
     comments = Comment.objects.filter(item=item).select_related("author")
@@ -162,9 +187,12 @@ def _hold_as_opinion(action: Action, collection: Collection) -> str:
 
 
 def _is_built_upon(action: Action) -> bool:
-    """Whether a later edit took in this one's parts, which may go by other names now."""
-    edits = action.decisions.filter(kind=Decision.Kind.SEGMENT, detail__isnull=False)
-    return any(
-        not edit.parts.exists() and Decision.standing(subject=edit.subject, pk__gt=edit.pk).exists()
-        for edit in edits
-    )
+    """Whether a later decision is about the parts of this one's edit."""
+    for edit in action.decisions.filter(kind=Decision.Kind.SEGMENT, detail__isnull=False):
+        for part in msgspec.convert(edit.detail, Edit).parts:
+            later = editing.decisions_about(edit.subject, edit.name, part.span).filter(
+                pk__gt=edit.pk
+            )
+            if later.filter(undone_at=None).exists():
+                return True
+    return False

@@ -1,8 +1,7 @@
 """Accepting, rejecting, correcting, splitting and merging segments."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
 from typing import NamedTuple
 
 import msgspec
@@ -12,6 +11,8 @@ from corpus.models import Decision, Recording, Segment, Speaker
 from corpus.pipeline.digests import digest
 from corpus.pipeline.edits import Edit, Judged, Part
 from corpus.pipeline.errors import Refusal
+from corpus.pipeline.privacy import Names
+from corpus.pipeline.reasons import Reason
 from corpus.pipeline.spans import Span
 from corpus.pipeline.subsets import LABELLED
 from corpus.pipeline.text import nfc
@@ -26,6 +27,10 @@ MAX_TEXT_LENGTH = 20_000
 
 _LEAST_MS = 20
 _MERGE_GAP_MS = 5000
+
+
+class NamesPerson(Refusal):
+    """The person may insist."""
 
 
 class Typed(NamedTuple):
@@ -46,7 +51,7 @@ def speakers_of(recording: Recording) -> QuerySet[Speaker]:
 
 
 def following(segment: Segment) -> Segment | None:
-    """What it can be merged with: the same speaker's next segment, if that is near."""
+    """What it can be merged with: the same speaker's next segment, if near and not rejected."""
     later = segment.recording.segments.filter(
         subset=segment.subset,
         speaker=segment.speaker_id,
@@ -54,7 +59,16 @@ def following(segment: Segment) -> Segment | None:
         start_ms__gt=segment.start_ms,
         start_ms__lte=segment.end_ms + _MERGE_GAP_MS,
     )
-    return later.order_by("start_ms").first()
+    found = later.order_by("start_ms").first()
+    return found if found and found.reason != Reason.REJECTED else None
+
+
+def decisions_about(recording_key: str, tier: str, span: Span) -> QuerySet[Decision]:
+    """An edit gives a segment another address, so what was decided is found by time."""
+    same_line = Decision.objects.filter(
+        kind=Decision.Kind.SEGMENT, subject=recording_key, name=tier
+    )
+    return same_line.filter(start_ms__lt=span.end, end_ms__gt=span.start)
 
 
 def tidied(typed: Sequence[Typed]) -> list[Typed]:
@@ -67,14 +81,10 @@ def decide_segment(action: Action, segment: Segment, accept: bool) -> None:
 
 
 def edit_segment(action: Action, segments: Sequence[Segment], typed: Sequence[Typed]) -> None:
-    """Put `typed` in the place of `segments`, and accept it."""
-    check(segments, typed)
-    recording = segments[0].recording
-
-    # Half of an utterance is not what its translation says.
-    translations = [_words(segment)[1] for segment in segments]
-    translation = " ".join(translations) if len(typed) == 1 and all(translations) else ""
-    parts = [Part(one.span, one.text, translation, one.speaker) for one in typed]
+    """Put `typed`, which has passed `check`, in the place of `segments`, and accept it."""
+    recording, names = segments[0].recording, _names(segments[0].recording)
+    translation = " ".join(_words(segment)[1] for segment in segments) if len(typed) == 1 else ""
+    parts = [Part(*one, names_person=names.in_text(f"{one.text}\n{translation}")) for one in typed]
     if any(part.speaker == SOMEONE_ELSE for part in parts):
         key = _new_speaker(recording).key
         parts = [replace(one, speaker=key) if one.speaker == SOMEONE_ELSE else one for one in parts]
@@ -85,11 +95,15 @@ def edit_segment(action: Action, segments: Sequence[Segment], typed: Sequence[Ty
     for earlier in {segment.edit for segment in segments if segment.edit}:
         edit = msgspec.convert(earlier.detail, Edit)
         sources.update(edit.sources)
-        parts += [part for part in edit.parts if part.judged not in redone]
+        parts += [
+            replace(part, is_carried=True) for part in edit.parts if part.judged not in redone
+        ]
     sources.update(Judged(one.span, one.digest) for one in segments if not one.edit_id)
 
-    edit = Edit(tuple(sorted(sources)), tuple(sorted(parts, key=lambda part: part.span)))
-    _log(action, segments[0], "accept", msgspec.to_builtins(edit))
+    first = segments[0]
+    tier = first.edit.detail["tier"] if first.edit and first.edit.detail else _tier_name(first)
+    edit = Edit(tuple(sorted(sources)), tuple(sorted(parts, key=lambda part: part.span)), tier)
+    _log(action, first, "accept", msgspec.to_builtins(edit))
 
 
 def check(segments: Sequence[Segment], typed: Sequence[Typed]) -> None:
@@ -103,18 +117,38 @@ def check(segments: Sequence[Segment], typed: Sequence[Typed]) -> None:
             raise Refusal("A part lies outside the recording.")
         if not _LEAST_MS <= span.length <= MAX_MS:
             raise Refusal("A part must end after it starts, and last ten minutes at most.")
-        if bool(text) != is_labelled or len(text) > MAX_TEXT_LENGTH or not is_writable(text):
+        if bool(text) != is_labelled or len(text) > MAX_TEXT_LENGTH or not _is_writable(text):
             raise Refusal(f"Each part needs its text, of up to {MAX_TEXT_LENGTH:,} characters.")
         if speaker not in known:
             raise Refusal("That speaker is not in this recording.")
 
-    if any(
-        one.span.overlap(two.span) and one.speaker == two.speaker for one, two in pairwise(typed)
-    ):
-        raise Refusal("Two parts by one speaker overlap.")
+    if not all(any(one.span.overlap(merged.span) for one in typed) for merged in segments[1:]):
+        raise Refusal("No part reaches the merged segment. Discard the changes to undo the merge.")
+    _check_overlaps(segments, typed)
 
 
-def is_writable(text: str) -> bool:
+def check_names(recording: Recording, texts: Iterable[str]) -> None:
+    if any(map(_names(recording).in_text, texts)):
+        raise NamesPerson("This names a participant. Accept it again if it may be released so.")
+
+
+def _check_overlaps(segments: Sequence[Segment], typed: Sequence[Typed]) -> None:
+    """The same speech must not be released twice. An overlap that the file has is let be."""
+    others = segments[0].recording.segments.filter(fault="", subset=segments[0].subset)
+    others = others.exclude(pk__in=[segment.pk for segment in segments])
+    for index, (span, _, speaker) in enumerate(typed):
+        near = others.filter(speaker__key=speaker, start_ms__lt=span.end, end_ms__gt=span.start)
+        before = [one.span for one in segments if one.speaker.key == speaker]
+        is_grown = any(span.overlap(one.span) > sum(map(one.span.overlap, before)) for one in near)
+        if is_grown or any(
+            span.overlap(one.span) and speaker == one.speaker for one in typed[:index]
+        ):
+            raise Refusal(
+                "One speaker's segments cannot overlap. Merge them, or move the other first."
+            )
+
+
+def _is_writable(text: str) -> bool:
     """XML has no place for control characters."""
     return not any(letter < " " and letter not in "\t\n" for letter in text)
 
@@ -125,7 +159,7 @@ def _log(action: Action, segment: Segment, verdict: str, detail: object) -> None
         on_recording(
             recording,
             Decision.Kind.SEGMENT,
-            name=segment.tier.name if segment.tier else "",
+            name=_tier_name(segment),
             start_ms=segment.start_ms,
             end_ms=segment.end_ms,
             digest=segment.digest,
@@ -137,9 +171,17 @@ def _log(action: Action, segment: Segment, verdict: str, detail: object) -> None
 
 
 def refresh_everywhere(recording_key: str) -> None:
-    """A decision follows its recording into every archive that holds it."""
+    """A decision may follow its recording into other archives that hold it."""
     holders = Recording.objects.filter(key=recording_key, totals__isnull=False)
     refresh(set(holders.values_list("pk", flat=True)))
+
+
+def _names(recording: Recording) -> Names:
+    return Names(recording.session.collection.private_names, recording.archive.private_names)
+
+
+def _tier_name(segment: Segment) -> str:
+    return segment.tier.name if segment.tier else ""
 
 
 def _words(segment: Segment) -> tuple[str, str]:

@@ -15,6 +15,7 @@ from review.queues import Queue
 
 CLAIM = timedelta(minutes=15)
 
+_MOST_GONE = 200  # items in a row that a rebuild has taken away
 _MOST_CLAIMS = 3  # the item on screen, the one fetched ahead, and one still being saved
 
 
@@ -22,26 +23,28 @@ _MOST_CLAIMS = 3  # the item on screen, the one fetched ahead, and one still bei
 def next_item(queue: Queue, user: User, but: Collection[str], audit: Audit | None) -> str | None:
     """Claim the next item for the user. `but` are those that they are on, or have just sent."""
     collections = visible_to(user, Role.REVIEWER)
-    rows: QuerySet[Any]
-    if audit:
-        rows = audit.sample.filter(person_accepts=None, audit__collection__in=collections)
-        rows = rows.order_by("pk")
-    else:
-        rows = queue.with_items(queue.waiting(collections))
-
     opinions = Action.objects.filter(is_open=True, undone_at=None)
-    for taken in (
+    sources: list[QuerySet[Any]]
+    if audit:
+        sample = audit.sample.filter(person_accepts=None, audit__collection__in=collections)
+        sources = [sample.order_by("pk")]
+    else:
+        # A first opinion may be on something that the machine never doubted.
+        firsts = opinions.filter(collection__in=collections, item__startswith=f"{queue.name}/")
+        sources = [firsts.order_by("pk"), queue.with_items(queue.waiting(collections))]
+
+    taken = (
         Claim.objects.filter(until__gt=timezone.now()).exclude(user=user),
         user.skips.all(),
         opinions.filter(author=user),
         opinions.exclude(first=None),
-    ):
-        rows = rows.exclude(item__in=taken.values("item"))
-
-    # An audited item may have gone in a rebuild.
-    for item in rows.exclude(item__in=but).values_list("item", flat=True)[:20]:
-        if (not audit or queue.find(collections, item.partition("/")[2])) and not claim(item, user):
-            return str(item)
+    )
+    for rows in sources:
+        for some in taken:
+            rows = rows.exclude(item__in=some.values("item"))
+        for item in rows.exclude(item__in=but).values_list("item", flat=True)[:_MOST_GONE]:
+            if queue.find(collections, item.partition("/")[2]) and not claim(item, user):
+                return str(item)
     return None
 
 

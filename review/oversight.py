@@ -46,6 +46,12 @@ def questions(collections: Collections) -> QuerySet[Comment]:
     return Comment.objects.filter(collection__in=collections, is_open=True).order_by("pk")
 
 
+def first_opinions(collections: Collections) -> QuerySet[Action]:
+    """Those that wait for a second."""
+    opinions = Action.objects.filter(collection__in=collections, is_open=True, undone_at=None)
+    return opinions.exclude(item__in=disagreements(collections).values("item")).order_by("pk")
+
+
 def disagreements(collections: Collections) -> QuerySet[Action]:
     """The second of each two opinions that differ."""
     opinions = Action.objects.filter(collection__in=collections, is_open=True, undone_at=None)

@@ -17,19 +17,20 @@ class Term:
     recordings: int
 
 
-def access_terms(archive: Archive, rulings: Rulings) -> list[Term]:
+def access_terms(archive: Archive) -> list[Term]:
     unmapped = archive.recordings.filter(exclusion="", access=Recording.Access.UNMAPPED)
     texts = set(unmapped.values_list("access_text", flat=True).distinct())
-    return _terms(archive, "access_text", texts, rulings.by_name(Kind.ACCESS, archive.pk))
+    return _terms(archive, "access_text", texts, Kind.ACCESS)
 
 
-def genres(archive: Archive, rulings: Rulings) -> list[Term]:
+def genres(archive: Archive) -> list[Term]:
     others = archive.recordings.filter(exclusion="", domain=OTHERS)
     texts = {one for one in others.values_list("genre", flat=True).distinct() if not is_mapped(one)}
-    return _terms(archive, "genre", texts, rulings.by_name(Kind.GENRE, archive.pk))
+    return _terms(archive, "genre", texts, Kind.GENRE)
 
 
-def _terms(archive: Archive, field: str, unmapped: set[str], mapped: dict[str, str]) -> list[Term]:
+def _terms(archive: Archive, field: str, unmapped: set[str], kind: Kind) -> list[Term]:
+    mapped = Rulings(archive.pk, [str(archive.pk)]).by_name(kind, archive.pk)
     counts = dict(archive.recordings.filter(exclusion="").values_list(field).annotate(Count("pk")))
     texts = unmapped | mapped.keys()
     terms = [Term(archive, text, mapped.get(text, ""), counts.get(text, 0)) for text in texts]

@@ -18,12 +18,12 @@ _MOST_GROWTH = 1.5  # a tier with more annotations than this many times those ju
 class Rulings:
     """Every standing decision but those on single segments."""
 
-    def __init__(self, subjects: Collection[str] | None = None) -> None:
+    def __init__(self, archive_id: int, subjects: Collection[str] | None = None) -> None:
         self.ids: list[int] = []
         self._latest: dict[tuple[str, str], dict[str, Decision]] = defaultdict(dict)
         self._tiers: dict[tuple[str, str], Decision] = {}
 
-        decisions = Decision.standing().exclude(kind__in=[Kind.SEGMENT, Kind.CHECK])
+        decisions = Decision.binding(archive_id).exclude(kind__in=[Kind.SEGMENT, Kind.CHECK])
         for decision in decisions if subjects is None else decisions.filter(subject__in=subjects):
             self.ids.append(decision.pk)
             self._latest[decision.kind, decision.subject][decision.name] = decision

@@ -38,7 +38,7 @@ def judge(
                 _tier(one, position, profile, verdict, rulings)
                 for position, (profile, verdict) in enumerate(pairs)
             ]
-            _set_layouts(name, tiers[one.key])
+            _set_layouts(f"{one.file.archive_id} {name}", tiers[one.key])
     return tiers
 
 

@@ -44,6 +44,13 @@ class Decision(models.Model):
         """Those not undone, oldest first."""
         return cls.objects.filter(undone_at=None, **filters).order_by("pk")
 
+    @classmethod
+    def binding(cls, archive_id: int) -> "models.QuerySet[Decision]":
+        """The archive's own. An admin of everything also decides for copies in other archives."""
+        return cls.standing().filter(
+            models.Q(archive=archive_id) | models.Q(author__is_superuser=True)
+        )
+
     @property
     def summary(self) -> str:
         """The verdict, without the keys that mean nothing to a reader."""

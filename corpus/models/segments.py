@@ -18,7 +18,8 @@ class Segment(models.Model):
     start_ms = models.IntegerField()
     end_ms = models.IntegerField()
     channel = models.SmallIntegerField(null=True)
-    digest = models.CharField(max_length=16)
+    digest = models.CharField(max_length=16, help_text="Of what a decision on it judges")
+    translation_digest = models.CharField(max_length=16)
 
     fault = models.CharField(max_length=20)
     names_person = models.BooleanField()

@@ -21,12 +21,13 @@ class Part:
 
     span: Span
     text: str
-    translation: str
     speaker: str  # a key
+    names_person: bool = False
+    is_carried: bool = False  # from an earlier edit, so this one says nothing of it
 
     @property
     def judged(self) -> Judged:
-        return Judged(self.span, content_digest(self.text, self.translation, names_person=False))
+        return Judged(self.span, content_digest(self.text, self.names_person))
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,17 @@ class Edit:
 
     sources: tuple[Judged, ...]
     parts: tuple[Part, ...]
+    tier: str = ""  # of the sources
+    is_taken_in: bool = False  # the file has held its parts
+
+    @property
+    def made(self) -> set[Judged]:
+        return {part.judged for part in self.parts}
+
+    def is_in(self, tiers: Mapping[Judged, str]) -> bool:
+        """Given the tier of each part that the file has. A new speaker shows only in the tier."""
+        is_moved = self.made != set(self.sources) or self.tier not in tiers.values()
+        return tiers.keys() == self.made and is_moved
 
 
 def latest(edits: Mapping[int, Edit]) -> dict[int, Edit]:
@@ -42,7 +54,7 @@ def latest(edits: Mapping[int, Edit]) -> dict[int, Edit]:
     standing: dict[int, Edit] = {}
     taken: set[Judged] = set()
     for number in sorted(edits, reverse=True):
-        if taken.isdisjoint(edits[number].sources):
+        if taken.isdisjoint(edits[number].sources) and not edits[number].is_taken_in:
             standing[number] = edits[number]
         taken.update(edits[number].sources)
     return standing

@@ -38,12 +38,16 @@ class Draft:
 
     @property
     def digest(self) -> str:
-        return content_digest(self.text, self.translation, self.names_person)
+        return content_digest(self.text, self.names_person)
 
 
-def content_digest(text: str, translation: str, names_person: bool) -> str:
+def content_digest(text: str, names_person: bool) -> str:
     """What a person judges when they accept or reject a segment."""
-    return digest(text, translation, names_person)[:16]
+    return digest(text, names_person)[:16]
+
+
+def translation_digest(translation: str) -> str:
+    return digest(translation)[:16] if translation else ""
 
 
 def draft_segments(

@@ -41,8 +41,9 @@ def states(
 ) -> list[State]:
     """`accepted` holds the latest verdict on each span and digest in the recording."""
     present = {segment.judged for segment in segments}
+    own = [edit for edit in edits.values() if not edit.is_taken_in]
     replaced = {source for edit in edits.values() for source in edit.sources}
-    replaced |= {part.judged for edit in edits.values() for part in edit.parts}
+    replaced.update(*(edit.made for edit in own))
 
     # What was rejected or corrected, and then edited in ELAN, must not slip back in unheard.
     changed = lapsed(edits, present) + [

@@ -17,12 +17,13 @@ from corpus.rows import by_ids
 from corpus.segments.overlay import lay_over
 from corpus.segments.verdicts import dismissed_checks, verdicts_on
 
-# All of a segment that reaches a release. Its digest stands for its text and translation.
+# All of a segment that reaches a release. Digests stand for its text and translation.
 RELEASED_FIELDS = (
     "start_ms",
     "end_ms",
     "speaker__public_name",
     "digest",
+    "translation_digest",
     "channel",
     "overlaps",
     "checked",
@@ -39,14 +40,14 @@ _COLUMNS = ("pk", "recording", "subset", "reason", *_FOUND)
 def refresh(recording_ids: Collection[int]) -> None:
     locked = Recording.objects.select_for_update(of=["self"]).filter(pk__in=recording_ids)
     recordings = list(locked.select_related("session").defer("fields", "metadata_files"))
-    verdicts = verdicts_on(recording.key for recording in recordings)
+    verdicts = verdicts_on(recordings)
     dismissed = dismissed_checks({recording.session.collection_id for recording in recordings})
 
     segments = Segment.objects.filter(recording__in=recording_ids)
     edited = set(segments.exclude(edit=None).values_list("recording", flat=True))
     for recording in recordings:
-        if verdicts[recording.key].edits or recording.pk in edited:
-            lay_over(recording, verdicts[recording.key].edits)
+        if verdicts[recording.pk].edits or recording.pk in edited:
+            lay_over(recording, verdicts[recording.pk].edits)
 
     rows = defaultdict(list)
     current = segments.exclude(fault=Reason.REPLACED).order_by(*RELEASE_ORDER)
@@ -57,7 +58,7 @@ def refresh(recording_ids: Collection[int]) -> None:
     totals, blocks = [], []
     settings = home.settings().checks
     for recording in recordings:
-        own, decided = rows[recording.pk], verdicts[recording.key]
+        own, decided = rows[recording.pk], verdicts[recording.pk]
         findings = [_findings(row, dismissed[recording.session.collection_id]) for row in own]
         derived = list(
             zip(own, states(findings, decided.accepted, decided.edits, settings), strict=True)

@@ -1,8 +1,14 @@
 """Laying people's edits over the segments that a recording's files yield."""
 
-from corpus.models import Recording, Segment, SegmentText, Speaker
-from corpus.pipeline.edits import Edit, latest
+from dataclasses import replace
+
+import msgspec
+
+from corpus.models import Decision, Recording, Segment, SegmentText, Speaker
+from corpus.pipeline.edits import Edit, Judged, latest
 from corpus.pipeline.reasons import Reason
+from corpus.pipeline.segments import translation_digest
+from corpus.pipeline.spans import Span
 from corpus.pipeline.subsets import LABELLED
 from corpus.pipeline.text import fold
 from corpus.rows import by_ids
@@ -10,36 +16,49 @@ from corpus.rows import by_ids
 
 def lay_over(recording: Recording, edits: dict[int, Edit]) -> None:
     """A replaced segment keeps its row, so that an undo or a download can find it again."""
-    standing = latest(edits)
-    starts = {source.span.start for edit in standing.values() for source in edit.sources}
     own = recording.segments.filter(edit=None, fault__in=["", Reason.REPLACED])
-    places = own.values_list("pk", "start_ms", "end_ms", "digest", "fault")
-    rows = [row for row in places if row[1] in starts or row[4]]
-    ids = {((start, end), digest): pk for pk, start, end, digest, _ in rows}
+    rows = list(own.values_list("pk", "start_ms", "end_ms", "digest", "fault", "tier__name"))
+    ids = {Judged(Span(start, end), digest): pk for pk, start, end, digest, *_ in rows}
+    tiers = {pk: tier or "" for pk, *_, tier in rows}
 
-    fitting = {pk: edit for pk, edit in standing.items() if all(one in ids for one in edit.sources)}
+    fitting = {}
+    for decision_id, edit in latest(edits).items():
+        if edit.is_in({judged: tiers[ids[judged]] for judged in edit.made if judged in ids}):
+            _retire(decision_id, edit)
+        elif all(source in ids for source in edit.sources):
+            fitting[decision_id] = edit
+
     replaced = {ids[source] for edit in fitting.values() for source in edit.sources}
-    were_replaced = {pk for pk, *_, fault in rows if fault}
-    for fault, changed in [
-        (Reason.REPLACED, replaced - were_replaced),
-        ("", were_replaced - replaced),
-    ]:
-        for some in by_ids(own, changed):
-            some.update(fault=fault)
+    were_replaced = {pk for pk, *_, fault, _ in rows if fault}
+    for some in by_ids(own, replaced - were_replaced):
+        some.update(fault=Reason.REPLACED)
+    for some in by_ids(own, were_replaced - replaced):
+        some.update(fault="")
 
     made = set(recording.segments.exclude(edit=None).values_list("edit", flat=True))
     recording.segments.filter(edit__in=made - fitting.keys()).delete()
     for decision_id in sorted(fitting.keys() - made):
         edit = fitting[decision_id]
-        _add_parts(decision_id, edit, list(own.filter(pk__in=[ids[one] for one in edit.sources])))
+        sources = own.filter(pk__in=[ids[source] for source in edit.sources]).order_by("start_ms")
+        _add_parts(decision_id, edit, list(sources))
 
     if made != fitting.keys():
         Recording.objects.filter(pk=recording.pk).update(measured="")
 
 
+def _retire(decision_id: int, edit: Edit) -> None:
+    """From now on the file has the last word, even if it goes back to what it said before."""
+    retired = msgspec.to_builtins(replace(edit, is_taken_in=True))
+    Decision.objects.filter(pk=decision_id).update(detail=retired)
+
+
 def _add_parts(decision_id: int, edit: Edit, sources: list[Segment]) -> None:
-    first = min(sources, key=lambda source: source.span)
+    first = sources[0]
     voices = Speaker.objects.filter(archive=first.recording.archive_id)
+
+    # Half of an utterance is not what its translation says.
+    translations = [source.words.translation for source in sources if source.subset == LABELLED]
+    translation = " ".join(translations) if len(edit.parts) == 1 and all(translations) else ""
 
     for part in edit.parts:
         speaker = voices.filter(key=part.speaker).first() or first.speaker
@@ -57,14 +76,11 @@ def _add_parts(decision_id: int, edit: Edit, sources: list[Segment]) -> None:
             end_ms=part.span.end,
             channel=tier.channel if tier else None,
             digest=part.judged.digest,
-            names_person=False,
+            translation_digest=translation_digest(translation),
+            names_person=part.names_person,
             overlaps=any(source.overlaps for source in sources),
             has_speech=True,
         )
         if first.subset == LABELLED:
-            SegmentText.objects.create(
-                segment=segment,
-                text=part.text,
-                folded=fold(part.text),
-                translation=part.translation,
-            )
+            words = {"text": part.text, "folded": fold(part.text), "translation": translation}
+            SegmentText.objects.create(segment=segment, **words)

@@ -9,6 +9,7 @@ from django.db import transaction
 from corpus.models import Recording, Segment, SegmentText
 from corpus.pipeline.quality.verdict import Quality
 from corpus.pipeline.reasons import Reason
+from corpus.pipeline.segments import translation_digest
 from corpus.pipeline.spans import Span
 from corpus.pipeline.subsets import LABELLED, UNLABELLED
 from corpus.pipeline.text import fold
@@ -84,12 +85,21 @@ def _insert(
     subset: str,
     heard_at: Callable[[tuple[object, ...]], Sequence[object]],
 ) -> None:
-    names = ("speaker", "digest", "fault", "overlaps", "names_person", "tier")
+    names = ("speaker", "digest", "fault", "overlaps", "names_person", "tier", "translation_digest")
     fixed = {"subset": subset, "text_checks": "", "reason": Reason.UNCHECKED, "checked": False}
     rows = []
     for recording_id, own in new.items():
         for one in own:
             place = (recording_id, *one.span, one.channel)
             found = (one.speaker_id, one.digest, one.fault, one.overlaps, one.names_person)
-            rows.append((*place, *found, one.tier_id, *heard_at(place), *fixed.values()))
+            rows.append(
+                (
+                    *place,
+                    *found,
+                    one.tier_id,
+                    translation_digest(one.translation),
+                    *heard_at(place),
+                    *fixed.values(),
+                )
+            )
     insert(Segment, (*_PLACE, *names, *_HEARD, *fixed), rows)

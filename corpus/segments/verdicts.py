@@ -1,12 +1,12 @@
 """The decisions that stand on some recordings' segments."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import msgspec
 
-from corpus.models import Decision
+from corpus.models import Decision, Recording
 from corpus.pipeline.edits import Edit, Judged
 from corpus.pipeline.spans import Span
 
@@ -17,18 +17,24 @@ class Verdicts:
     edits: dict[int, Edit] = field(default_factory=dict)  # by the decision's id
 
 
-def verdicts_on(recording_keys: Iterable[str]) -> dict[str, Verdicts]:
-    decisions = Decision.standing(kind=Decision.Kind.SEGMENT, subject__in=recording_keys)
+def verdicts_on(recordings: Sequence[Recording]) -> dict[int, Verdicts]:
+    """By recording id."""
+    found = {recording.pk: Verdicts() for recording in recordings}
     columns = ("pk", "subject", "start_ms", "end_ms", "digest", "verdict", "detail")
 
-    found: dict[str, Verdicts] = defaultdict(Verdicts)
-    for pk, key, start_ms, end_ms, digest, verdict, detail in decisions.values_list(*columns):
-        if detail:
-            edit = found[key].edits[pk] = msgspec.convert(detail, Edit)
-            found[key].accepted |= {part.judged: True for part in edit.parts}
-        else:
-            judged = Judged(Span(start_ms or 0, end_ms or 0), digest)
-            found[key].accepted[judged] = verdict == "accept"
+    for archive_id in {recording.archive_id for recording in recordings}:
+        own = {one.key: found[one.pk] for one in recordings if one.archive_id == archive_id}
+        decisions = Decision.binding(archive_id).filter(kind=Decision.Kind.SEGMENT, subject__in=own)
+
+        for pk, key, start_ms, end_ms, digest, verdict, detail in decisions.values_list(*columns):
+            if detail:
+                edit = own[key].edits[pk] = msgspec.convert(detail, Edit)
+                own[key].accepted |= {
+                    part.judged: True for part in edit.parts if not part.is_carried
+                }
+            else:
+                judged = Judged(Span(start_ms or 0, end_ms or 0), digest)
+                own[key].accepted[judged] = verdict == "accept"
     return found
 
 

@@ -28,7 +28,7 @@ def catalogue(job: Job) -> Commit:
     build, archive = job.build, job.build.archive
     files = archive.files.filter(is_present=True).order_by("path")
     last_decision = Decision.objects.aggregate(last=Max("pk", default=0))["last"]
-    rulings = Rulings()
+    rulings = Rulings(archive.pk)
     outside = [*sheets.completed(archive), *sheets_above(Path(archive.path))]
     inputs = digest(
         (algorithms.CATALOGUE, algorithms.SEGMENTS, algorithms.SOUND),

@@ -40,7 +40,7 @@ def plan(job: Job) -> Commit:
 
     # A session whose untranscribed audio has gone out for training can never be tested on.
     for block in unlabelled:
-        if block.recording.language and not block.recording.session.split:
+        if not block.recording.session.split:
             new_splits.setdefault(block.recording.session.split_key, splits.TRAIN)
 
     groups = defaultdict(list)

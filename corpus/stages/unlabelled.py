@@ -117,7 +117,7 @@ def _segments(recording: Recording, pieces: list[tuple[Piece, str]]) -> list[New
         NewSegment(
             span=piece.span,
             speaker_id=speakers[piece.speaker].pk,
-            digest=content_digest("", "", names_person=False),
+            digest=content_digest("", names_person=False),
             fault=fault,
             overlaps=piece.overlap_ms > 0,
         )

@@ -30,6 +30,9 @@ def shown(request: HttpRequest, recording: Recording) -> dict[str, object]:
 
 
 def answer(request: HttpRequest, recording: Recording) -> Answer:
+    if not recording.language_candidates:
+        raise Refusal("Its language is settled. A steward can correct it under Metadata.")
+
     code = request.POST.get("other", "").strip() or request.POST.get("code", "")
     language = languages.by_code(code)
     if not language and code != OF_ITS_OWN:

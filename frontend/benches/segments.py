@@ -2,13 +2,14 @@ import msgspec
 from django.core.exceptions import BadRequest
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.urls import reverse
 
 from corpus import home
 from corpus.models import Segment, Usage
 from corpus.pipeline.checks.confidence import CHECKS, confidence
 from corpus.pipeline.checks.of_text import Norms, palette
 from corpus.pipeline.errors import Refusal
-from corpus.pipeline.reasons import Reason
+from corpus.pipeline.reasons import SEGMENT_REVIEW, Reason
 from corpus.pipeline.spans import Span
 from corpus.pipeline.states import fired_checks
 from corpus.segments.verdicts import dismissed_checks
@@ -38,14 +39,16 @@ def shown(request: HttpRequest, segment: Segment) -> dict[str, object]:
     near = near.exclude(pk=segment.pk).exclude(fault=Reason.REPLACED).order_by("start_ms")
 
     usage = Usage.objects.filter(collection=collection, language=recording.language).first()
+    transcript = f"{reverse('recording', args=[recording.pk])}?from={max(0, window.start)}"
     return {
+        "back": "" if segment.reason in SEGMENT_REVIEW else transcript,
         "segment": segment,
         "recording": recording,
         "reason": Reason(segment.reason),
         "checks": [check for name, check in _fired(segment).items() if name in counted],
         "confidence": confidence(counted, home.settings().checks),
         "window": window,
-        "near": near.select_related("words", "speaker"),
+        "near": [(one, Reason(one.reason)) for one in near.select_related("words", "speaker")],
         "spans": [one.span for one in near],
         "following": following,
         "following_seen": desk.seen(SEGMENTS, following) if following else "",
@@ -79,6 +82,10 @@ def answer(request: HttpRequest, segment: Segment) -> Answer:
         )
 
     editing.check(segments, parts)
+    if not request.POST.get("may_name"):
+        translations = [one.words.translation for one in segments[1:] if one.names_person]
+        editing.check_names(segment.recording, [*(one.text for one in parts), *translations])
+
     lines = (f"{moment(span.start)}–{moment(span.end)} {text}".strip() for span, text, _ in parts)
     return Answer(
         verdict="accept",

@@ -22,21 +22,27 @@ export class Editor {
   private readonly list: HTMLElement;
   private readonly merge: HTMLInputElement;
   private readonly original: Draft;
+  private readonly earlier: Draft;
   private index = 0;
 
   constructor(
     private readonly scope: HTMLElement,
     private readonly player: Player,
     private readonly draftName: string,
+    private readonly seen: string,
   ) {
     this.list = part(scope, "[data-parts]");
     this.merge = part(scope, "[name=merge]");
     this.original = this.read();
 
-    const draft = recall<Draft>(draftName);
-    if (draft) {
-      this.write(draft);
-      part(scope, "[data-restored]").hidden = false;
+    // A draft on what a colleague has changed since is offered, and not put over their work.
+    const kept = recall<{ draft: Draft; seen: string }>(draftName);
+    this.earlier = kept?.draft ?? this.original;
+    if (kept?.seen === seen) {
+      this.write(kept.draft);
+    } else if (kept) {
+      part(scope, "[data-earlier] bdi").textContent = kept.draft.parts.map(({ text }) => text).join(" | ");
+      part(scope, "[data-earlier]").hidden = false;
     }
 
     player.onDrawn = () => this.markParts();
@@ -70,10 +76,12 @@ export class Editor {
       this.mergeNext(data);
     } else if (data.do === "start" || data.do === "end") {
       this.nudge(data.do, Number(data.by));
-    } else if ("reset" in data) {
+    } else if (data.do === "restore") {
+      this.change({ ...this.earlier, merge: "" });
+      part(this.scope, "[data-earlier]").hidden = true;
+    } else if (data.do === "discard") {
       this.change(this.original);
       forget(this.draftName);
-      part(this.scope, "[data-restored]").hidden = true;
     }
   }
 
@@ -144,7 +152,7 @@ export class Editor {
 
   private change(draft: Draft): void {
     this.write(draft);
-    remember(this.draftName, draft);
+    remember(this.draftName, { draft, seen: this.seen });
     this.player.remark();
   }
 
@@ -181,6 +189,7 @@ export class Editor {
       Object.assign(part(row, ".play").dataset, { start: own.start, end: own.end });
     });
     this.merge.value = draft.merge;
+    part(this.scope, "[data-changed]").hidden = JSON.stringify(draft) === JSON.stringify(this.original);
     this.index = Math.min(this.index, draft.parts.length - 1);
   }
 }

@@ -42,6 +42,9 @@ function nameOf(event: KeyboardEvent): string {
     // On a Mac, Option and a digit types a sign, which is left to do so.
     return `Alt+${event.key}`;
   }
+  if (/^\p{L}$/u.test(event.key) && !/^[a-z]$/i.test(event.key)) {
+    return event.code.replace("Key", "").toLowerCase(); // a Cyrillic or other layout
+  }
   return event.key === " " ? "Space" : event.key.length === 1 ? event.key.toLowerCase() : event.key;
 }
 

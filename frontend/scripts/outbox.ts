@@ -4,6 +4,7 @@ import { part, pause } from "./dom";
 import { forget, recall, remember } from "./drafts";
 
 const RETRY_MS = 2000;
+const MOST_FAULTS = 5; // then the answer is given up, and what was typed stays as a draft
 
 export interface Letter {
   item: string;
@@ -33,15 +34,18 @@ export class Outbox {
 
   private async sendAll(): Promise<boolean> {
     let areSaved = true;
+    let faults = 0;
     for (let [letter] = this.letters; letter; [letter] = this.letters) {
       const reply = await deliver(letter);
-      if (!reply) {
-        const count = this.letters.length;
-        tell(`Not saved yet: ${count} ${count === 1 ? "answer is" : "answers are"} kept here until Tiercel answers.`, true);
+      faults = typeof reply !== "string" && reply.status >= 500 ? faults + 1 : 0;
+      if (typeof reply === "string" || (faults && faults < MOST_FAULTS)) {
+        const until = typeof reply === "string" ? reply : "Tiercel recovers";
+        tell(`Not saved yet. Your answers (${this.letters.length}) are kept here until ${until}.`, true);
         await pause(RETRY_MS);
         continue;
       }
 
+      faults = 0;
       remember("outbox", this.letters.filter((other) => other.body !== letter.body));
       if (reply.status === 200) {
         const { message, queue, waiting } = JSON.parse(reply.text);
@@ -58,18 +62,27 @@ export class Outbox {
   }
 }
 
-/** Null if it is worth trying again: no connection, a fault in the server, or signed out. */
-async function deliver(letter: Letter): Promise<{ status: number; text: string } | null> {
+/** The server's reply, or else what the answer has to wait for. */
+async function deliver(letter: Letter): Promise<{ status: number; text: string } | string> {
   const body = new URLSearchParams(letter.body);
-  body.set("csrfmiddlewaretoken", part<HTMLInputElement>(document, "[name=csrfmiddlewaretoken]").value);
+  body.set("csrfmiddlewaretoken", csrfToken());
   try {
     const headers = { Accept: "application/json" };
     const response = await fetch(letter.address, { method: "POST", body, headers });
-    const isSettled = response.status < 500 && !response.redirected;
-    return isSettled ? { status: response.status, text: await response.text() } : null;
+    if (response.redirected || !csrfToken()) {
+      return "you sign in again";
+    }
+    return { status: response.status, text: await response.text() };
   } catch {
-    return null;
+    return "the connection is back";
   }
+}
+
+/** From the cookie, since signing in, in any tab, replaces the token that a page holds. */
+export function csrfToken(): string {
+  const opening = `${document.body.dataset.csrfCookie}=`;
+  const cookie = document.cookie.split("; ").find((one) => one.startsWith(opening));
+  return cookie?.slice(opening.length) ?? "";
 }
 
 export function tell(message: string, isTrouble = false): void {

@@ -3,12 +3,13 @@
 import { parsed, part, parts, pause } from "./dom";
 import { keepField } from "./drafts";
 import { Editor } from "./editor";
-import { Outbox, tell } from "./outbox";
+import { csrfToken, Outbox, tell } from "./outbox";
 import { Player } from "./player";
 import { Recording } from "./recording";
 
 const MOST_DRAWING_MS = 500;
 const FRAMES_MS = 35;
+const DOUBLE_TAP_MS = 200; // a second key this soon was not meant for the next item
 
 interface Page {
   document: Document;
@@ -39,7 +40,7 @@ export class Workbench {
     const item = this.bench?.dataset.item;
 
     for (const scope of parts(document, "[data-editor]")) {
-      void (first && new Editor(scope, first, `${item} parts`));
+      void (first && new Editor(scope, first, `${item} parts`, this.bench?.dataset.seen ?? ""));
     }
     for (const field of parts<HTMLTextAreaElement>(document, "[data-draft]")) {
       keepField(field, `${item} ${field.name}`);
@@ -60,8 +61,8 @@ export class Workbench {
   }
 
   private async fetchNext(bench: HTMLElement | null): Promise<Page | null> {
-    const { item, next } = bench?.dataset ?? {};
-    if (!item || !next || !document.querySelector("[data-answer]")) {
+    const { item, next, back } = bench?.dataset ?? {};
+    if (!item || !next || back || !document.querySelector("[data-answer]")) {
       return null;
     }
 
@@ -90,19 +91,25 @@ export class Workbench {
     if (!this.isMoving) {
       this.isMoving = true;
       await ("undo" in form.dataset ? this.undo(form) : this.answer(form, event.submitter));
+      await pause(DOUBLE_TAP_MS);
       this.isMoving = false;
     }
   }
 
+  /** Changes in the editor are taken back before any decision is. */
   private async undo(form: HTMLFormElement): Promise<void> {
-    if (await this.outbox.send()) {
+    const discard = document.querySelector<HTMLElement>("[data-changed]:not([hidden]) button");
+    if (discard) {
+      discard.click();
+    } else if (await this.outbox.send()) {
+      part<HTMLInputElement>(form, "[name=csrfmiddlewaretoken]").value = csrfToken();
       form.submit();
     }
   }
 
   private async answer(form: HTMLFormElement, submitter: HTMLElement | null): Promise<void> {
     const bench = this.bench;
-    const { item = "", address = "", next = "" } = bench?.dataset ?? {};
+    const { item = "", address = "", next = "", back } = bench?.dataset ?? {};
     const fields = new URLSearchParams([...new FormData(form, submitter)] as string[][]);
     fields.set("token", crypto.getRandomValues(new BigUint64Array(1)).join(""));
 
@@ -110,15 +117,19 @@ export class Workbench {
     const draft = { ask: "comment", skip: "" }[fields.get("do") ?? ""] ?? "parts";
     this.outbox.add({ item, address, body: fields.toString(), draft: `${item} ${draft}` });
 
-    // A decision for a whole layout may have settled the item that was fetched ahead.
-    const page = fields.has("everywhere") ? null : await this.ahead;
+    // A merge, or a decision for a whole layout, may have settled the item that was fetched ahead.
+    bench?.toggleAttribute("inert", true);
+    const page = fields.has("everywhere") || fields.get("merge") ? null : await this.ahead;
     if (bench !== this.bench) {
-      return; // it was refused already
+      return; // an earlier answer was refused, and is on screen
     }
+
     if (page) {
       this.show(page, true);
     } else if (await this.outbox.send()) {
-      location.assign(next);
+      location.assign(back ?? next);
+    } else {
+      bench?.removeAttribute("inert");
     }
   }
 

@@ -34,8 +34,12 @@ def in_bulk(request: HttpRequest) -> HttpResponse:
         return redirect(request.get_full_path())
 
     page = page_of(request, chosen.select_related("file", "session__collection"))
-    rulings = Rulings(subjects=[recording.key for recording in page.rows])
-    rows = [(one, one.fields | rulings.corrections(one.key, one.restriction)) for one in page.rows]
+    keys = [recording.key for recording in page.rows]
+    rulings = {pk: Rulings(pk, keys) for pk in {recording.archive_id for recording in page.rows}}
+    rows = [
+        (one, one.fields | rulings[one.archive_id].corrections(one.key, one.restriction))
+        for one in page.rows
+    ]
     context = {"page": page, "rows": rows, "count": chosen.count(), "columns": CORRECTABLE}
     return render(request, "metadata.html", context | selection.choices(request))
 
@@ -43,7 +47,9 @@ def in_bulk(request: HttpRequest) -> HttpResponse:
 def of_recording(request: HttpRequest, pk: int) -> HttpResponse:
     user, recordings = steward(request), visible_recordings(request, Role.STEWARD).filter(pk=pk)
     recording = get_object_or_404(recordings)
-    corrections = Rulings([recording.key]).corrections(recording.key, recording.restriction)
+    corrections = Rulings(recording.archive_id, [recording.key]).corrections(
+        recording.key, recording.restriction
+    )
     typed = corrections
 
     if request.method == "POST":

@@ -30,7 +30,9 @@ def recording(request: HttpRequest, pk: int) -> HttpResponse:
     standing, errand = accounting.standing_of(found), found.errands.order_by("pk").last()
     lines, next_line = _transcript(found, whole_number(request.GET.get("from"), default=0))
     annotated = found.annotation_files.select_related("file").prefetch_related("tiers")
-    decisions = Decision.standing(recording_key=found.key).select_related("author")
+    decisions = (
+        Decision.binding(found.archive_id).filter(recording_key=found.key).select_related("author")
+    )
     return render(
         request,
         "recording.html",

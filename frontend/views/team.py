@@ -21,9 +21,14 @@ def questions(request: HttpRequest) -> HttpResponse:
 
 
 def disagreements(request: HttpRequest) -> HttpResponse:
+    firsts = oversight.first_opinions(visible_to(request.user)).select_related(
+        "author", "collection"
+    )
     seconds = oversight.disagreements(visible_to(request.user))
     page = pages.page_of(request, seconds.select_related("author", "first__author", "collection"))
-    return render(request, "team/disagreements.html", {"page": page})
+    return render(
+        request, "team/disagreements.html", {"page": page, "firsts": firsts[: pages.PAGE_ROWS]}
+    )
 
 
 def collections(request: HttpRequest) -> HttpResponse:

@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from corpus.catalogue.rulings import Rulings
 from corpus.models import Archive
 from corpus.pipeline.metadata.domains import DOMAINS
 from frontend.pages import admin, telling_why_not, whole_number
@@ -25,11 +24,11 @@ def terms(request: HttpRequest) -> HttpResponse:
             messages.success(request, "Saved.")
         return redirect("terms")
 
-    archives, rulings = Archive.objects.order_by("-pk"), Rulings()
+    archives = Archive.objects.order_by("-pk")
     context = {
         "archives": archives,
-        "access_terms": [term for one in archives for term in access_terms(one, rulings)],
-        "genres": [term for one in archives for term in genres(one, rulings)],
+        "access_terms": [term for one in archives for term in access_terms(one)],
+        "genres": [term for one in archives for term in genres(one)],
         "levels": decisions.ACCESS_LEVELS,
         "domains": DOMAINS,
     }

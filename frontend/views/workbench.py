@@ -17,6 +17,7 @@ from corpus.pipeline.errors import Refusal
 from frontend.filters import address_of
 from frontend.pages import author, telling_why_not, whole_number
 from review import desk, evidence, handing_out
+from review.editing import NamesPerson
 from review.models import Audit
 from review.queues import QUEUES, SEGMENTS, Queue
 
@@ -35,7 +36,7 @@ def next_item(request: HttpRequest, name: str) -> HttpResponse:
         handing_out.forget_skips(queue, user)
 
     if found := handing_out.next_item(queue, user, request.GET.getlist("not"), audit):
-        return redirect(address_of(found))
+        return redirect(address_of(found) + (f"?audit={audit.pk}" if audit else ""))
     if "afresh" in request.GET:
         messages.info(request, "Nothing here waits for you. Colleagues may have what is listed.")
     return redirect("collection", audit.collection_id) if audit else redirect(name)
@@ -82,7 +83,8 @@ def _act(request: HttpRequest, queue: Queue, row: Any) -> str:
         return "Left for a colleague, under Questions."
 
     answer = _bench(queue).answer(request, row)
-    return desk.submit(queue, row, form.get("seen", ""), answer, user, form.get("token", ""))
+    sent = desk.Sent(form.get("seen", ""), form.get("token", ""), is_for_audit="audit" in form)
+    return desk.submit(queue, row, answer, sent, user)
 
 
 def _onwards(request: HttpRequest, queue: Queue, message: str) -> HttpResponse:
@@ -99,7 +101,7 @@ def _page(
 ) -> HttpResponse:
     user, name, collection = author(request), queue.item(row), queue.collection_of(row)
     can_review = has_role(user, collection, Role.REVIEWER)
-    sampled = desk.audited(name).first()
+    sampled = desk.audited(name).first() if "audit" in request.GET else None
     context = {
         "queue": queue,
         "item": name,
@@ -111,8 +113,9 @@ def _page(
         "blind": bool(sampled),
         "next": reverse("next", args=[queue.name])
         + (f"?audit={sampled.audit_id}" if sampled else ""),
-        "history": desk.history(name, user),
+        "history": [] if sampled else desk.history(queue, row, user),
         "refusal": refusal,
+        "was_warned": isinstance(refusal, NamesPerson),
         "yours": request.POST.getlist("text"),
         **_bench(queue).shown(request, row),
     }

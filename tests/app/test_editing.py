@@ -4,7 +4,8 @@ import pytest
 from lxml import etree
 
 from corpus import accounting
-from corpus.models import AnnotationFile, Decision, Recording, Segment
+from corpus.models import AnnotationFile, Decision, Recording, Segment, User
+from corpus.pipeline.errors import Refusal
 from review import desk, editing
 from review.queues import SEGMENTS
 from tests.builders.archive import LINES, column, released
@@ -17,7 +18,7 @@ def edit(client, owner):
     """Post parts in place of the segment that starts at `start_ms`."""
     client.force_login(owner)
 
-    def edit(start_ms, *lines, merge=False, speaker=None, seen=None):
+    def edit(start_ms, *lines, merge=False, speaker=None, seen=None, **more):
         segment = SEGMENTS.every().get(start_ms=start_ms)
         form = {
             "seen": seen or desk.seen(SEGMENTS, segment),
@@ -28,7 +29,7 @@ def edit(client, owner):
             "speaker": [speaker or segment.speaker.key] * len(lines),
             "merge": desk.seen(SEGMENTS, editing.following(segment)) if merge else "",
         }
-        return client.post(f"/review/{SEGMENTS.item(segment)}/", form)
+        return client.post(f"/review/{SEGMENTS.item(segment)}/", form | more)
 
     return edit
 
@@ -172,6 +173,7 @@ def test_a_save_on_a_segment_that_was_moved_shows_both_versions(archive, build, 
         ([(900, 800, "ngá")], "end after it starts"),
         ([(500, 2100, " ")], "needs its text"),
         ([(500, 2100, "ng\x07á")], "needs its text"),
+        ([(500, 2700, "ngá")], "overlap"),
         ([(500, 1500, "ngá"), (1400, 2100, "lédi")], "overlap"),
     ],
 )
@@ -181,3 +183,72 @@ def test_a_senseless_edit_is_refused(archive, build, edit, lines, cause):
 
     assert cause in edit(500, *lines).content.decode()
     assert not Decision.objects.exists()
+
+
+def test_a_participants_name_in_a_correction_needs_a_second_accept(archive, build, edit):
+    archive.session("frog", {"tx@Marie Ondongo": LINES})
+    build()
+
+    warned = edit(500, (500, 2100, "wa Ondongo"))
+    assert (warned.status_code, b'name="may_name"' in warned.content) == (409, True)
+
+    assert edit(500, (500, 2100, "wa Ondongo"), may_name="yes").status_code == 302
+
+
+def test_editing_one_half_leaves_the_other_rejected(archive, build, edit, out, action):
+    archive.session("frog")
+    build()
+    edit(500, (500, 1200, "ngá lédi"), (1200, 2100, "bána bakóló"))
+    editing.decide_segment(action, Segment.objects.get(start_ms=1200), False)
+
+    edit(500, (500, 1200, "ngá lédí"))
+    build()
+
+    assert lines_of(out) == [(500, 1200, "ngá lédí"), SECOND, THIRD]
+    assert editing.following(SEGMENTS.every().get(start_ms=500)) is None
+
+
+def test_a_correction_outlives_a_change_to_its_translation(archive, build, edit, out):
+    def write(english):
+        archive.session(
+            "frog", {"tx": LINES, "translation": [(*line[:2], english) for line in LINES]}
+        )
+        build()
+
+    write("he came to the vilage")
+    edit(500, (500, 2100, "mine"))
+    write("he came to the village")
+
+    assert (column(out, "text")[0], column(out, "translation")[0]) == (
+        "mine",
+        "he came to the village",
+    )
+
+
+def test_an_edit_that_the_file_took_in_does_not_overrule_it_later(
+    archive, build, edit, out, client
+):
+    archive.session("frog")
+    build()
+    edit(500, (500, 2100, "ngá lédi bána"))
+    (archive / "frog.eaf").write_bytes(download(client))
+    build()
+
+    archive.transcript("frog.eaf")
+    build()
+
+    assert lines_of(out) == LINES
+
+
+def test_history_and_the_guard_on_undo_follow_a_moved_boundary(archive, build, edit, client, owner):
+    archive.session("frog")
+    build()
+    edit(500, (400, 2100, FIRST[2]))
+    moved = Segment.objects.get(start_ms=400)
+    assert b"Corrected to" in client.get(f"/review/{SEGMENTS.item(moved)}/").content
+
+    with desk.acting(User.objects.create(username="ben"), "Rejected") as action:
+        editing.decide_segment(action, moved, False)
+
+    with pytest.raises(Refusal, match="decided on it since"):
+        desk.undo(owner)

@@ -1,11 +1,12 @@
 import re
+import shutil
 
 import pytest
 from django.test import Client
 
 from corpus.gates import Role
 from corpus.models import Collection, Decision, Grant, Segment, Tier, User
-from review import desk, oversight
+from review import oversight
 from review.models import Audit
 from review.queues import QUEUES, SEGMENTS, TIERS
 from tests.builders.archive import EVEN_LINES, LINES, column
@@ -16,19 +17,24 @@ PASSWORD = "seven herons at dusk"
 class Person:
     def __init__(self, name, role):
         self.user = User.objects.create(username=name)
-        Grant.objects.create(user=self.user, collection=Collection.objects.get(), role=role)
+        Grant.objects.create(
+            user=self.user, collection=Collection.objects.earliest("pk"), role=role
+        )
         self.client = Client()
         self.client.force_login(self.user)
 
     def take(self, queue="segments", **query):
         """The item that they are handed, if any."""
         address = self.client.get(f"/review/{queue}/next/", query).url
-        found = re.fullmatch(r"/review/(\w+/[\d-]+)/", address)
+        found = re.fullmatch(r"/review/(\w+/[\d-]+)/.*", address)
         return found and found[1]
 
     def answer(self, item, **form):
         address = f"/review/{item}/"
         return self.client.post(address, {"seen": self.client.get(address).context["seen"], **form})
+
+    def history(self, item):
+        return self.client.get(f"/review/{item}/").context["history"]
 
     def manage(self, **form):
         return self.client.post(f"/collections/{Collection.objects.get().pk}/", form, follow=True)
@@ -75,7 +81,7 @@ def test_a_question_stays_open_until_its_item_is_decided(silent):
 
     ben.answer(item, verdict="accept")
     assert b"sung" not in ben.client.get("/questions/").content
-    assert [getattr(one, "summary", None) for one in desk.history(item, ana.user)] == [
+    assert [getattr(one, "summary", None) for one in ana.history(item)] == [
         None,
         "Accepted",
     ]
@@ -121,7 +127,7 @@ def test_double_review_needs_two_who_agree_or_a_steward(silent):
     for item in (agreed, disputed):
         ana.answer(item, verdict="accept")
     ana.answer(agreed, verdict="accept")
-    assert (reasons()[:2], ana.take(), desk.history(agreed, ben.user)) == (
+    assert (reasons()[:2], ana.take(), ben.history(agreed)) == (
         ["no_speech"] * 2,
         None,
         [],
@@ -149,8 +155,13 @@ def test_an_audit_is_blind_and_reports_precision(archive, build):
 
     while item := sue.take("tiers", audit=audit.pk):
         tier = Tier.objects.get(pk=item.partition("/")[2])
-        assert b"Score" not in sue.client.get(f"/review/{item}/").content
-        sue.answer(item, verdict="accept" if tier.name == "tx@S1" else "reject", tier=tier.position)
+        assert b"Score" not in sue.client.get(f"/review/{item}/?audit={audit.pk}").content
+        sue.answer(
+            item,
+            audit="yes",
+            verdict="accept" if tier.name == "tx@S1" else "reject",
+            tier=tier.position,
+        )
 
     found = oversight.findings(audit)
     assert (found.accepts, found.rejects) == (oversight.Share(1, 2), oversight.Share(1, 1))
@@ -251,3 +262,31 @@ def test_a_person_chooses_another_tier_and_marks_its_translation(archive, build,
 
     assert column(out, "text") == [text for _, _, text in LINES]
     assert column(out, "translation") == [text for _, _, text in notes]
+
+
+def test_an_opinion_on_what_no_check_doubted_is_handed_to_a_second_person(archive, build):
+    archive.session("frog")
+    build()
+    ana, sue = Person("ana", Role.REVIEWER), Person("sue", Role.STEWARD)
+    sue.manage(do="double")
+    item = SEGMENTS.item(Segment.objects.get(start_ms=500))
+
+    ana.answer(item, verdict="reject")
+
+    assert (ana.take(), sue.take()) == (None, item)
+
+
+def test_a_reviewer_decides_nothing_in_another_archive(archive, build, tmp_path):
+    archive.session("field/frog")
+    archive.session("field/doubt", {"tx": EVEN_LINES})
+    build()
+    copy = shutil.copytree(archive.path, tmp_path / "copy")
+    build(folder=copy)
+    ana = Person("ana", Role.REVIEWER)
+
+    assert ana.client.get(f"/review/{ana.take('tiers')}/").context["alike"] == []
+    ana.answer(ana.take("tiers"), verdict="reject")
+    ana.answer(SEGMENTS.item(Segment.objects.earliest("pk")), verdict="reject")
+    build(folder=copy)
+
+    assert (TIERS.doubtful().count(), reasons().count("rejected")) == (1, 1)

@@ -250,3 +250,10 @@ def test_model_jobs_go_to_the_gpu_queue_only_while_a_worker_has_one(spoken, star
     sweeper.dispatch(lambda job_id, name: queue_names.append(name))
 
     assert queue_names == ["gpu", "cpu"]
+
+
+def test_audio_released_in_no_known_language_is_never_tested_on_later(spoken, build, out):
+    spoken("story.wav")
+    build(only="", language="")
+
+    assert (set(column(out, "split")), Session.objects.get().split) == ({"multi"}, "train")

@@ -1,5 +1,6 @@
 """The demo, used in Chromium. Review is by keyboard alone."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -68,6 +69,7 @@ def decide(page, key):
         page.keyboard.press(key)
     expect(page.locator(f"[data-item='{item}']")).to_have_count(0)
     page.wait_for_load_state("networkidle")
+    page.wait_for_timeout(250)  # a key that comes sooner is taken for a double tap
 
 
 def rebuild(page):
@@ -225,7 +227,21 @@ def test_a_stale_save_shows_both_versions(opened, silent):
     press(mine, "Control+Enter")
 
     expect(mine.get_by_role("alert").locator("dd")).to_have_text(["mine", "theirs"])
+    expect(mine.get_by_label("Text", exact=True)).to_have_value("theirs")
+    press(mine, "y")
     expect(mine.get_by_label("Text", exact=True)).to_have_value("mine")
+
+
+def test_answers_wait_for_a_new_sign_in(opened, silent):
+    page = opened(silent)
+    begin(page, "Segments")
+    page.context.clear_cookies(name=re.compile(r"tiercel-\w+$"))
+
+    press(page, "r")
+    expect(page.locator("[data-toast]")).to_contain_text("sign in again")
+    page.request.get(silent)
+
+    expect(page.locator("[data-toast]")).to_have_text("Rejected", timeout=10_000)
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
