@@ -29,6 +29,9 @@ PEER = Path(__file__).with_name("peer_script.py")
 TIERCEL = Path(sysconfig.get_path("scripts")) / "tiercel"
 WATCH_SECONDS = 0.1
 
+# The script estimates no SNR or C50, so the build that it is compared with does not either.
+_RUNS = ("script", "tiercel", "tiercel, unchanged", "tiercel with SNR")
+
 
 @dataclass(frozen=True)
 class Run:
@@ -51,7 +54,7 @@ def main() -> None:
     hours = sum(soundfile.info(path).duration for path in recordings) / 3600
     print(f"{archive}: {hours:.2f} hours in {len(recordings)} files, {os.cpu_count()} cores")
 
-    runs: dict[str, list[Run]] = {"script": [], "tiercel": [], "tiercel, unchanged": []}
+    runs: dict[str, list[Run]] = {name: [] for name in _RUNS}
     for _ in range(options.rounds):
         with tempfile.TemporaryDirectory(dir=options.work) as folder:
             for name, run in one_round(archive, Path(folder)).items():
@@ -68,9 +71,12 @@ def one_round(archive: Path, scratch: Path) -> dict[str, Run]:
     shutil.rmtree(shards)
 
     warm(archive)
-    first = measure(build, release, home)
-    second = measure(build, release, home)
-    return {"script": script, "tiercel": first, "tiercel, unchanged": second}
+    first = measure([*build, "--only", "labelled"], release, home)
+    second = measure([*build, "--only", "labelled"], release, home)
+
+    shutil.rmtree(home)
+    shutil.rmtree(release)
+    return dict(zip(_RUNS, (script, first, second, measure(build, release, home)), strict=True))
 
 
 def warm(archive: Path) -> None:

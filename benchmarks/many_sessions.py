@@ -34,7 +34,15 @@ def main() -> None:
         archive = short_sessions(options.data, options.work / f"sessions-{count}", count)
         with tempfile.TemporaryDirectory(dir=options.work) as folder:
             out, home = Path(folder, "release"), Path(folder, "home")
-            command: list[str | Path] = [TIERCEL, "build", archive, "--out", out]
+            command: list[str | Path] = [
+                TIERCEL,
+                "build",
+                archive,
+                "--out",
+                out,
+                "--only",
+                "labelled",
+            ]
             first, unchanged = measure(command, out, home), measure(command, out, home)
 
             edited = min(archive.rglob("*.eaf"))

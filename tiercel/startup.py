@@ -20,10 +20,20 @@ def open_home() -> None:
     """Create or migrate the database."""
     set_up_django()
 
+    from django.apps import apps
     from django.db import connection
     from django.db.migrations.executor import MigrationExecutor
     from filelock import FileLock
 
     with FileLock(home.subfolder("locks") / "migrate"):
         executor = MigrationExecutor(connection)
-        executor.migrate(executor.loader.graph.leaf_nodes())
+        if connection.introspection.table_names():
+            executor.migrate(executor.loader.graph.leaf_nodes())
+            return
+
+        # Replaying the migrations would take most of a second. A test holds the two ways equal.
+        with connection.schema_editor() as editor:
+            for model in (*apps.get_models(), executor.recorder.Migration):
+                editor.create_model(model)
+            for app, name in sorted(executor.loader.graph.nodes):
+                executor.recorder.record_applied(app, name)

@@ -24,9 +24,8 @@ KINDS = {
     "read": Kind("read.read", "Reading files", "set_aside.file"),
     "catalogue": Kind("catalogue.catalogue", "Pairing files and scoring tiers"),
     "segment": Kind("segment.segment", "Making segments", "set_aside.transcripts"),
-    "plan-listening": Kind("listen.plan"),
+    "plan-checks": Kind("listen.plan"),
     "listen": Kind("listen.listen", "Listening for speech", "set_aside.stretch"),
-    "plan-comparing": Kind("compare.plan"),
     "compare": Kind("compare.compare", "Checking the text"),
     "consider-early": Kind("plan_release.consider_early_release"),
     "plan-downloads": Kind("diarize.plan_downloads"),
@@ -45,7 +44,7 @@ KINDS = {
 }
 
 # A stage is one job, which may add more. The next starts when they have all ended.
-LABELLING = ("scan", "catalogue", "plan-listening", "plan-comparing")
+LABELLING = ("scan", "catalogue", "plan-checks")
 DIARIZING = ("plan-downloads", "plan-turns")
 MEASURING = ("plan-clips", "plan-measures", "judge-quality")
 RELEASING = ("plan-release", "publish")

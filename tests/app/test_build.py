@@ -14,7 +14,7 @@ from tests.builders.archive import LINES, RATE, column, released, snapshot
 from tests.builders.sound import speech, write_media, write_sound
 
 TEXTS = [text for _, _, text in LINES]
-PLANNING = {"scan", "catalogue", "plan-listening", "plan-comparing", "plan-release", "publish"}
+PLANNING = {"scan", "catalogue", "plan-checks", "plan-release", "publish"}
 
 
 def work_done(build):

@@ -241,7 +241,7 @@ def test_answers_wait_for_a_new_sign_in(opened, silent):
     expect(page.locator("[data-toast]")).to_contain_text("sign in again")
     page.request.get(silent)
 
-    expect(page.locator("[data-toast]")).to_have_text("Rejected", timeout=10_000)
+    expect(page.locator("[data-badge=segments]")).to_have_text("2", timeout=10_000)
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])

@@ -1,15 +1,18 @@
 import csv
 import io
 import json
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from tests.builders.archive import EVEN_LINES, LINES, released, snapshot
 
-SAMPLE = Path(__file__).parents[2] / "tiercel" / "sample"
+ROOT = Path(__file__).parents[2]
+SAMPLE = ROOT / "tiercel" / "sample"
 LOAD = """
 import io, json, sys, soundfile
 from datasets import Audio, load_dataset
@@ -162,3 +165,26 @@ def test_asking_for_a_gpu_that_is_not_there_says_so(tiercel, archive, out):
     done = tiercel.run(*tiercel.building(archive, out), "--device", "cuda")
 
     assert (done.returncode, "The GPU cannot be used" in done.stderr) == (1, True)
+
+
+def test_a_new_home_has_just_the_tables_that_the_migrations_make(
+    tiercel, archive, out, home, tmp_path
+):
+    archive.session("frog")
+    tiercel.run(*tiercel.building(archive, out), "--only", "labelled")
+    migrate = [sys.executable, ROOT / "manage.py", "migrate"]
+    subprocess.run(
+        migrate, env=tiercel.environment | {"TIERCEL_HOME": str(tmp_path / "other")}, check=True
+    )
+
+    def schema(folder):
+        queries = (
+            "SELECT type, name FROM sqlite_master WHERE name NOT LIKE 'sqlite_%'",
+            "SELECT m.name, c.name, c.type, c.`notnull` "
+            "FROM sqlite_master m, pragma_table_info(m.name) c",
+            "SELECT app, name FROM django_migrations",
+        )
+        with closing(sqlite3.connect(folder / "tiercel.sqlite3")) as database:
+            return [set(database.execute(query)) for query in queries]
+
+    assert schema(home) == schema(tmp_path / "other")

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from corpus.builds import Step
     from corpus.models import Build
 
-_POLL_SECONDS = 0.04
-_POLLS_A_ROUND = 6
+_POLL_SECONDS = 0.05
+_POLLS_A_ROUND = 8
 _QUIET_SECONDS = 10  # between lines of progress in a log
 
 

@@ -24,6 +24,8 @@ _SHORTEST_PAUSE_MS = 100
 _PADDING_MS = 30
 _HYSTERESIS = 0.15
 
+_PROBED_AT = (1 / 2, 1 / 3)  # of the way through a clip
+
 # Frames heard at one go. The model is sure of most utterances by the fifth.
 _FIRST_FRAMES, _MOST_FRAMES = 5, 512
 
@@ -41,19 +43,25 @@ def has_speech(
     """One answer for each span, heard on its channel only as far as its first speech."""
     clips = list(zip(spans, channels, strict=True))
 
-    # An utterance opens softly, but one frame from its middle settles nearly nine in ten. These
-    # are all read first, so that the model then stays in the processor's cache.
-    middles = [_middle_frame(source, span, channel) for span, channel in clips]
-    midway = [_run(frame, _NO_STATE, _NO_STATE)[0] for frame in middles]
+    # An utterance opens softly, but one frame from within it settles most. The frames are all read
+    # first, so that the model then stays in the processor's cache.
+    unsure: Sequence[int] = range(len(clips))
+    for share in _PROBED_AT:
+        frames = {index: _frame_at(source, *clips[index], share) for index in unsure}
+        unsure = [
+            index
+            for index, frame in frames.items()
+            if not holds_speech(_run(frame, _NO_STATE, _NO_STATE)[0], _FRAME_MS, settings)
+        ]
 
-    return [
-        holds_speech(probability, _FRAME_MS, settings)
-        or any(
+    def listen(span: Span, channel: int | None) -> bool:
+        return any(
             holds_speech(_probabilities(source, span, channel, gain), span.length, settings)
             for gain in _gains(source, span, channel)
         )
-        for (span, channel), probability in zip(clips, midway, strict=True)
-    ]
+
+    silent = {index for index in unsure if not listen(*clips[index])}
+    return [index not in silent for index in range(len(clips))]
 
 
 def speech_spans(source: Source, span: Span, settings: AudioSettings) -> list[Span]:
@@ -115,9 +123,9 @@ def _speech_so_far(
             yield probability, None
 
 
-def _middle_frame(source: Source, span: Span, channel: int | None) -> Samples:
-    middle = (span.start + span.end) // 2
-    samples = source.read(Span(middle, min(middle + _FRAME_MS, span.end)), _RATE, channel)
+def _frame_at(source: Source, span: Span, channel: int | None, share: float) -> Samples:
+    start = span.start + int(share * span.length)
+    samples = source.read(Span(start, min(start + _FRAME_MS, span.end)), _RATE, channel)
     frame = np.zeros((1, _CONTEXT + _FRAME), np.float32)
     frame[0, _CONTEXT : _CONTEXT + len(samples)] = samples
     return frame
