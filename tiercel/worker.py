@@ -12,7 +12,7 @@ import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, cast
+from typing import cast
 
 from corpus.jobs.kinds import CPU, GPU
 from corpus.pipeline.networks.runtime import Device, choose_device
@@ -26,7 +26,6 @@ _TICKS_A_BEAT = 8
 
 def main(name: str, parent_pid: int, wanted: Device) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the crew to act on
-    sys.modules["pandas"] = cast(Any, None)  # or pyarrow loads it, where installed, for nothing
     set_up_django()
 
     gc.disable()

@@ -5,6 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from corpus.models import Recording, Segment, SegmentText
 from corpus.pipeline.quality.verdict import Quality
@@ -71,13 +72,23 @@ def record_quality(recording_ids: Collection[int], figures: Mapping[int, Quality
 @transaction.atomic
 def record_sound(recording_ids: Collection[int], heard: Mapping[int, tuple[bool, str]]) -> None:
     update(Segment, ("has_speech", "sound_checks"), heard)
-    refresh(recording_ids)
+    _refresh_once_heard(recording_ids)
 
 
 @transaction.atomic
 def record_text_checks(recording_ids: Collection[int], fired: Mapping[int, str]) -> None:
     update(Segment, ("text_checks",), {pk: (names,) for pk, names in fired.items()})
-    refresh(recording_ids)
+    _refresh_once_heard(recording_ids)
+
+
+def unheard() -> QuerySet[Segment]:
+    return Segment.objects.filter(has_speech=None, fault="")
+
+
+def _refresh_once_heard(recording_ids: Collection[int]) -> None:
+    """A long recording is checked in many jobs, of which only the last need derive it again."""
+    unfinished = unheard().filter(recording__in=recording_ids).values_list("recording", flat=True)
+    refresh({*recording_ids} - {*unfinished.distinct()})
 
 
 def _insert(

@@ -1,6 +1,6 @@
 """Listen for speech, and for faults in the sound, in the segments that have not been heard yet."""
 
-from django.db.models import Count, F, QuerySet
+from django.db.models import Count, F
 
 from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
@@ -18,7 +18,7 @@ _BATCH_SEGMENTS = 800
 def plan(job: Job) -> Commit:
     recordings = job.build.archive.recordings.filter(file__fault="").exclude(exclusion=Reason.GONE)
     stretches = (
-        _unheard()
+        service.unheard()
         .filter(recording__in=recordings)
         .values_list("recording", F("start_ms") / _STRETCH_MS)
         .annotate(count=Count("pk"))
@@ -45,7 +45,7 @@ def listen(job: Job) -> Commit:
     faults: list[Fault] = []
     for recording_id, stretch in job.items:
         within = (stretch * _STRETCH_MS, (stretch + 1) * _STRETCH_MS - 1)
-        unheard = _unheard().filter(recording=recording_id, start_ms__range=within)
+        unheard = service.unheard().filter(recording=recording_id, start_ms__range=within)
         rows = list(unheard.values_list("pk", "start_ms", "end_ms", "channel"))
         spans = [Span(start_ms, end_ms) for _, start_ms, end_ms, _ in rows]
         annotated = Segment.objects.filter(recording=recording_id, edit=None)
@@ -65,7 +65,3 @@ def listen(job: Job) -> Commit:
         Fault.save_all(faults)
 
     return commit
-
-
-def _unheard() -> QuerySet[Segment]:
-    return Segment.objects.filter(has_speech=None, fault="")

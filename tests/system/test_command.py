@@ -60,6 +60,7 @@ def test_the_summary_gives_hours_reasons_and_what_was_assumed(tiercel, archive, 
     done = tiercel.run(*tiercel.building(archive, out))
 
     assert "Cutting clips" in done.stderr
+    assert (home / "workers.log").read_text() == ""
     for expected in (
         "Hours in     0.0067 (0:00:24)  3 recordings",
         "Hours out    0.0028 (0:00:10)  6 clips",
