@@ -16,7 +16,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.build import TIERCEL
@@ -100,26 +99,11 @@ def time_decisions(browser: Browser, link: str, count: int, pause_ms: int) -> No
         page.evaluate(_TIME_THE_NEXT)
         page.keyboard.press("r" if number % 10 == 0 else "a")
         times.append(page.evaluate("window.timed"))
-        if number in (20, count):
-            print(f"After {number} decisions: {memory(page)}")
 
     median, p95 = np.percentile(times, [50, 95])
     print(
         f"Decision to next item: median {median:.0f} ms, p95 {p95:.0f} ms, most {max(times):.0f} ms"
     )
-
-
-def memory(page: Page) -> str:
-    page.wait_for_timeout(3000)
-    session = page.context.new_cdp_session(page)
-    session.send("HeapProfiler.collectGarbage")
-    heap = session.send("Runtime.getHeapUsage")["usedSize"]
-    nodes = session.send("Memory.getDOMCounters")["nodes"]
-
-    children = psutil.Process().children(recursive=True)
-    tabs = [one for one in children if "--type=renderer" in " ".join(one.cmdline())]
-    own = max(one.memory_full_info().uss for one in tabs)
-    return f"tab process {own / 1e6:.0f} MB, script heap {heap / 1e6:.1f} MB, {nodes} nodes"
 
 
 if __name__ == "__main__":

@@ -33,7 +33,8 @@ def open_home() -> None:
 
         # Replaying the migrations would take most of a second. A test holds the two ways equal.
         with connection.schema_editor() as editor:
-            for model in (*apps.get_models(), executor.recorder.Migration):
+            editor.create_model(executor.recorder.Migration)
+            for model in apps.get_models():
                 editor.create_model(model)
             for app, name in sorted(executor.loader.graph.nodes):
                 executor.recorder.record_applied(app, name)
