@@ -53,7 +53,7 @@ class Tab:
 
     def item_after(self, old: str | None) -> str:
         for _ in range(100):
-            time.sleep(0.25)
+            time.sleep(0.1)
             item = self.send("Runtime.evaluate", expression=_READY_ITEM)["result"]["value"]
             if item not in (old, None):
                 return str(item)
@@ -88,6 +88,7 @@ def main() -> None:
 
             item = tab.item_after(None)
             for number in range(1, options.decisions + 1):
+                time.sleep(0.35)  # sooner, the page takes the key for a double tap
                 tab.press("r" if number % 10 == 0 else "a")
                 item = tab.item_after(item)
                 if number in (20, options.decisions):

@@ -51,6 +51,11 @@ def wait_for_running(home, kind):
     return rows[0][0]
 
 
+def heed_ctrl_c():
+    """A shell starts its background jobs, perhaps these tests, with Ctrl-C ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def still_running(processes):
     deadline = time.monotonic() + 20
     while processes and time.monotonic() < deadline:
@@ -68,7 +73,8 @@ def still_running(processes):
 )
 def test_the_same_command_picks_up(tiercel, long_archive, home, out, stage, stop):
     archive, expected = long_archive
-    with tiercel.start(*tiercel.building(archive, out), start_new_session=True) as command:
+    build = tiercel.building(archive, out)
+    with tiercel.start(*build, start_new_session=True, preexec_fn=heed_ctrl_c) as command:
         wait_for_running(home, stage)
         workers = psutil.Process(command.pid).children()
         if stop == "kill command":
@@ -80,7 +86,7 @@ def test_the_same_command_picks_up(tiercel, long_archive, home, out, stage, stop
     assert (len(workers), still_running(workers), out.exists()) == (2, [], False)
     assert stop != "ctrl-c" or (command.returncode, "picks up" in errors) == (130, True)
 
-    again = tiercel.run(*tiercel.building(archive, out))
+    again = tiercel.run(*build)
 
     assert snapshot(out) == expected
     assert "Reading files" not in again.stderr
