@@ -2,6 +2,7 @@
 
 import os
 import struct
+from collections.abc import Callable
 from io import BufferedReader
 from uuid import UUID
 
@@ -15,6 +16,7 @@ _MATROSKA_SEGMENT = b"\x18\x53\x80\x67"
 _MP4_BOXES = {b"ftyp", b"moov", b"moof", b"mdat", b"free", b"skip", b"wide", b"uuid", b"sidx"}
 _LONGEST_OGG_PAGE = 65_307
 _HEAD_BYTES = 1 << 16
+_PART_HEADER_BYTES = 16
 _MOST_PARTS = 200_000  # a fragmented MP4 has two a second
 
 
@@ -46,11 +48,11 @@ def _stated_size(file: BufferedReader, head: bytes) -> int:
     if head.startswith(_W64_HEADER):
         return max(0, int.from_bytes(head[16:24], "little", signed=True))  # -1 if not known
     if head.startswith(b"RIFF") and head[8:12] == b"AVI ":
-        return _avi_size(file)
+        return _end_of_parts(file, 0, _avi_chunk)
     if head.startswith(b"caff"):
-        return _caf_size(file)
+        return _end_of_parts(file, 8, _caf_chunk)
     if head[4:8] in _MP4_BOXES:
-        return _mp4_size(file)
+        return _end_of_parts(file, 0, _mp4_box)
     if head.startswith(_MATROSKA_HEADER):
         return _matroska_size(head)
     if head.startswith(_ASF_HEADER):
@@ -59,40 +61,33 @@ def _stated_size(file: BufferedReader, head: bytes) -> int:
     return 0
 
 
-def _avi_size(file: BufferedReader) -> int:
-    position = 0
-    for _ in range(_MOST_PARTS):
-        file.seek(position)
-        header = file.read(8)
-        size = int.from_bytes(header[4:], "little")
-        if header[:4] != b"RIFF" or size == 0xFFFFFFFF:
-            break
-        position += 8 + size
-    return position
-
-
-def _caf_size(file: BufferedReader) -> int:
+def _end_of_parts(file: BufferedReader, position: int, length: Callable[[bytes], int]) -> int:
+    """Step from part to part. `length` reads one's header, and gives 0 where it cannot go on."""
     end = file.seek(0, os.SEEK_END)
-    position = 8
     for _ in range(_MOST_PARTS):
         file.seek(min(position, end))
-        name, size = struct.unpack(">4sq", file.read(12).ljust(12, b"\0"))
-        if not name.isalpha() or size < 0:  # -1 means "to the end of the file"
+        step = length(file.read(_PART_HEADER_BYTES).ljust(_PART_HEADER_BYTES, b"\0"))
+        if not step:
             break
-        position += 12 + size
+        position += step
     return position
 
 
-def _mp4_size(file: BufferedReader) -> int:
-    end = file.seek(0, os.SEEK_END)
-    position = 0
-    for _ in range(_MOST_PARTS):
-        file.seek(min(position, end))
-        size, name, long_size = struct.unpack(">I4sQ", file.read(16).ljust(16, b"\0"))
-        if name not in _MP4_BOXES or size == 0:  # 0 means "to the end of the file"
-            break
-        position += long_size if size == 1 else size
-    return position
+def _avi_chunk(header: bytes) -> int:
+    name, size = struct.unpack_from("<4sI", header)
+    return 8 + int(size) if name == b"RIFF" and size != 0xFFFFFFFF else 0
+
+
+def _caf_chunk(header: bytes) -> int:
+    name, size = struct.unpack_from(">4sq", header)
+    return 12 + int(size) if name.isalpha() and size >= 0 else 0  # -1: to the end of the file
+
+
+def _mp4_box(header: bytes) -> int:
+    size, name, long_size = struct.unpack_from(">I4sQ", header)
+    if name not in _MP4_BOXES:
+        return 0
+    return int(long_size if size == 1 else size)  # 0: to the end of the file
 
 
 def _matroska_size(head: bytes) -> int:
