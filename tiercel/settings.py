@@ -1,5 +1,6 @@
 """Django's settings. The method's own are in `corpus.pipeline.settings`."""
 
+from api.settings import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
 from corpus import home
 from corpus.pipeline.digests import digest
 
@@ -14,6 +15,8 @@ INSTALLED_APPS = [
     "corpus",
     "review",
     "frontend",
+    "api",
+    "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -26,7 +29,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "frontend.headers.content_policy",
 ]
-ROOT_URLCONF = "frontend.urls"
+ROOT_URLCONF = "tiercel.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -69,10 +72,13 @@ MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 SESSION_COOKIE_NAME = f"tiercel-{digest(str(home.folder()))[:8]}"
 CSRF_COOKIE_NAME = f"{SESSION_COOKIE_NAME}-csrf"
 
+PUBLIC_URL = ""  # where other people reach it, for links in e-mails and releases
+EMAIL_HOST = ""  # no e-mail is sent without one
+
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
-USE_I18N = False
+LANGUAGE_CODE = "en"
 TIME_ZONE = "UTC"
 
 LOGGING = {

@@ -18,7 +18,6 @@ from corpus.models import (
     Tier,
     User,
 )
-from frontend.urls import urlpatterns
 from review.queues import QUEUES
 from tests.builders.archive import EVEN_LINES, LINES, released
 
@@ -41,11 +40,10 @@ def addresses(archive, build):
     ids |= dict.fromkeys(["build", "stop"], built.pk)
     ids |= {"corrected": annotated.pk, "collection": annotated.collection_id}
     ids |= {"rebuild": built.archive_id, "release": built.release_id}
-    found = {
-        route.name: reverse(route.name, args=[ids[route.name]] if route.pattern.converters else [])
-        for route in urlpatterns
-        if route.name not in ("sign-in", "sign-out", "join", "item", "next")
-    }
+    found = {name: reverse(name, args=[pk]) for name, pk in ids.items()}
+    lists = ["overview", "files", "recordings", "undo", "questions", "disagreements", "collections"]
+    lists += ["metadata", "terms", "jobs", "releases", *QUEUES]
+    found |= {name: reverse(name) for name in lists}
 
     rows = dict.fromkeys(["versions", "quality", "languages"], recording)
     rows |= {"tiers": Tier.objects.get(outcome="review"), "pairings": annotated}

@@ -11,7 +11,7 @@ from waitress.server import create_server
 
 from corpus import home
 from corpus.pipeline.errors import Refusal
-from tiercel.cli import DEFAULT_PORT
+from tiercel.cli.commands.running import DEFAULT_PORT
 from tiercel.cli.terminal import say
 from tiercel.crew import Crew
 from tiercel.startup import open_home
