@@ -1,9 +1,11 @@
 import os
 
 import pytest
+from django.db import connections
 from hypothesis import HealthCheck, settings
 
 from tests.builders.archive import ArchiveFolder
+from tiercel import databases
 
 settings.register_profile(
     "seeded",
@@ -14,6 +16,32 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--database",
+        choices=["sqlite", "postgresql"],
+        default="sqlite",
+        help="What the tests in tests/app run on. PostgreSQL is a private server.",
+    )
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    from benchmarks.servers import PostgreSQL
+
+    with PostgreSQL() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    """pytest-django asks for it before it makes the tests' database."""
+    if request.config.getoption("database") == "postgresql":
+        url = request.getfixturevalue("postgresql").url("tiercel")
+        del connections["default"]
+        connections.settings["default"].update(databases.postgresql(url))
 
 
 @pytest.fixture(scope="session", autouse=True)

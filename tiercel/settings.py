@@ -1,8 +1,12 @@
 """Django's settings. The method's own are in `corpus.pipeline.settings`."""
 
+import os
+from pathlib import Path
+
 from api.settings import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
 from corpus import home
 from corpus.pipeline.digests import digest
+from tiercel import databases
 
 SECRET_KEY = home.secret_key()
 DEBUG = False
@@ -46,17 +50,10 @@ TEMPLATES = [
     }
 ]
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": home.database_file(),
-        "OPTIONS": {
-            "transaction_mode": "IMMEDIATE",  # a deferred writer fails instead of waiting
-            "timeout": 120,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
-        },
-    }
-}
+if _url := os.environ.get("DATABASE_URL"):
+    DATABASES = {"default": databases.postgresql(_url)}
+else:
+    DATABASES = {"default": databases.sqlite(home.database_file())}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "corpus.User"
@@ -74,6 +71,13 @@ CSRF_COOKIE_NAME = f"{SESSION_COOKIE_NAME}-csrf"
 
 PUBLIC_URL = ""  # where other people reach it, for links in e-mails and releases
 EMAIL_HOST = ""  # no e-mail is sent without one
+
+# The folders under which an admin may add archives in the browser.
+ARCHIVE_ROOTS = [
+    Path(root).expanduser().resolve()
+    for root in os.environ.get("TIERCEL_ROOTS", "").split(os.pathsep)
+    if root
+]
 
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True

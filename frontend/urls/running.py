@@ -1,12 +1,10 @@
 from django.urls import path
 
-from frontend.views import (
-    builds,
-)
+from frontend.views import jobs
 
 urlpatterns = [
-    path("archives/<int:pk>/rebuild/", builds.rebuild, name="rebuild"),
-    path("jobs/", builds.jobs, name="jobs"),
-    path("builds/<int:pk>/", builds.build, name="build"),
-    path("builds/<int:pk>/stop/", builds.stop, name="stop"),
+    path("archives/<int:pk>/rebuild/", jobs.rebuild, name="rebuild"),
+    path("jobs/", jobs.jobs, name="jobs"),
+    path("builds/<int:pk>/", jobs.build, name="build"),
+    path("builds/<int:pk>/stop/", jobs.stop, name="stop"),
 ]

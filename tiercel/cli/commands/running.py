@@ -46,6 +46,8 @@ def demo(port: int | None, no_open: bool) -> None:
 
     os.environ["TIERCEL_MODELS"] = str(home.models_folder())
     os.environ["TIERCEL_HOME"] = str(home.folder() / "demo")
+    for name in ("DATABASE_URL", "CELERY_BROKER_URL", "TIERCEL_PUBLIC_URL"):
+        os.environ.pop(name, None)  # the sample stays out of a team's servers
 
     from tiercel.cli.build_command import Request, run_build
     from tiercel.cli.serve_command import run_server

@@ -1,0 +1,1 @@
+"""A database backend that gives PostgreSQL the meaning that SQLite has here."""

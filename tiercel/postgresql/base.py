@@ -1,0 +1,66 @@
+"""Django's PostgreSQL backend, changed so that the same code gives the same results on SQLite.
+
+Transactions run one at a time, text sorts by code point, and text has no width.
+"""
+
+import json
+import re
+from typing import Any
+
+from django.db.backends.postgresql import base, operations, schema
+from psycopg.types.json import Jsonb
+from psycopg.types.string import StrDumperUnknown
+
+_WRITER_LOCK = 0x7469657263656C  # "tiercel": any number that no other program uses
+
+# PostgreSQL stores no NUL. In JSON it is an escape that no odd backslash comes before.
+_ESCAPED_NUL = re.compile(r"(?<!\\)((?:\\\\)*)\\u0000")
+
+
+class _TextWithoutNul(StrDumperUnknown):
+    def dump(self, obj: str) -> Any:
+        return obj.replace("\0", "\ufffd").encode()
+
+
+class _Operations(operations.DatabaseOperations):
+    def adapt_json_value(self, value: Any, encoder: Any) -> Any:
+        text = json.dumps(value, cls=encoder)
+        if "\\u0000" in text:
+            text = _ESCAPED_NUL.sub(r"\1\\ufffd", text)
+        return Jsonb(text, dumps=str)
+
+
+class _SchemaEditor(schema.DatabaseSchemaEditor):
+    def column_sql(self, model: Any, field: Any, include_default: bool = False) -> Any:
+        """Whatever the database's own locale, since the order of a release depends on it."""
+        sql, parameters = super().column_sql(model, field, include_default)
+        return sql and re.sub(r"^text\b", 'text COLLATE "C"', sql), parameters
+
+    def _create_like_index_sql(self, model: Any, field: Any) -> None:
+        """In that collation a column's plain index serves LIKE too."""
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    data_types = base.DatabaseWrapper.data_types | {"CharField": "text"}
+    ops_class = _Operations
+    SchemaEditorClass = _SchemaEditor
+
+    def get_new_connection(self, conn_params: Any) -> Any:
+        connection = super().get_new_connection(conn_params)
+        connection.adapters.register_dumper(str, _TextWithoutNul)
+        return connection
+
+    def set_autocommit(
+        self, autocommit: bool, force_begin_transaction_with_broken_autocommit: bool = False
+    ) -> None:
+        """The outermost `atomic` turns it off. It then waits its turn, as BEGIN IMMEDIATE does."""
+        super().set_autocommit(autocommit, force_begin_transaction_with_broken_autocommit)
+        if autocommit:
+            return
+
+        try:
+            with self.wrap_database_errors:
+                self.connection.execute("SELECT pg_advisory_xact_lock(%s)", [_WRITER_LOCK])
+        except BaseException:
+            self.close()  # no `atomic` was entered, so none would end this transaction
+            raise
