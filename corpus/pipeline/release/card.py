@@ -9,6 +9,7 @@ import yaml
 
 from corpus.pipeline.languages import CREDIT
 from corpus.pipeline.release.columns import columns
+from corpus.pipeline.release.formats import PARQUET, loading_section
 from corpus.pipeline.release.manifest import Manifest, ShardEntry
 from corpus.pipeline.settings import Settings
 from corpus.pipeline.splits import SPLITS
@@ -20,23 +21,11 @@ _BODY = """\
 
 Clips of field recordings, made with Tiercel. Labelled clips are cut at their transcriptions.
 Unlabelled ones are single-speaker turns, found by a model.
-`manifest.json` lists each shard with its SHA-256 checksum.
+`manifest.json` leads to the SHA-256 checksum of each file, and `tiercel verify` checks them all.
 
 ## Loading
 
-```python
-import io
-
-import soundfile
-from datasets import Audio, load_dataset
-
-everything = load_dataset("path/to/this/folder")
-one = load_dataset("path/to/this/folder", "{example}")  # a language's code, or a subset
-
-# `datasets` decodes audio with torch. Without torch:
-clips = one["{example_split}"].cast_column("audio", Audio(decode=False))
-samples, rate = soundfile.read(io.BytesIO(clips[0]["audio"]["bytes"]))
-```
+{loading}
 
 ## Languages
 
@@ -79,16 +68,17 @@ recording. Join them to the clips by `id`.
 
 def dataset_card(manifest: Manifest) -> str:
     settings = msgspec.convert(manifest.settings, Settings)
-    header = {
+    header: dict[str, object] = {
         "task_categories": ["automatic-speech-recognition"],
         "language": sorted({language.iso639_3 for language in manifest.languages} - {""}),
-        "configs": _configs(manifest.shards),
     }
+    if manifest.data_format == PARQUET:
+        header["configs"] = _configs(manifest.shards)
+
     dev, test = settings.splits.dev_share, settings.splits.test_share
     body = _BODY.format(
         settings=settings,
-        example=manifest.shards[0].language,
-        example_split=manifest.shards[0].split,
+        loading=loading_section(manifest),
         shares="/".join(f"{100 * share:g}" for share in (1 - dev - test, dev, test)),
         languages=_languages(manifest),
         splits=_splits(manifest.shards),

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct
 
 
-class ShardEntry(Struct, frozen=True):
+class ShardEntry(Struct, frozen=True, omit_defaults=True):
     path: str
     sha256: str
     bytes: int
@@ -14,10 +14,19 @@ class ShardEntry(Struct, frozen=True):
     split: str
     clips: int
     milliseconds: int
+    # In a folder of another format, `path` is the index that was made from this Parquet shard.
+    parquet_sha256: str = ""
 
 
 class TableEntry(Struct, frozen=True):
     """A CSV file of measurements, which joins to the clips by `id`."""
+
+    path: str
+    sha256: str
+
+
+class ListEntry(Struct, frozen=True):
+    """A file that lists clips for a toolkit, such as Kaldi's `wav.scp`."""
 
     path: str
     sha256: str
@@ -45,8 +54,10 @@ class Terms(Struct, frozen=True):
 
 class Manifest(Struct, frozen=True, kw_only=True, tag_field="format", tag="tiercel-release"):
     format_version: int = 1
+    data_format: str = "parquet"  # `export` sets this and `lists`, in the folder that it writes
     settings: dict[str, Any]
     languages: tuple[LanguageEntry, ...]
     collections: tuple[Terms, ...]
     shards: tuple[ShardEntry, ...]
     tables: tuple[TableEntry, ...] = ()
+    lists: tuple[ListEntry, ...] = ()

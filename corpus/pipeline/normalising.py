@@ -1,0 +1,148 @@
+"""`text_normalised`: a transcription without its transcriber's markup.
+
+A mark that is a letter or a tone somewhere is never dropped by default. So diacritics, digits,
+tone letters, apostrophes, colons, hyphens, `=`, and the `/`, `|` and `!` of a word all stay.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from corpus.pipeline.annotations.placeholders import is_placeholder
+from corpus.pipeline.text import nfc
+
+
+@dataclass(frozen=True)
+class Rule:
+    label: str
+    example: str  # a line that the rule changes
+    is_default: bool
+    apply: Callable[[str], str]
+
+
+_UNSEEN = re.compile("[\u00ad\ufeff]")  # a soft hyphen, and a byte order mark
+_CONTROL = re.compile(r"\x15[\d_]++\x15|[\x00-\x1f\x7f-\x9f]")  # the first is CHAT's media link
+_CLOSING = re.compile(r"[.,;?!…]++(?: |$)")
+
+# Brackets that touch a word hold part of it, such as a tone: `xi(3)`.
+_BEFORE = r"(?<![^\s.,;?!…\])>\"«“])"
+_AFTER = r"(?![^\s.,;?!…\[(<\"»”])"
+
+_TIME = r"\d{1,2}(?:[:.][0-5]\d){1,2}(?:[.,:]\d{1,3})?"
+_TIMES = rf" ?{_TIME}(?: ?(?:-|–|-->) ?{_TIME})? ?"
+_TIME_STAMP = rf"\[{_TIMES}\] | {_BEFORE}[(<{{]{_TIMES}[)>}}]".replace(" ?", "[ ]?")
+
+_BRACKETED = r"\[[^\[\]]*+\] | \([^()]*+\) | \{[^{}]*+\} | <[^<>]*+> | \*[^*]++\*"
+_EVENT = rf"""
+    \(\([^()]*+\)\) | <<[^<>]++>> | （[^（）]++） | 【[^【】]++】
+  | {_BEFORE} (?: {_BRACKETED} | &=[\w:]++ ) {_AFTER}
+"""
+_REMARK = re.compile(r"(?:sic|note|nota|comment|commentaire|comentario)\b(?:[:!.]|$)|lit\.", re.I)
+_DOUBT = re.compile(r"[?.…/* ]*+")
+
+_PAUSE = rf"""
+    \((?:\.{{1,3}}|-{{1,3}}|…)\) | <p:?>
+  | {_BEFORE} \((?:\d|\d{{0,2}}[.,]\d{{1,3}})(?:[ ]?(?:s|sec))?\) {_AFTER}
+  | (?<!\S) (?:/{{1,3}} | \|{{1,2}} | ‖ | \#{{1,3}} | [.°]h++ | h++°) (?!\S)
+"""
+_NOT_MADE_OUT = rf"{_BEFORE} (?:[xXхХ]{{3,}}+ | \*{{3,}}+) {_AFTER} | (?<!\S)\?{{2,}}+(?!\S)"
+
+# `<<f>sí>` is "sí", said loudly. Unpaired, `<`, `>`, `{` and `}` are letters of some alphabets.
+_MANNER = re.compile(r"<<[^<>]*+>([^<>]*+)>")
+_PAIRED = re.compile(r"<([^<>]*+)>|\{([^{}]*+)\}")
+_DOUBTED = re.compile(r"(?<=\w)(?:\(\?\)|\[\?\])")
+_BRACKET = re.compile(r"[\[\]()（）【】⟨⟩]")
+
+# Before or inside a word, `!` is a click or a downstep, `?` a glottal stop and `.` a boundary.
+_PUNCTUATION = re.compile(
+    r"""
+    [«»“”„¿¡。、，！？；：…—] | (?<!\S)" | (?<!\S)[-–]++(?!\S)
+  | (?<![.,;?!"]) [.,;?!"]++ (?=[\s»”)\]]|$)
+    """,
+    re.VERBOSE,
+)
+
+
+def _dropping(pattern: str, only: Callable[[str], bool] = bool) -> Callable[[str], str]:
+    """What is dropped parts the words beside it, and leaves no gap before punctuation."""
+    compiled = re.compile(rf"[ ]?({pattern})", re.VERBOSE)
+
+    def replacement(found: re.Match[str]) -> str:
+        if not only(found[1]):
+            return found[0]
+        return "" if _CLOSING.match(found.string, found.end()) else " "
+
+    return lambda text: compiled.sub(replacement, text)
+
+
+def _is_comment(bracketed: str) -> bool:
+    inside = bracketed[1:-1].strip()
+    if _DOUBT.fullmatch(inside) or _REMARK.match(inside) or bracketed.startswith(("((", "<<")):
+        return True
+
+    as_ascii = f"({inside})" if bracketed[0] in "（【" else bracketed
+    return any(map(str.isalpha, inside)) and is_placeholder(as_ascii)
+
+
+def _without_brackets(text: str) -> str:
+    text = _MANNER.sub(r" \1", _DOUBTED.sub("", text))
+    return _BRACKET.sub("", _PAIRED.sub(r"\1\2", text))
+
+
+RULES: dict[str, Rule] = {  # in the order in which they apply
+    "time_stamps": Rule("Drop time stamps", "ka:túks [01.17] mar", True, _dropping(_TIME_STAMP)),
+    "pauses": Rule(
+        "Drop pause and breath marks", "ngá (.) wa / lá (0.4) mo", True, _dropping(_PAUSE)
+    ),
+    "comments": Rule(
+        "Drop events and remarks in brackets",
+        "ngá [laughter] wa ((points to the river))",
+        True,
+        _dropping(_EVENT, _is_comment),
+    ),
+    "not_made_out": Rule(
+        "Drop marks for words that were not made out", "ngá xxx wa", True, _dropping(_NOT_MADE_OUT)
+    ),
+    "square_brackets": Rule(
+        "Drop all that is in square brackets",
+        "ngá [he means the boat] wa",
+        False,
+        _dropping(r"\[[^\[\]]*+\]"),
+    ),
+    "round_brackets": Rule(
+        "Drop whole words in round brackets",
+        "ngá (he means the boat) wa",
+        False,
+        _dropping(rf"{_BEFORE}\([^()]*+\){_AFTER}"),
+    ),
+    "brackets": Rule(
+        "Drop other brackets, and keep the words in them",
+        "(ngá) wa[lá] <mo>",
+        True,
+        _without_brackets,
+    ),
+    "morpheme_breaks": Rule(
+        "Join words that - and = divide",
+        "mura=kara aparagi-munu",
+        False,
+        lambda text: re.sub(r"(?<=[^\s=-])[=-](?=[^\s=-])", "", text),
+    ),
+    "punctuation": Rule(
+        "Drop punctuation", "«Ngá, wa?»", False, lambda text: _PUNCTUATION.sub(" ", text)
+    ),
+    "lower_case": Rule("Make letters lower case", "Ngá WA", False, str.lower),
+}
+
+DEFAULT_RULES = tuple(name for name, rule in RULES.items() if rule.is_default)
+
+
+def normalise(text: str, rules: Sequence[str]) -> str:
+    """One line in NFC, whatever the rules and their order. It is empty if all was markup."""
+    text = " ".join(_CONTROL.sub(" ", _UNSEEN.sub("", text)).split())
+    if not text:
+        return text
+
+    for name, rule in RULES.items():
+        if name in rules:
+            text = rule.apply(text)
+    return nfc(" ".join(text.split()))
