@@ -1,15 +1,15 @@
 """Where every second of some recordings went, and which files could not be used."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet, Sum
 
-from corpus.gates import subset_bar, with_bar
-from corpus.models import AnnotationFile, Archive, Build, Decision, Recording, Release
-from corpus.pipeline.reasons import FINAL, WANTED, Reason
+from corpus.gates import Standing, with_bar
+from corpus.models import AnnotationFile, Archive, Build, Decision, Recording, Release, Tally, Total
+from corpus.pipeline.reasons import Reason
 from corpus.pipeline.splits import DEV, MULTI
 from corpus.pipeline.subsets import LABELLED, SUBSETS
 
@@ -39,51 +39,26 @@ def present(recordings: QuerySet[Recording]) -> QuerySet[Recording]:
     return recordings.exclude(exclusion=Reason.GONE)
 
 
-class Standing(NamedTuple):
-    """All about a recording that bears on the outcome of its time."""
-
-    bar: str
-    archive__only: str
-    session__split: str
-    quality: str
-
-    def outcome(self, subset: str, reason: str) -> Reason:
-        if self.bar in FINAL or (self.bar and reason in WANTED):
-            return Reason(self.bar)
-        if reason == Reason.READY:
-            return Reason(subset_bar(subset, *self[1:]) or reason)
-        if reason == Reason.SILENCE and self.quality == "reject":
-            return Reason.NOISY  # the noise may well be why no speech was found
-        return Reason(reason)
-
-
-_CASE = (*Standing._fields, "totals__subset", "totals__reason")
-
-
 def standing_of(recording: Recording) -> Standing:
     row = with_bar(Recording.objects.filter(pk=recording.pk)).values_list(*Standing._fields).get()
     return Standing(*row)
 
 
-def account_of(recordings: QuerySet[Recording]) -> Account:
-    return _account(_totals(recordings))
+def live_tallies() -> QuerySet[Tally]:
+    return Tally.objects.filter(release=None).exclude(outcome=Reason.GONE)
+
+
+def account_of(tallies: QuerySet[Tally]) -> Account:
+    sums = (Sum(name) for name in ("ms", "segments", "recordings_with"))
+    return _account(tallies.values_list("subset", "outcome").annotate(*sums))
 
 
 def accounts_by_recording(ids: Collection[int]) -> dict[int, Account]:
-    totals = defaultdict(list)
-    for total in _totals(Recording.objects.filter(pk__in=ids)):
-        totals[total.recording].append(total)
-    return {pk: _account(totals[pk]) for pk in ids}
-
-
-def with_outcome(recordings: QuerySet[Recording], reason: Reason) -> QuerySet[Recording]:
-    """The recordings behind one line of an account."""
-    barred = with_bar(present(recordings))
-    cases = Q(pk__in=[])
-    for *standing, subset, own in barred.values_list(*_CASE).distinct():
-        if own and Standing(*standing).outcome(subset, own) == reason:
-            cases |= Q(*zip(_CASE, (*standing, subset, own), strict=True))
-    return recordings.filter(pk__in=barred.filter(cases).values("pk"))
+    totals = Total.objects.filter(recording__in=ids)
+    own = defaultdict(list)
+    for pk, *total in totals.values_list("recording", "subset", "tally__outcome", "ms", "segments"):
+        own[pk].append((*total, 0))
+    return {pk: _account(own[pk]) for pk in ids}
 
 
 def file_problems(archive: Archive) -> list[tuple[str, str]]:
@@ -115,32 +90,17 @@ def decisions_new_in(release: Release) -> QuerySet[Decision]:
     return decisions.order_by("pk")
 
 
-class _Total(NamedTuple):
-    recording: int
-    subset: str
-    outcome: Reason
-    ms: int
-    segments: int
-
-
-def _totals(recordings: QuerySet[Recording]) -> Iterator[_Total]:
-    rows = with_bar(present(recordings)).values_list("pk", *_CASE, "totals__ms", "totals__segments")
-    for pk, *standing, subset, reason, ms, segments in rows:
-        if reason:
-            yield _Total(pk, subset, Standing(*standing).outcome(subset, reason), ms, segments)
-
-
-def _account(totals: Iterable[_Total]) -> Account:
+def _account(totals: Iterable[tuple[Any, ...]]) -> Account:
+    """Each total is a subset, an outcome, and its milliseconds, segments and recordings."""
     grouped = defaultdict(list)
-    for total in totals:
-        grouped[total.outcome].append(total)
+    for subset, outcome, *sums in totals:
+        grouped[Reason(outcome)].append((subset, sums))
 
-    def line(reason: Reason, own: list[_Total]) -> Line:
-        ms, segments = sum(one.ms for one in own), sum(one.segments for one in own)
-        return Line(reason, ms, segments, len({one.recording for one in own}))
+    def line(reason: Reason, own: list[tuple[str, list[int]]]) -> Line:
+        return Line(reason, *(sum(sums[index] for _, sums in own) for index in range(3)))
 
     ready = grouped.pop(Reason.READY, [])
-    subsets = {name: [one for one in ready if one.subset == name] for name in SUBSETS}
+    subsets = {name: [one for one in ready if one[0] == name] for name in SUBSETS}
     left_out = [line(reason, own) for reason, own in grouped.items()]
     return Account(
         ready=line(Reason.READY, ready),

@@ -16,6 +16,7 @@ from corpus.pipeline.files import FileKind
 from corpus.pipeline.metadata.access import parse_access
 from corpus.pipeline.release.folder import check_writable
 from corpus.pipeline.subsets import LABELLED
+from corpus.tallies.keeping import retally
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ def start_build(archive: Archive, new_splits: bool = False) -> Build:
     Job.objects.filter(build__in=earlier).delete()
     if new_splits:
         archive.sessions.update(split="")
+        retally(archive.recordings.all())
 
     stages = [*kinds.LABELLING]
     if archive.only != LABELLED:

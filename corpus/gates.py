@@ -1,12 +1,12 @@
 """The two gates: who may see a recording, and whether it may be released. Unknown means no."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Case, CharField, F, Q, QuerySet, Value, When
 
 from corpus.models import Collection, Grant, Recording, User
-from corpus.pipeline.reasons import Reason
+from corpus.pipeline.reasons import FINAL, WANTED, Reason
 from corpus.pipeline.splits import DEV, TEST
 from corpus.pipeline.subsets import UNLABELLED
 
@@ -34,6 +34,7 @@ def with_bar(recordings: QuerySet[Recording]) -> QuerySet[Any]:
     allowed = Q(access__in=[access.OPEN, access.USER])
     bar = Case(
         When(~Q(exclusion=""), then=F("exclusion")),
+        When(is_held=True, then=Value(Reason.ON_HOLD.value)),
         When(access=access.CLOSED, then=Value(Reason.CLOSED.value)),
         When(access=access.UNMAPPED, then=Value(Reason.ACCESS_UNMAPPED.value)),
         When(~allowed & Q(licence=""), then=Value(Reason.NO_RIGHTS.value)),
@@ -59,3 +60,21 @@ def subset_bar(subset: str, only: str, split: str, quality: str) -> str:
     if split in (DEV, TEST):
         return Reason.HELD_OUT
     return _QUALITY_BARS.get(quality, Reason.UNCHECKED)
+
+
+class Standing(NamedTuple):
+    """All about a recording that bears on the outcome of its time."""
+
+    bar: str
+    archive__only: str
+    session__split: str
+    quality: str
+
+    def outcome(self, subset: str, reason: str) -> Reason:
+        if self.bar in FINAL or (self.bar and reason in WANTED):
+            return Reason(self.bar)
+        if reason == Reason.READY:
+            return Reason(subset_bar(subset, *self[1:]) or reason)
+        if reason == Reason.SILENCE and self.quality == "reject":
+            return Reason.NOISY  # the noise may well be why no speech was found
+        return Reason(reason)

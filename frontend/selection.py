@@ -3,9 +3,8 @@
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from corpus import accounting
 from corpus.gates import Role, visible_to
-from corpus.models import Language, Recording
+from corpus.models import Language, Recording, Total
 from corpus.pipeline.reasons import Reason
 from frontend.pages import visible_recordings, whole_number
 
@@ -29,7 +28,9 @@ def selected(request: HttpRequest, role: Role = Role.VIEWER) -> QuerySet[Recordi
         named = Q(file__path__icontains=words) | Q(session__name__icontains=words)
         recordings = recordings.filter(named | Q(language_name__icontains=words))
     if reason := next((one for one in Reason if one == query.get("reason")), None):
-        recordings = accounting.with_outcome(recordings, reason)
+        recordings = recordings.filter(
+            pk__in=Total.objects.filter(tally__outcome=reason).values("recording")
+        )
     return recordings
 
 

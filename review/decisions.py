@@ -12,6 +12,7 @@ from corpus.pipeline.metadata.cells import statement_from
 from corpus.pipeline.metadata.columns import CORRECTABLE
 from corpus.pipeline.metadata.domains import DOMAINS
 from corpus.segments.derive import refresh
+from corpus.tallies.keeping import retally
 from review.models import Action
 
 Kind = Decision.Kind
@@ -61,6 +62,7 @@ def decide_quality(action: Action, recording: Recording, accept: bool) -> None:
     verdict = verdict_of(accept)
     action.log(on_recording(recording, Kind.QUALITY, digest=recording.file.digest, verdict=verdict))
     action.set(Recording.objects.filter(pk=recording.pk), quality=verdict)
+    retally(Recording.objects.filter(pk=recording.pk))
 
 
 def choose_pairing(action: Action, annotated: AnnotationFile, recording: Recording | None) -> None:

@@ -12,10 +12,11 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from corpus.gates import Role, has_role
-from corpus.models import Collection, Decision, Segment, User
+from corpus.models import Collection, Decision, Recording, Segment, User
 from corpus.pipeline.digests import digest
 from corpus.pipeline.edits import Edit
 from corpus.pipeline.errors import Refusal
+from corpus.tallies.keeping import retally
 from review import editing, handing_out
 from review.models import Action, Claim, Comment, Sampled
 from review.queues import Queue
@@ -114,6 +115,9 @@ def undo(user: User) -> Action:
     action.decisions.update(undone_at=now)
     for label, pk, values in reversed(action.before):
         apps.get_model(label).objects.filter(pk=pk).update(**values)
+
+    on_quality = action.decisions.filter(kind=Decision.Kind.QUALITY)
+    retally(Recording.objects.filter(key__in=on_quality.values("subject")))
 
     on_segments = action.decisions.filter(kind=Decision.Kind.SEGMENT)
     for key in set(on_segments.values_list("subject", flat=True)):

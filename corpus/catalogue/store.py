@@ -30,6 +30,7 @@ from corpus.rows import by_ids, upsert
 
 # Later stages write these.
 _NOT_CATALOGUED = (
+    "is_held",
     "segmented",
     "sound",
     "clipped",
@@ -125,7 +126,7 @@ def store(catalogue: Catalogue) -> None:
         archive.collections.all(),
         list(shelves.collections.values()),
         match=["name"],
-        keep=["double_review"],
+        keep=["double_review", "has_public_statistics"],
     )
     upsert(archive.sessions.all(), list(shelves.sessions.values()), match=["key"])
     upsert(archive.speakers.all(), catalogue.speakers, match=["key"])

@@ -27,6 +27,7 @@ KINDS = {
     "plan-checks": Kind("listen.plan"),
     "listen": Kind("listen.listen", "Listening for speech", "set_aside.stretch"),
     "compare": Kind("compare.compare", "Checking the text"),
+    "gather": Kind("gather.gather", "Counting words"),
     "consider-early": Kind("plan_release.consider_early_release"),
     "plan-downloads": Kind("diarize.plan_downloads"),
     "download": Kind("diarize.download", "Downloading models"),

@@ -4,7 +4,9 @@ from corpus.models.decisions import Decision
 from corpus.models.files import AnnotationFile, Archive, Rendition, SourceFile, Tier
 from corpus.models.people import Grant, User
 from corpus.models.releases import Release, Shard
+from corpus.models.removals import Hold, Removal
 from corpus.models.segments import Block, Segment, SegmentText, Total, Usage
+from corpus.models.statistics import Coverage, Lexicon, Passage, ShardPart, Tally
 
 __all__ = [
     "AnnotationFile",
@@ -12,19 +14,26 @@ __all__ = [
     "Block",
     "Build",
     "Collection",
+    "Coverage",
     "Decision",
     "Grant",
+    "Hold",
     "Job",
     "Language",
+    "Lexicon",
+    "Passage",
     "Recording",
     "Release",
+    "Removal",
     "Rendition",
     "Segment",
     "SegmentText",
     "Session",
     "Shard",
+    "ShardPart",
     "SourceFile",
     "Speaker",
+    "Tally",
     "Tier",
     "Total",
     "Turns",

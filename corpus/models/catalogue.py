@@ -25,6 +25,7 @@ class Collection(models.Model):
     public_name = models.TextField(help_text="Opaque where the name holds a participant's")
     private_names = models.JSONField(default=list, help_text="Participants who are not credited")
     double_review = models.BooleanField(default=False)
+    has_public_statistics = models.BooleanField(default=False)
 
     class Meta:
         unique_together = [("archive", "name")]
@@ -98,6 +99,8 @@ class Recording(models.Model):
     metadata_files = models.JSONField(default=list)
 
     exclusion = models.CharField(max_length=20, help_text="Why it is not corpus material")
+    is_held = models.BooleanField(default=False, help_text="A request for its removal is open")
+    removed = models.JSONField(default=list, help_text="Spans that were removed on request")
     rest_reason = models.CharField(max_length=20, help_text="For the time outside its segments")
     versions_digest = models.CharField(max_length=32, help_text="What a version decision judges")
     preferred_version = models.CharField(max_length=16, help_text="An annotation file's key")
@@ -115,6 +118,14 @@ class Recording(models.Model):
 
     class Meta:
         unique_together = [("archive", "key")]
+        indexes = [  # what every page counts
+            models.Index(fields=["session"], condition=condition, name=f"recording_{name}")
+            for name, condition in {
+                "held": models.Q(is_held=True),
+                "borderline": models.Q(quality="review"),
+                "in_no_language": models.Q(language=None, language_count=1),
+            }.items()
+        ]
 
     @property
     def figures(self) -> tuple[float | None, float | None]:

@@ -9,7 +9,7 @@ class Decision(models.Model):
 
     class Kind(models.TextChoices):
         TIER = "tier"  # subject: annotation file key; verdict: accept or reject
-        SEGMENT = "segment"  # subject: recording key; verdict: accept or reject
+        SEGMENT = "segment"  # subject: recording key; verdict: accept, reject or review
         PAIRING = "pairing"  # subject: annotation file key; verdict: recording key, or empty
         VERSION = "version"  # subject: recording key; verdict: annotation file key
         QUALITY = "quality"  # subject: recording key; verdict: accept or reject

@@ -37,6 +37,7 @@ class SourceFile(models.Model):
     reader = models.IntegerField(default=0, help_text="Version that read it; 0 until it is read")
     digest = models.CharField(max_length=32)
     facts = models.JSONField(null=True, help_text="What its kind's reader found; no transcript")
+    removed = models.JSONField(default=list, help_text="Spans, in its own time, never to be read")
     fault = models.TextField()
     fault_may_pass = models.BooleanField(default=False, help_text="The next build tries again")
 

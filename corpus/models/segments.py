@@ -29,6 +29,7 @@ class Segment(models.Model):
     sound_checks = models.TextField()
     snr = models.FloatField(null=True)
     c50 = models.FloatField(null=True)
+    rate = models.FloatField(null=True, help_text="Letters a second")
 
     reason = models.CharField(max_length=20, db_index=True)
     checked = models.BooleanField(default=False)
@@ -44,18 +45,31 @@ class Segment(models.Model):
 class SegmentText(models.Model):
     segment = models.OneToOneField(Segment, models.CASCADE, primary_key=True, related_name="words")
     text = models.TextField()
-    folded = models.TextField()
     translation = models.TextField()
 
 
 class Total(models.Model):
     """A recording's time under one reason. Its totals add up to its duration."""
 
-    recording = models.ForeignKey("Recording", models.CASCADE, related_name="totals")
+    recording = models.ForeignKey(
+        "Recording", models.CASCADE, related_name="totals", db_index=False
+    )
+    tally = models.ForeignKey(
+        "Tally", models.DO_NOTHING, null=True, related_name="totals", db_index=False
+    )
     subset = models.CharField(max_length=10, help_text="Empty for time that is in no segment")
     reason = models.CharField(max_length=20)
     ms = models.BigIntegerField()
     segments = models.IntegerField()
+    clip_ms = models.BigIntegerField(default=0)
+    histogram = models.BinaryField(default=b"")
+    bins = models.BigIntegerField(default=0, help_text="A bit for each that its histogram uses")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["recording", "tally", "bins"], name="total_by_recording"),
+            models.Index(fields=["tally", "recording", "bins"], name="total_by_tally"),
+        ]
 
 
 class Block(models.Model):

@@ -39,6 +39,7 @@ class Reason(StrEnum):
         "Listen and decide again.",
         "Segments",
     )
+    SENT = "sent", "Sent to review by a person", "Listen and decide.", "Segments"
     CONFLICT = (
         "conflict",
         "Versions of the transcript disagree",
@@ -101,6 +102,11 @@ class Reason(StrEnum):
 
     # One subset of a recording.
     OTHER_SUBSET = "other_subset", "Not in the subset asked for", "Build without --only."
+    NOT_IN_RELEASE = (
+        "not_in_release",
+        "Ready, but not in this release",
+        "Its recipe left it out, or it was decided too late for it.",
+    )
     HELD_OUT = (
         "held_out",
         "Untranscribed audio of a dev or test session",
@@ -116,6 +122,12 @@ class Reason(StrEnum):
     # Rights, and other facts about a whole recording.
     GONE = "gone", "No longer in the folder", "Put it back, and its decisions return with it."
     DAMAGED = "damaged", "The recording is damaged", "Replace it with a sound copy."
+    REMOVED = "removed", "Removed on request", "Nothing to do: it stays out for good."
+    ON_HOLD = (
+        "on_hold",
+        "Someone has asked for its removal",
+        "A steward upholds or declines the request.",
+    )
     CONSENT = (
         "consent",
         "A consent recording",
@@ -170,11 +182,18 @@ class Reason(StrEnum):
 FINAL = (
     Reason.GONE,
     Reason.DAMAGED,
+    Reason.REMOVED,
     Reason.CONSENT,
     Reason.SIGN_LANGUAGE,
     Reason.ORAL_TRANSLATION,
     Reason.CLOSED,
 )
-SEGMENT_REVIEW = (Reason.NO_SPEECH, Reason.DOUBTFUL, Reason.NAMES_PERSON, Reason.CHANGED)
+SEGMENT_REVIEW = (
+    Reason.NO_SPEECH,
+    Reason.DOUBTFUL,
+    Reason.NAMES_PERSON,
+    Reason.CHANGED,
+    Reason.SENT,
+)
 # A bar on the recording comes before these, since it is what keeps their time out.
 WANTED = (Reason.READY, Reason.UNANNOTATED, Reason.NO_TRANSCRIPTION)

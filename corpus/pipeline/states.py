@@ -28,6 +28,13 @@ class State(NamedTuple):
     checked: bool  # by a person
 
 
+_BY_VERDICT = {
+    "accept": State(Reason.READY, checked=True),
+    "reject": State(Reason.REJECTED, checked=True),
+    "review": State(Reason.SENT, checked=False),
+}
+
+
 def fired_checks(has_speech: bool | None, text_checks: str, sound_checks: str) -> set[str]:
     silent = ["no_speech"] if has_speech is False else []
     return {*silent, *text_checks.split(), *sound_checks.split()}
@@ -35,11 +42,11 @@ def fired_checks(has_speech: bool | None, text_checks: str, sound_checks: str) -
 
 def states(
     segments: Sequence[Findings],
-    accepted: Mapping[Judged, bool],
+    verdicts: Mapping[Judged, str],
     edits: Mapping[int, Edit],
     settings: CheckSettings,
 ) -> list[State]:
-    """`accepted` holds the latest verdict on each span and digest in the recording."""
+    """`verdicts` holds the latest verdict on each span and digest in the recording."""
     present = {segment.judged for segment in segments}
     own = [edit for edit in edits.values() if not edit.is_taken_in]
     replaced = {source for edit in edits.values() for source in edit.sources}
@@ -48,16 +55,16 @@ def states(
     # What was rejected or corrected, and then edited in ELAN, must not slip back in unheard.
     changed = lapsed(edits, present) + [
         judged.span
-        for judged, verdict in accepted.items()
-        if not verdict and judged not in present and judged not in replaced
+        for judged, verdict in verdicts.items()
+        if verdict != "accept" and judged not in present and judged not in replaced
     ]
 
     def state(segment: Findings) -> State:
-        verdict = accepted.get(segment.judged)
+        verdict = verdicts.get(segment.judged)
         if segment.fault:
             return State(Reason(segment.fault), checked=False)
-        if verdict is not None:
-            return State(Reason.READY if verdict else Reason.REJECTED, checked=True)
+        if verdict:
+            return _BY_VERDICT[verdict]
         return State(_machine_reason(segment, changed, settings), checked=False)
 
     return [state(segment) for segment in segments]

@@ -7,15 +7,17 @@ from typing import Any
 from django.db import transaction
 
 from corpus import home
-from corpus.models import Block, Recording, Segment, Total
+from corpus.models import Block, Recording, Segment
 from corpus.pipeline.digests import digest
 from corpus.pipeline.edits import Judged
+from corpus.pipeline.histograms import histogram_of, packed
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.spans import Span
 from corpus.pipeline.states import Findings, State, account, fired_checks, states
 from corpus.rows import by_ids
 from corpus.segments.overlay import lay_over
 from corpus.segments.verdicts import dismissed_checks, verdicts_on
+from corpus.tallies.keeping import Sum, replace_totals
 
 # All of a segment that reaches a release. Digests stand for its text and translation.
 RELEASED_FIELDS = (
@@ -33,7 +35,7 @@ RELEASED_FIELDS = (
 RELEASE_ORDER = RELEASED_FIELDS[:4]
 
 _FOUND = ("fault", "names_person", "has_speech", "text_checks", "sound_checks")
-_COLUMNS = ("pk", "recording", "subset", "reason", *_FOUND)
+_COLUMNS = ("pk", "recording", "subset", "reason", "snr", "c50", "rate", *_FOUND)
 
 
 @transaction.atomic
@@ -55,19 +57,19 @@ def refresh(recording_ids: Collection[int]) -> None:
         rows[row.recording].append(row)
 
     moved: dict[State, list[int]] = defaultdict(list)
-    totals, blocks = [], []
+    totals, blocks = {}, []
     settings = home.settings().checks
     for recording in recordings:
         own, decided = rows[recording.pk], verdicts[recording.pk]
         findings = [_findings(row, dismissed[recording.session.collection_id]) for row in own]
         derived = list(
-            zip(own, states(findings, decided.accepted, decided.edits, settings), strict=True)
+            zip(own, states(findings, decided.verdicts, decided.edits, settings), strict=True)
         )
 
         for row, state in derived:
             if state != (row.reason, row.checked):
                 moved[state].append(row.pk)
-        totals += _totals(recording, derived)
+        totals[recording.pk] = _totals(recording, derived)
         blocks += _blocks(recording, derived)
 
     for state, ids in moved.items():
@@ -75,8 +77,7 @@ def refresh(recording_ids: Collection[int]) -> None:
             some.update(reason=state.reason, checked=state.checked)
     segments.filter(fault=Reason.REPLACED).update(reason=Reason.REPLACED)
 
-    Total.objects.filter(recording__in=recording_ids).delete()
-    Total.objects.bulk_create(totals)
+    replace_totals(totals)
     Block.objects.filter(recording__in=recording_ids).delete()
     Block.objects.bulk_create(blocks)
 
@@ -105,14 +106,24 @@ def _findings(row: Any, dismissed: set[str]) -> Findings:
     return Findings(judged, row.fault, row.names_person, row.has_speech is not None, fired)
 
 
-def _totals(recording: Recording, derived: list[tuple[Any, State]]) -> list[Total]:
+def _totals(recording: Recording, derived: list[tuple[Any, State]]) -> list[Sum]:
     placed = [(Span(row.start_ms, row.end_ms), state.reason, row.subset) for row, state in derived]
     rest = Reason.SILENCE if recording.clipped else Reason(recording.rest_reason)
     sums = account(placed, recording.duration_ms, rest, recording.untranscribed_ms)
-    return [
-        Total(recording=recording, subset=subset, reason=reason, ms=ms, segments=count)
-        for (reason, subset), (ms, count) in sums.items()
-    ]
+
+    grouped = defaultdict(list)
+    for row, state in derived:
+        grouped[state.reason, row.subset].append(row)
+
+    totals = []
+    for (reason, subset), (ms, count) in sums.items():
+        rows = grouped[reason, subset]
+        clip_ms = sum(row.end_ms - row.start_ms for row in rows)
+        measures = [
+            ((row.end_ms - row.start_ms) / 1000, row.snr, row.c50, row.rate) for row in rows
+        ]
+        totals.append(Sum(subset, reason, ms, count, clip_ms, packed(histogram_of(measures))))
+    return totals
 
 
 def _blocks(recording: Recording, derived: list[tuple[Any, State]]) -> list[Block]:

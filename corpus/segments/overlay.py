@@ -6,12 +6,13 @@ import msgspec
 
 from corpus.models import Decision, Recording, Segment, SegmentText, Speaker
 from corpus.pipeline.edits import Edit, Judged, latest
+from corpus.pipeline.histograms import speaking_rate
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.segments import translation_digest
 from corpus.pipeline.spans import Span
 from corpus.pipeline.subsets import LABELLED
-from corpus.pipeline.text import fold
 from corpus.rows import by_ids
+from corpus.search.index import index_recordings
 
 
 def lay_over(recording: Recording, edits: dict[int, Edit]) -> None:
@@ -44,6 +45,7 @@ def lay_over(recording: Recording, edits: dict[int, Edit]) -> None:
 
     if made != fitting.keys():
         Recording.objects.filter(pk=recording.pk).update(measured="")
+        index_recordings([recording.pk])
 
 
 def _retire(decision_id: int, edit: Edit) -> None:
@@ -80,7 +82,7 @@ def _add_parts(decision_id: int, edit: Edit, sources: list[Segment]) -> None:
             names_person=part.names_person,
             overlaps=any(source.overlaps for source in sources),
             has_speech=True,
+            rate=speaking_rate(part.text, part.span.length),
         )
         if first.subset == LABELLED:
-            words = {"text": part.text, "folded": fold(part.text), "translation": translation}
-            SegmentText.objects.create(segment=segment, **words)
+            SegmentText.objects.create(segment=segment, text=part.text, translation=translation)

@@ -8,13 +8,14 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from corpus.models import Recording, Segment, SegmentText
+from corpus.pipeline.histograms import speaking_rate
 from corpus.pipeline.quality.verdict import Quality
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.segments import translation_digest
 from corpus.pipeline.spans import Span
 from corpus.pipeline.subsets import LABELLED, UNLABELLED
-from corpus.pipeline.text import fold
 from corpus.rows import insert, update
+from corpus.search.index import index_recordings
 from corpus.segments.derive import refresh
 
 _PLACE = ("recording", "start_ms", "end_ms", "channel")
@@ -49,8 +50,9 @@ def replace_labelled(new: Mapping[int, Sequence[NewSegment]], same_sound: Collec
 
     ids = stored.order_by("pk").values_list("pk", flat=True)
     segments = zip(ids, chain(*new.values()), strict=True)
-    texts = [(pk, one.text, fold(one.text), one.translation) for pk, one in segments]
-    insert(SegmentText, ("segment", "text", "folded", "translation"), texts)
+    texts = [(pk, one.text, one.translation) for pk, one in segments]
+    insert(SegmentText, ("segment", "text", "translation"), texts)
+    index_recordings(new.keys())
     refresh(new.keys())
 
 
@@ -109,8 +111,9 @@ def _insert(
                     *found,
                     one.tier_id,
                     translation_digest(one.translation),
+                    speaking_rate(one.text, one.span.length),
                     *heard_at(place),
                     *fixed.values(),
                 )
             )
-    insert(Segment, (*_PLACE, *names, *_HEARD, *fixed), rows)
+    insert(Segment, (*_PLACE, *names, "rate", *_HEARD, *fixed), rows)

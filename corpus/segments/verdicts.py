@@ -13,7 +13,7 @@ from corpus.pipeline.spans import Span
 
 @dataclass
 class Verdicts:
-    accepted: dict[Judged, bool] = field(default_factory=dict)
+    verdicts: dict[Judged, str] = field(default_factory=dict)
     edits: dict[int, Edit] = field(default_factory=dict)  # by the decision's id
 
 
@@ -29,12 +29,12 @@ def verdicts_on(recordings: Sequence[Recording]) -> dict[int, Verdicts]:
         for pk, key, start_ms, end_ms, digest, verdict, detail in decisions.values_list(*columns):
             if detail:
                 edit = own[key].edits[pk] = msgspec.convert(detail, Edit)
-                own[key].accepted |= {
-                    part.judged: True for part in edit.parts if not part.is_carried
+                own[key].verdicts |= {
+                    part.judged: "accept" for part in edit.parts if not part.is_carried
                 }
             else:
                 judged = Judged(Span(start_ms or 0, end_ms or 0), digest)
-                own[key].accepted[judged] = verdict == "accept"
+                own[key].verdicts[judged] = verdict
     return found
 
 

@@ -20,6 +20,8 @@ from corpus.pipeline.metadata.describe import Defaults, Describer, Terms
 from corpus.pipeline.metadata.read import read_metadata
 from corpus.pipeline.metadata.statement import Statement
 from corpus.pipeline.reasons import Reason
+from corpus.removal.holds import mark_held
+from corpus.tallies.keeping import retally
 
 _BATCH_ANNOTATIONS = 2000
 
@@ -47,6 +49,8 @@ def catalogue(job: Job) -> Commit:
     def commit() -> None:
         if derived:
             store(derived)
+            mark_held()
+        retally(archive.recordings.all())
         Archive.objects.filter(pk=archive.pk).update(catalogued=inputs)
         Build.objects.filter(pk=build.pk).update(last_decision=last_decision)
 

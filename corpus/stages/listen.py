@@ -9,7 +9,7 @@ from corpus.pipeline.reasons import Reason
 from corpus.pipeline.spans import Span
 from corpus.segments import service
 from corpus.sources import Fault, audio_of, noting
-from corpus.stages import compare
+from corpus.stages import compare, gather
 
 _STRETCH_MS = 3 * Block.LENGTH_MS  # a long recording is shared between workers
 _BATCH_SEGMENTS = 800
@@ -25,11 +25,12 @@ def plan(job: Job) -> Commit:
         .order_by("recording")
     )
     weighted = [([recording_id, stretch], count) for recording_id, stretch, count in stretches]
-    compare_texts = compare.plan(job)
+    compare_texts, gather_words = compare.plan(job), gather.plan(job)
 
     def commit() -> None:
         compare_texts()  # the two kinds of check need not wait for each other
         queue.enqueue(job.build, "listen", queue.batched(weighted, _BATCH_SEGMENTS))
+        gather_words()
 
     return commit
 

@@ -19,6 +19,7 @@ from corpus.pipeline.spans import Span, Timeline, covered
 from corpus.rows import by_ids, overwrite
 from corpus.segments import service
 from corpus.sources import Fault, audio_of, noting
+from corpus.tallies.keeping import retally
 
 if TYPE_CHECKING:
     from corpus.pipeline.audio.source import Source
@@ -67,6 +68,7 @@ def judge_recordings(job: Job) -> Commit:
         for verdict, ids in changed.items():
             for rows in by_ids(undecided, ids):
                 rows.update(quality=verdict)
+                retally(rows)
 
     return commit
 

@@ -15,6 +15,7 @@ from corpus.pipeline.settings import SplitSettings
 from corpus.pipeline.subsets import LABELLED, UNLABELLED
 from corpus.rows import by_ids
 from corpus.shards import WITH_CONTEXT, context_of, is_intact, shard_inputs
+from corpus.tallies.keeping import retally
 
 _BATCH_MS = 10 * 60_000
 _EARLY_FROM_MS = 2 * 3_600_000  # a smaller archive is all done in a minute or two
@@ -79,6 +80,7 @@ def plan(job: Job) -> Commit:
             ids = [pk for pk, key in sessions if new_splits.get(key) == split]
             for rows in by_ids(Session.objects.all(), ids):
                 rows.update(split=split)
+                retally(Recording.objects.filter(session__in=rows))
 
         build.shards.set(ready.values())
         queue.enqueue(build, "cut", queue.batched(missing, _BATCH_MS))

@@ -19,6 +19,7 @@ from corpus.pipeline.reasons import Reason
 from corpus.pipeline.release import folder
 from corpus.pipeline.release.manifest import TableEntry
 from corpus.side_tables import quality_tables
+from corpus.tallies.of_releases import count_shards, tally_release
 
 MAX_ROUNDS = 8
 
@@ -54,6 +55,7 @@ def publish(job: Job) -> Commit:
         stored[sha256] = path
         tables.append(TableEntry(folder.table_path(language, sha256), sha256))
     manifest = manifest_of(build, shards, tables)
+    count_shards(archive, shards)
 
     out = Path(archive.out)
     with FileLock(home.subfolder("locks") / digest(archive.out)):
@@ -71,6 +73,7 @@ def publish(job: Job) -> Commit:
             version = archive.releases.aggregate(last=Max("version", default=0))["last"] + 1
             release = Release.objects.create(archive=archive, version=version, manifest=plain)
             release.shards.set(shards)
+            tally_release(release)
 
         Build.objects.filter(pk=build.pk).update(release=release)
         if not build.is_early:

@@ -29,7 +29,11 @@ def _of(archive: Archive, request: HttpRequest) -> dict[str, object]:
     shown: dict[str, object] = {
         "archive": archive,
         "recordings": recordings.count(),
-        "account": accounting.account_of(recordings),
+        "account": accounting.account_of(
+            accounting.live_tallies().filter(
+                collection__in=visible_to(request.user).filter(archive=archive)
+            )
+        ),
         "languages": languages.annotate(count=Count("pk"), ms=Sum("duration_ms")).order_by("-ms"),
     }
     if request.user.is_superuser:

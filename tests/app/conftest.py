@@ -4,14 +4,18 @@ import pytest
 
 from corpus import builds
 from corpus.jobs import queue, sweeper
-from corpus.models import Job, User
+from corpus.models import Collection, Job, User
+from corpus.tallies.recount import miscounts
 from review.models import Action
 from tests.builders.archive import RIGHTS
 
 
 @pytest.fixture(autouse=True)
 def database(db, home):
+    """Whatever a test does, the statistics must still equal a recount when it ends."""
     home.mkdir()
+    yield
+    assert [fault for one in Collection.objects.all() for fault in miscounts(one)] == []
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ def work_done(build):
 
 
 def left_out():
-    account = accounting.account_of(Recording.objects.all())
+    account = accounting.account_of(accounting.live_tallies())
     return {line.reason.value: line.ms for line in account.left_out}
 
 
@@ -82,7 +82,7 @@ def test_every_millisecond_has_one_reason(archive, build):
     archive.sound("untranscribed.wav", seconds=5)
     build()
 
-    account = accounting.account_of(Recording.objects.all())
+    account = accounting.account_of(accounting.live_tallies())
     assert (account.ms_in, account.ready.ms, account.ready.segments) == (13_000, 3900, 3)
     assert left_out() == {
         "unannotated": 5000,
@@ -132,7 +132,7 @@ def test_an_edit_rewrites_only_its_own_shard(archive, build, out):
     archive.transcript("frog.eaf", {"tx@S1": [*LINES[:2], (5000, 6700, "bísí léwa sωndω")]})
     second = build()
 
-    assert work_done(second) == ["compare", "cut", "read", "segment"]
+    assert work_done(second) == ["compare", "cut", "gather", "read", "segment"]
     assert [path.split("/")[2] for path in set(snapshot(out)) ^ before] == ["mdw-train"] * 2
     assert column(out, "text")[-1] == "bísí léwa sωndω"
 
@@ -226,7 +226,7 @@ def test_a_deleted_recording_leaves_the_release_and_the_account(archive, build, 
 
     assert set(column(out, "source")) == {"frog.wav"}
     assert len(list(out.rglob("*.parquet"))) == 1
-    assert accounting.account_of(Recording.objects.all()).ms_in == 8000
+    assert accounting.account_of(accounting.live_tallies()).ms_in == 8000
 
 
 def test_an_emptied_folder_fails_and_changes_nothing(archive, build, out):

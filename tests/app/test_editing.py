@@ -4,7 +4,7 @@ import pytest
 from lxml import etree
 
 from corpus import accounting
-from corpus.models import AnnotationFile, Decision, Recording, Segment, User
+from corpus.models import AnnotationFile, Decision, Segment, User
 from corpus.pipeline.errors import Refusal
 from review import desk, editing
 from review.queues import SEGMENTS
@@ -58,7 +58,7 @@ def test_a_correction_is_released_and_outlives_an_edit_elsewhere(archive, build,
         (5000, 6700, "bísí léwa"),
     ]
     assert column(out, "checked") == [True, False, False]
-    assert accounting.account_of(Recording.objects.all()).ready.ms == 1780 + 1800 + 1700
+    assert accounting.account_of(accounting.live_tallies()).ready.ms == 1780 + 1800 + 1700
 
 
 def test_edits_can_be_edited_and_each_undone(archive, build, edit, out, owner):

@@ -10,7 +10,7 @@ from tests.builders.metadata import imdi
 
 
 def reasons():
-    return {line.reason.value for line in accounting.account_of(Recording.objects.all()).left_out}
+    return {line.reason.value for line in accounting.account_of(accounting.live_tallies()).left_out}
 
 
 def rows_of(path):

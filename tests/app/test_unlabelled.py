@@ -37,7 +37,7 @@ def spoken(archive):
 
 
 def left_out():
-    account = accounting.account_of(Recording.objects.all())
+    account = accounting.account_of(accounting.live_tallies())
     assert account.ms_in == sum(Recording.objects.values_list("duration_ms", flat=True))
     return {line.reason.value: line.ms for line in account.left_out}
 

@@ -16,7 +16,7 @@ _SESSIONS_SHOWN = 4
 
 def print_summary(build: Build) -> None:
     archive = build.archive
-    account = accounting.account_of(archive.recordings.all())
+    account = accounting.account_of(accounting.live_tallies().filter(collection__archive=archive))
     recordings = accounting.present(archive.recordings.all()).count()
 
     _print_assumptions(archive)

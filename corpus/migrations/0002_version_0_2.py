@@ -1,0 +1,391 @@
+import django.db.models.deletion
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("corpus", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Coverage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=60, unique=True)),
+                ("codes", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Hold",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "speaker",
+                    models.TextField(help_text="A name, as the metadata or a tier gives it"),
+                ),
+                ("start_ms", models.IntegerField(null=True)),
+                ("end_ms", models.IntegerField(null=True)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("proposed", "Waiting for a steward to confirm it"),
+                            ("active", "Kept out of releases until someone decides"),
+                            ("lifted", "Lifted"),
+                            ("upheld", "Removed"),
+                        ],
+                        default="proposed",
+                        max_length=8,
+                    ),
+                ),
+                ("made_at", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Lexicon",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("inputs", models.CharField(max_length=32)),
+                ("graphemes", models.TextField(help_text="Counts, as JSON")),
+                ("words", models.TextField(help_text="Counts, as JSON, commonest first")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Passage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("signature", models.BinaryField()),
+                (
+                    "skeleton",
+                    models.TextField(help_text="A line for each segment: text, a tab, translation"),
+                ),
+                ("segment_ids", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Removal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=32, unique=True)),
+                ("reason", models.TextField()),
+                ("made_at", models.DateTimeField()),
+                (
+                    "finished_at",
+                    models.DateTimeField(help_text="Until then, erasing goes on", null=True),
+                ),
+                ("receipt", models.JSONField(help_text="A `corpus.removal.receipts.Receipt`")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ShardPart",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("recording_key", models.CharField(db_index=True, max_length=16)),
+                (
+                    "measured",
+                    models.CharField(
+                        help_text="The recording's, when this was counted", max_length=64
+                    ),
+                ),
+                ("domain", models.TextField()),
+                ("segments", models.IntegerField()),
+                ("clip_ms", models.BigIntegerField()),
+                ("histogram", models.BinaryField()),
+                ("bins", models.BigIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("language", models.TextField(help_text="A code, `und` or `mul`")),
+                ("domain", models.TextField()),
+                ("split", models.CharField(max_length=5)),
+                ("subset", models.CharField(max_length=10)),
+                ("reason", models.CharField(help_text="The segments' own", max_length=20)),
+                (
+                    "outcome",
+                    models.CharField(
+                        help_text="Once their recordings' bars are counted", max_length=20
+                    ),
+                ),
+                (
+                    "ms",
+                    models.BigIntegerField(
+                        default=0, help_text="Of the recordings, so overlaps count once"
+                    ),
+                ),
+                ("clip_ms", models.BigIntegerField(default=0)),
+                ("segments", models.BigIntegerField(default=0)),
+                (
+                    "recordings",
+                    models.IntegerField(default=0, help_text="Each counts in just one tally"),
+                ),
+                (
+                    "recordings_with",
+                    models.IntegerField(default=0, help_text="Likewise, for each outcome"),
+                ),
+                ("histogram", models.BinaryField(default=b"")),
+            ],
+        ),
+        migrations.RemoveField(
+            model_name="segmenttext",
+            name="folded",
+        ),
+        migrations.AddField(
+            model_name="collection",
+            name="has_public_statistics",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="recording",
+            name="is_held",
+            field=models.BooleanField(default=False, help_text="A request for its removal is open"),
+        ),
+        migrations.AddField(
+            model_name="recording",
+            name="removed",
+            field=models.JSONField(default=list, help_text="Spans that were removed on request"),
+        ),
+        migrations.AddField(
+            model_name="segment",
+            name="rate",
+            field=models.FloatField(help_text="Letters a second", null=True),
+        ),
+        migrations.AddField(
+            model_name="sourcefile",
+            name="removed",
+            field=models.JSONField(
+                default=list, help_text="Spans, in its own time, never to be read"
+            ),
+        ),
+        migrations.AddField(
+            model_name="total",
+            name="bins",
+            field=models.BigIntegerField(
+                default=0, help_text="A bit for each that its histogram uses"
+            ),
+        ),
+        migrations.AddField(
+            model_name="total",
+            name="clip_ms",
+            field=models.BigIntegerField(default=0),
+        ),
+        migrations.AddField(
+            model_name="total",
+            name="histogram",
+            field=models.BinaryField(default=b""),
+        ),
+        migrations.AlterField(
+            model_name="total",
+            name="recording",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="totals",
+                to="corpus.recording",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="recording",
+            index=models.Index(
+                condition=models.Q(("is_held", True)), fields=["session"], name="recording_held"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="recording",
+            index=models.Index(
+                condition=models.Q(("quality", "review")),
+                fields=["session"],
+                name="recording_borderline",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="recording",
+            index=models.Index(
+                condition=models.Q(("language", None), ("language_count", 1)),
+                fields=["session"],
+                name="recording_in_no_language",
+            ),
+        ),
+        migrations.AddField(
+            model_name="hold",
+            name="collection",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="holds",
+                to="corpus.collection",
+            ),
+        ),
+        migrations.AddField(
+            model_name="hold",
+            name="language",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="holds",
+                to="corpus.language",
+            ),
+        ),
+        migrations.AddField(
+            model_name="hold",
+            name="recording",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="holds",
+                to="corpus.recording",
+            ),
+        ),
+        migrations.AddField(
+            model_name="hold",
+            name="session",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="holds",
+                to="corpus.session",
+            ),
+        ),
+        migrations.AddField(
+            model_name="lexicon",
+            name="collection",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="lexicons",
+                to="corpus.collection",
+            ),
+        ),
+        migrations.AddField(
+            model_name="lexicon",
+            name="language",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="lexicons",
+                to="corpus.language",
+            ),
+        ),
+        migrations.AddField(
+            model_name="passage",
+            name="recording",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="passages",
+                to="corpus.recording",
+            ),
+        ),
+        migrations.AddField(
+            model_name="removal",
+            name="author",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="removal",
+            name="releases",
+            field=models.ManyToManyField(
+                help_text="Corrected", related_name="removals", to="corpus.release"
+            ),
+        ),
+        migrations.AddField(
+            model_name="hold",
+            name="removal",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="holds",
+                to="corpus.removal",
+            ),
+        ),
+        migrations.AddField(
+            model_name="shardpart",
+            name="shard",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="parts", to="corpus.shard"
+            ),
+        ),
+        migrations.AddField(
+            model_name="tally",
+            name="collection",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="tallies",
+                to="corpus.collection",
+            ),
+        ),
+        migrations.AddField(
+            model_name="tally",
+            name="release",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="tallies",
+                to="corpus.release",
+            ),
+        ),
+        migrations.AddField(
+            model_name="total",
+            name="tally",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="totals",
+                to="corpus.tally",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="total",
+            index=models.Index(fields=["recording", "tally", "bins"], name="total_by_recording"),
+        ),
+        migrations.AddIndex(
+            model_name="total",
+            index=models.Index(fields=["tally", "recording", "bins"], name="total_by_tally"),
+        ),
+        migrations.AddIndex(
+            model_name="tally",
+            index=models.Index(fields=["release", "outcome"], name="tally_by_outcome"),
+        ),
+    ]

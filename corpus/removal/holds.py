@@ -1,0 +1,61 @@
+"""Placing and lifting holds. A held recording stays out whole, even if a stretch was asked for."""
+
+from django.db import transaction
+
+from corpus.models import Hold, Recording
+from corpus.pipeline.errors import Refusal
+from corpus.removal.scopes import recordings_of
+from corpus.rows import by_ids
+from corpus.tallies.keeping import retally
+
+_WITHIN_A_SESSION = ("stretch", "recording", "session")
+
+
+@transaction.atomic
+def place(hold: Hold, is_confirmed: bool) -> Hold:
+    """Save it. One wider than a session starts only when a steward confirms it."""
+    check(hold)
+    is_active = is_confirmed or hold.kind in _WITHIN_A_SESSION
+    hold.state = Hold.State.ACTIVE if is_active else Hold.State.PROPOSED
+    hold.save()
+    mark_held()
+    return hold
+
+
+def check(hold: Hold) -> None:
+    if hold.start_ms is not None or hold.end_ms is not None:
+        start, end = hold.start_ms or 0, hold.end_ms or 0
+        if not hold.recording or not 0 <= start < min(end, hold.recording.duration_ms):
+            raise Refusal("A stretch must start inside its recording, and end after it starts.")
+        hold.start_ms, hold.end_ms = start, min(end, hold.recording.duration_ms)
+
+    if not recordings_of(hold).exists():
+        raise Refusal("No recording fits that.")
+
+
+def confirm(hold: Hold) -> None:
+    _move(hold, [Hold.State.PROPOSED], Hold.State.ACTIVE)
+
+
+def lift(hold: Hold) -> None:
+    _move(hold, [Hold.State.PROPOSED, Hold.State.ACTIVE], Hold.State.LIFTED)
+
+
+@transaction.atomic
+def mark_held() -> None:
+    """Call it when holds change, or when the catalogue may have put new recordings under one."""
+    active = Hold.objects.filter(state=Hold.State.ACTIVE)
+    wanted = {pk for hold in active for pk in recordings_of(hold).values_list("pk", flat=True)}
+    marked = set(Recording.objects.filter(is_held=True).values_list("pk", flat=True))
+
+    for ids, is_held in ((wanted - marked, True), (marked - wanted, False)):
+        for recordings in by_ids(Recording.objects.all(), ids):
+            recordings.update(is_held=is_held)
+            retally(recordings)
+
+
+@transaction.atomic
+def _move(hold: Hold, sources: list[Hold.State], state: Hold.State) -> None:
+    Hold.objects.filter(pk=hold.pk, state__in=sources).update(state=state)
+    hold.refresh_from_db(fields=["state"])
+    mark_held()

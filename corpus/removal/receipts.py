@@ -1,0 +1,17 @@
+"""What a removal takes, told before it as a preview and after it as a receipt."""
+
+from msgspec import Struct
+
+
+class Receipt(Struct, frozen=True, kw_only=True):
+    recordings: int
+    ms: int
+    segments: int
+    released_clips: int
+    releases: tuple[int, ...]  # the ids of the stored ones that held any of it
+
+    # Out of Tiercel's reach. Paths can name people, so they are for stewards.
+    archive_files: tuple[str, ...]
+    release_folders: tuple[str, ...]
+    outside_backups: tuple[str, ...]
+    has_database_log: bool  # PostgreSQL's write-ahead log, until the server reuses it

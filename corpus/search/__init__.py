@@ -1,0 +1,1 @@
+"""Finding segments by their text and their fields."""

@@ -1,0 +1,48 @@
+"""What a home may still need when it is opened, upgraded or restored. It picks up after a stop."""
+
+from django.db import transaction
+
+from corpus.models import Archive, Recording, Release, Segment, Total
+
+
+def bring_up_to_date() -> None:
+    untallied = Total.objects.filter(tally=None)
+    if untallied.exists():
+        _count_releases()
+        while ids := list(untallied.values_list("recording", flat=True).distinct()[:100]):
+            _derive(ids)
+
+
+@transaction.atomic
+def _derive(recording_ids: list[int]) -> None:
+    """For recordings that were built before they had tallies and passages."""
+    from corpus.pipeline.histograms import speaking_rate
+    from corpus.rows import update
+    from corpus.search.index import index_recordings
+    from corpus.segments.derive import refresh
+    from corpus.stages.gather import gather_at_once
+
+    segments = Segment.objects.filter(recording__in=recording_ids, words__isnull=False)
+    rows = segments.values_list("pk", "words__text", "start_ms", "end_ms")
+    update(
+        Segment, ["rate"], {pk: [speaking_rate(text, end - start)] for pk, text, start, end in rows}
+    )
+
+    index_recordings(recording_ids)
+    Total.objects.filter(recording__in=recording_ids, tally=None).delete()
+    refresh(recording_ids)
+
+    finished = Archive.objects.exclude(
+        pk__in=Recording.objects.filter(totals__isnull=False, totals__tally=None).values("archive")
+    )
+    for archive in finished.filter(recordings__in=recording_ids).distinct():
+        gather_at_once(archive)
+
+
+def _count_releases() -> None:
+    from corpus.shards import is_intact
+    from corpus.tallies.of_releases import count_shards, tally_release
+
+    for release in Release.objects.filter(tallies=None).defer("manifest"):
+        count_shards(release.archive, list(filter(is_intact, release.shards.all())))
+        tally_release(release, with_left_out=False)
