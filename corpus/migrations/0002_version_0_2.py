@@ -23,6 +23,20 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Download",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("email", models.TextField()),
+                ("accepted_at", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Hold",
             fields=[
                 (
@@ -185,6 +199,13 @@ class Migration(migrations.Migration):
             field=models.JSONField(default=list, help_text="Spans that were removed on request"),
         ),
         migrations.AddField(
+            model_name="release",
+            name="folders",
+            field=models.JSONField(
+                default=list, help_text="Outside the home, where it was written"
+            ),
+        ),
+        migrations.AddField(
             model_name="segment",
             name="rate",
             field=models.FloatField(help_text="Letters a second", null=True),
@@ -243,6 +264,25 @@ class Migration(migrations.Migration):
                 condition=models.Q(("language", None), ("language_count", 1)),
                 fields=["session"],
                 name="recording_in_no_language",
+            ),
+        ),
+        migrations.AddField(
+            model_name="download",
+            name="release",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="downloads",
+                to="corpus.release",
+            ),
+        ),
+        migrations.AddField(
+            model_name="download",
+            name="user",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="downloads",
+                to=settings.AUTH_USER_MODEL,
             ),
         ),
         migrations.AddField(

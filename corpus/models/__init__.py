@@ -3,7 +3,7 @@ from corpus.models.catalogue import Collection, Language, Recording, Session, Sp
 from corpus.models.decisions import Decision
 from corpus.models.files import AnnotationFile, Archive, Rendition, SourceFile, Tier
 from corpus.models.people import Grant, User
-from corpus.models.releases import Release, Shard
+from corpus.models.releases import Download, Release, Shard
 from corpus.models.removals import Hold, Removal
 from corpus.models.segments import Block, Segment, SegmentText, Total, Usage
 from corpus.models.statistics import Coverage, Lexicon, Passage, ShardPart, Tally
@@ -16,6 +16,7 @@ __all__ = [
     "Collection",
     "Coverage",
     "Decision",
+    "Download",
     "Grant",
     "Hold",
     "Job",

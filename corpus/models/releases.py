@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from django.conf import settings
 from django.db import models
 
 from corpus import home
@@ -30,7 +31,20 @@ class Release(models.Model):
     version = models.IntegerField()
     manifest = models.JSONField()
     shards = models.ManyToManyField(Shard, related_name="releases")
+    folders = models.JSONField(default=list, help_text="Outside the home, where it was written")
     made_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         unique_together = [("archive", "version")]
+
+
+class Download(models.Model):
+    """Somebody accepted a release's terms. They can be told if material is later removed."""
+
+    release = models.ForeignKey(Release, models.CASCADE, related_name="downloads")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="downloads"
+    )
+    name = models.TextField()
+    email = models.TextField()
+    accepted_at = models.DateTimeField(auto_now_add=True)
