@@ -25,8 +25,8 @@ class TableEntry(Struct, frozen=True):
     sha256: str
 
 
-class ListEntry(Struct, frozen=True):
-    """A file that lists clips for a toolkit, such as Kaldi's `wav.scp`."""
+class FileEntry(Struct, frozen=True):
+    """The card, or a list of clips for a toolkit, such as Kaldi's `wav.scp`."""
 
     path: str
     sha256: str
@@ -54,10 +54,10 @@ class Terms(Struct, frozen=True):
 
 class Manifest(Struct, frozen=True, kw_only=True, tag_field="format", tag="tiercel-release"):
     format_version: int = 1
-    data_format: str = "parquet"  # `export` sets this and `lists`, in the folder that it writes
+    data_format: str = "parquet"  # `export` sets this and `files`, in the folder that it writes
     settings: dict[str, Any]
     languages: tuple[LanguageEntry, ...]
     collections: tuple[Terms, ...]
     shards: tuple[ShardEntry, ...]
     tables: tuple[TableEntry, ...] = ()
-    lists: tuple[ListEntry, ...] = ()
+    files: tuple[FileEntry, ...] = ()
