@@ -121,7 +121,7 @@ def _carry_splits(archive: Archive, holdings: Sequence[Holding], shelves: Shelve
 
 def _earlier_splits(archive: Archive) -> dict[str, str]:
     """By recording key. A copy of an archive finds its splits under its old path."""
-    elsewhere = Recording.objects.exclude(archive=archive).exclude(session__split="")
+    elsewhere = Recording.objects.exclude(archive=archive).exclude(session__split="").order_by("pk")
     columns = ("key", "session__split")
     return dict(elsewhere.values_list(*columns)) | dict(archive.recordings.values_list(*columns))
 

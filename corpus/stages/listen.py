@@ -47,7 +47,9 @@ def listen(job: Job) -> Commit:
     for recording_id, stretch in job.items:
         within = (stretch * _STRETCH_MS, (stretch + 1) * _STRETCH_MS - 1)
         unheard = service.unheard().filter(recording=recording_id, start_ms__range=within)
-        rows = list(unheard.values_list("pk", "start_ms", "end_ms", "channel"))
+        rows = list(
+            unheard.order_by("start_ms", "pk").values_list("pk", "start_ms", "end_ms", "channel")
+        )
         spans = [Span(start_ms, end_ms) for _, start_ms, end_ms, _ in rows]
         annotated = Segment.objects.filter(recording=recording_id, edit=None)
         neighbours = list(map(Span._make, annotated.values_list("start_ms", "end_ms")))

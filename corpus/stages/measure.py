@@ -78,7 +78,7 @@ def _measure(recording: Recording, source: "Source", settings: AudioSettings) ->
     from corpus.pipeline.audio.voice import has_speech, speech_spans
     from corpus.pipeline.quality.estimate import estimate
 
-    every = list(recording.segments.all())
+    every = list(recording.segments.order_by("start_ms", "pk"))
     speech = [one for one in every if not one.fault]
     new = [one for one in speech if one.snr is None]
     estimates = estimate(source, [one.span for one in new], [one.channel for one in new])

@@ -1,6 +1,7 @@
 """Django's PostgreSQL backend, changed so that the same code gives the same results on SQLite.
 
-Transactions run one at a time, text sorts by code point, and text has no width.
+Transactions run one at a time. Text sorts by code point and has no width. JSON is kept as text,
+since jsonb reorders keys and respells numbers, which would change the bytes of a release.
 """
 
 import json
@@ -8,26 +9,30 @@ import re
 from typing import Any
 
 from django.db.backends.postgresql import base, operations, schema
-from psycopg.types.json import Jsonb
+from django.db.models.fields.json import KeyTransform
 from psycopg.types.string import StrDumperUnknown
 
 _WRITER_LOCK = 0x7469657263656C  # "tiercel": any number that no other program uses
 
-# PostgreSQL stores no NUL. In JSON it is an escape that no odd backslash comes before.
-_ESCAPED_NUL = re.compile(r"(?<!\\)((?:\\\\)*)\\u0000")
-
 
 class _TextWithoutNul(StrDumperUnknown):
+    """PostgreSQL can neither store one nor look for one."""
+
     def dump(self, obj: str) -> Any:
         return obj.replace("\0", "\ufffd").encode()
 
 
 class _Operations(operations.DatabaseOperations):
-    def adapt_json_value(self, value: Any, encoder: Any) -> Any:
-        text = json.dumps(value, cls=encoder)
-        if "\\u0000" in text:
-            text = _ESCAPED_NUL.sub(r"\1\\ufffd", text)
-        return Jsonb(text, dumps=str)
+    def adapt_json_value(self, value: Any, encoder: Any) -> str:
+        return json.dumps(value, cls=encoder)
+
+
+def _key_within_text(self: Any, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
+    column, parameters, keys = self.preprocess_lhs(compiler, connection)
+    return f"(({column})::jsonb {self.postgres_nested_operator} %s)", (*parameters, keys)
+
+
+KeyTransform.as_postgresql = _key_within_text  # type: ignore[attr-defined]
 
 
 class _SchemaEditor(schema.DatabaseSchemaEditor):
@@ -41,7 +46,7 @@ class _SchemaEditor(schema.DatabaseSchemaEditor):
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
-    data_types = base.DatabaseWrapper.data_types | {"CharField": "text"}
+    data_types = base.DatabaseWrapper.data_types | {"CharField": "text", "JSONField": "text"}
     ops_class = _Operations
     SchemaEditorClass = _SchemaEditor
 
