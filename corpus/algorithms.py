@@ -2,8 +2,8 @@
 
 from corpus.pipeline.files import FileKind
 
-READERS = {FileKind.MEDIA: 1, FileKind.ANNOTATION: 1, FileKind.METADATA: 1}
-CATALOGUE = 1  # pairing, tier scores and metadata
+READERS = {FileKind.MEDIA: 1, FileKind.ANNOTATION: 1, FileKind.METADATA: 2}
+CATALOGUE = 2  # pairing, tier scores and metadata
 SEGMENTS = 1  # from tiers
 SOUND = 1  # voice activity, checks of the sound, SNR and C50
 TEXT_CHECKS = 1

@@ -8,6 +8,7 @@ from itertools import zip_longest
 from corpus.pipeline.errors import BadFile
 from corpus.pipeline.languages import LanguageClaim, is_known
 from corpus.pipeline.metadata.access import is_blank, term_key, yes_or_no
+from corpus.pipeline.metadata.occasion import year_cell
 from corpus.pipeline.metadata.people import merged
 from corpus.pipeline.metadata.statement import Participant, Statement
 from corpus.pipeline.text import fold, nfc
@@ -37,6 +38,8 @@ def statement_from(cells: Mapping[str, str], origin: str) -> Statement:
         steward=line("steward"),
         languages=claims(cell("language"), cell("iso639_3"), cell("glottocode"), cell("variety")),
         genre=line("genre"),
+        location=line("place"),
+        year=year_cell(line("year")),
         access=access_terms([values.get("access", "")]),
         licence="" if term_key(cell("licence")) in _NO_LICENCE else line("licence"),
         participants=_participants(cell("speakers"), cell("credited"), cell("channels")),

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 from corpus.pipeline.errors import BadFile
 from corpus.pipeline.languages import LanguageClaim
 from corpus.pipeline.metadata import imdi
 from corpus.pipeline.metadata.elements import anywhere, at, attribute, tag, value, values
+from corpus.pipeline.metadata.occasion import year_cell
 from corpus.pipeline.metadata.people import merged
 from corpus.pipeline.metadata.statement import Participant, Statement
 from corpus.pipeline.xml_files import Element, parse_xml
@@ -19,6 +20,9 @@ _RIGHTS = (
     "|licenseidentifier|licensedescription|distributiontype|restrictionsofuse"
 )
 _PERSON = re.compile("actor|participant|speaker|^person$")
+_LOCATIONS = "location|geolocation|bundlelocation|recordinglocation|recordingplace"
+_DATES = "date|year|creationdate|creationyear|recordingdate|recordingyear|bundlerecordingdate"
+_ASIDE = re.compile("project|contact|access|licen[cs]e|source|publication|validation|file$")
 
 
 def read(file: Path, path: str) -> Iterator[Statement]:
@@ -101,10 +105,22 @@ def _session(profile: Element, path: str) -> Statement:
         steward=value(profile, "project/contact/name|person"),
         languages=tuple(dict.fromkeys(_languages(profile))),
         genre=": ".join(filter(None, genres)),
+        location=imdi.place_of(_of_the_event(profile, _LOCATIONS)),
+        year=year_cell("".join(values(_of_the_event(profile, _DATES))[:1])),
         access=imdi.key_terms(list(anywhere(profile, "key"))),
         participants=merged(_people(profile)),
         is_sign=imdi.is_signed(values(anywhere(profile, "modality|modalities"))),
     )
+
+
+def _of_the_event(profile: Element, tags: str) -> list[Element]:
+    """Not a person's home or birth, nor the date of a project, a file or a licence."""
+
+    def is_aside(element: Element) -> bool:
+        within = takewhile(lambda one: one is not profile, element.iterancestors())
+        return any(_PERSON.search(name) or _ASIDE.search(name) for name in map(tag, within))
+
+    return [one for one in anywhere(profile, tags) if not is_aside(one)]
 
 
 def _ending(element: Element, *endings: str) -> Iterator[Element]:

@@ -21,6 +21,8 @@ CORRECTABLE = {
     "glottocode": Column("Glottocode", "Its Glottolog code, such as mbos1242."),
     "variety": Column("Variety", "A dialect or variety, which is kept apart from the others."),
     "genre": Column("Genre", "Such as narrative, conversation, elicitation or song."),
+    "place": Column("Place", "Where it was recorded: village, region, country."),
+    "year": Column("Year", "When it was recorded: 2010, 2009-2011 or a date."),
     "access": Column("Access", "Open, User or Closed. Only Open and User can be released."),
     "licence": Column("Licence", "The licence or permission under which it may be released."),
     "permanent_id": Column("Permanent id", "The collection's handle or DOI."),
@@ -51,6 +53,18 @@ _SYNONYMS = {
     "glottocode": "glottolog glottologcode glottologid",
     "variety": "dialect dialecte variete dialecto variedad dialeto dialekt dialek диалект",
     "genre": "genres domain texttype discoursetype genero gattung жанр",
+    "place": """
+        places placename location locality village town city community site fieldsite district
+        province region country recordingplace recordinglocation placeofrecording placerecorded
+        locationregion locationcountry lieu lieudenregistrement localite ville pays lugar
+        lugardegrabacion localidad comunidad pueblo municipio provincia pais local localdagravacao
+        localidade aldeia comunidade regiao ort aufnahmeort dorf tempat lokasi desa kampung
+        kabupaten provinsi negara место местозаписи село деревня страна""",
+    "year": """
+        years date dates recordingdate recordingyear daterecorded yearrecorded dateofrecording
+        yearofrecording recorded recordedon sessiondate originationdate annee datedenregistrement
+        ano fecha fechadegrabacion data datadagravacao datadegravacao jahr datum aufnahmedatum
+        tahun tanggal tanggalrekaman год дата датазаписи""",
     "access": """
         availability levelofaccess niveaudacces niveldeacceso zugang zugriff akses доступ""",
     "licence": "license licenses licences licencia licenca lizenz lisensi лицензия",

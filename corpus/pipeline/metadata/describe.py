@@ -15,6 +15,7 @@ from corpus.pipeline.metadata.access import (
 from corpus.pipeline.metadata.columns import CORRECTABLE
 from corpus.pipeline.metadata.domains import domain_of
 from corpus.pipeline.metadata.file_index import folders_of
+from corpus.pipeline.metadata.occasion import years_in
 from corpus.pipeline.metadata.people import merged, person_key
 from corpus.pipeline.metadata.placing import Placed, Placement
 from corpus.pipeline.metadata.statement import Participant, Statement
@@ -58,6 +59,8 @@ class Description:
     language_from_default: bool
     genre: str
     domain: str
+    location: str
+    year: str
     access: Access
     access_text: str
     licence: str
@@ -75,6 +78,8 @@ class Description:
             "session": self.session,
             **cells.language_cells(self.languages),
             "genre": self.genre,
+            "place": self.location,
+            "year": self.year,
             "access": self.access_text,
             "licence": self.licence,
             "permanent_id": self.permanent_id,
@@ -99,6 +104,7 @@ class Describer:
         self._placement = Placement(statements, paths, unreadable)
         self._defaults = cells.statement_from(vars(defaults), "")
         self._terms = terms
+        self._unclear_dates = _unclear_dates(statements)
         self.everyone = {person for statement in statements for person in statement.participants}
 
         # The people of each lameta or SayMore project, by the project's folder and their labels.
@@ -116,7 +122,7 @@ class Describer:
 
     def warnings(self) -> list[tuple[str, str]]:
         """A metadata file's path and a message, for each row or link that went astray."""
-        return list(dict.fromkeys(self._placement.warnings))
+        return list(dict.fromkeys([*self._placement.warnings, *self._unclear_dates]))
 
     def session_of(self, path: str) -> str:
         """Equal for the files that metadata puts in one session, and "" if it does not say."""
@@ -154,6 +160,8 @@ class Describer:
             language_from_default=is_default,
             genre=genre,
             domain=domain_of(genre, self._terms.genres),
+            location=_first(one.location for one in sources),
+            year=_first(one.year for one in sources),
             access=access,
             access_text=access_text,
             licence=self._licence(sources),
@@ -241,6 +249,16 @@ class Describer:
 
 def _first(values: Iterable[str]) -> str:
     return next(filter(None, values), "")
+
+
+def _unclear_dates(statements: Sequence[Statement]) -> list[tuple[str, str]]:
+    """The first in each sheet, since its other rows will be written likewise."""
+    messages: dict[str, str] = {}
+    for one in statements:
+        if one.scope == "row" and one.year and not years_in(one.year):
+            message = f"{one.place}: “{one.year[:40]}” shows no certain year. Give it four digits."
+            messages.setdefault(one.origin, message)
+    return list(messages.items())
 
 
 def _is_sign(claims: Sequence[LanguageClaim], sources: list[Statement]) -> bool:

@@ -7,12 +7,19 @@ from pathlib import Path
 from corpus.pipeline.errors import BadFile
 from corpus.pipeline.languages import LanguageClaim
 from corpus.pipeline.metadata.elements import anywhere, at, attribute, tag, value, values
+from corpus.pipeline.metadata.occasion import place_cell, year_cell
 from corpus.pipeline.metadata.people import merged, speaks
 from corpus.pipeline.metadata.statement import Participant, Statement
 from corpus.pipeline.text import fold
 from corpus.pipeline.xml_files import Element, parse_xml
 
 _RIGHTS_KEY = re.compile("access(?!ion)|availab|licen[cs]e|rights|restrict|terms")
+_PLACE_LEVELS = (
+    "address|location|place|village|city",
+    "municipality",
+    "region|province",
+    "country",
+)
 _WORKING = re.compile(r"\b(working|contact|meta|translation) ?language")
 _SUBJECT = re.compile(r"\b(content|subject|object) ?language")
 
@@ -81,9 +88,23 @@ def session_statement(
         steward=_steward(group),
         languages=_subject_languages(at(group, "content/languages|contentlanguages/*")),
         genre=": ".join(filter(None, genres)),
+        location=place_of(at(group, "location")),
+        year=year_cell(value(session, "date")),
         access=tuple(dict.fromkeys([*key_terms(keys), *terms])),
         participants=merged(actors(at(group, "actors/actor"))),
         is_sign=is_signed(values(at(group, "content/modalities"))),
+    )
+
+
+def place_of(locations: list[Element]) -> str:
+    """From the village up. CMDI profiles prefix and suffix the names: BundleRegionName."""
+    parts = [one for location in locations for one in location.iter()]
+    return place_cell(
+        name
+        for level in _PLACE_LEVELS
+        for name in values(
+            one for one in parts if re.fullmatch(rf"(bundle)?({level})((display)?name)?", tag(one))
+        )
     )
 
 

@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 from corpus.pipeline.errors import BadFile
 from corpus.pipeline.languages import LanguageClaim
 from corpus.pipeline.metadata.elements import anywhere, at, tag, value, values
+from corpus.pipeline.metadata.occasion import place_cell, year_cell
 from corpus.pipeline.metadata.people import merged, speaks
 from corpus.pipeline.metadata.statement import Participant, Statement
 from corpus.pipeline.text import nfc
@@ -41,6 +42,7 @@ def _project(root: Element, path: str, name: str) -> Statement:
         collection=value(root, "title") or name,
         steward=value(root, "collectionsteward", "depositor"),
         languages=_languages(languages),
+        location=place_cell(value(root, level) for level in ("location", "region", "country")),
         access=_terms(root),
     )
 
@@ -48,12 +50,15 @@ def _project(root: Element, path: str, name: str) -> Statement:
 def _session(root: Element, path: str, name: str) -> Statement:
     # SayMore keeps some fields under AdditionalFields.
     genres = value(root, "genre"), value(root, "subgenre", "additionalfields/subgenre")
+    levels = ("location", "locationregion", "locationcountry")
     return Statement(
         path,
         "session",
         session=value(root, "id") or name,
         languages=_languages(value(root, "languages")),
         genre=": ".join(filter(None, genres)),
+        location=place_cell(value(root, level, f"additionalfields/{level}") for level in levels),
+        year=year_cell(value(root, "date")),
         access=_terms(root),
         participants=_people(root),
     )

@@ -11,6 +11,7 @@ from corpus.pipeline.metadata import tables
 from corpus.pipeline.metadata.access import is_blank, parse_access, term_key
 from corpus.pipeline.metadata.cells import access_terms, cleaned, statement_from
 from corpus.pipeline.metadata.columns import CORRECTABLE, column_of, restriction_in
+from corpus.pipeline.metadata.occasion import place_cell, years_in
 from corpus.pipeline.metadata.statement import Statement
 from corpus.pipeline.metadata.template import unguarded
 from corpus.pipeline.text import fold
@@ -21,6 +22,9 @@ _TARGETS = ("file", "session", "collection")
 
 # A list of sources or an inventory also has files, languages and licences, but none of these.
 _TELLING = {"access", "session", "genre", "speakers"}
+
+# Any list may have these, so they do not help to make it a sheet.
+_COMMONPLACE = {"place", "year"}
 
 
 def read(file: Path, path: str) -> Iterator[Statement]:
@@ -67,7 +71,8 @@ def _columns(headings: list[str]) -> list[str]:
 def _header(rows: tables.Table, is_meant: bool) -> int | None:
     """The number of the row of headings, from 0, if the table is a sheet."""
     opening = rows[: tables.HEADER_WITHIN]
-    known = [{*_columns(row)} - {""} if any(map(column_of, row)) else set() for row in opening]
+    idle = {""} if is_meant else {"", *_COMMONPLACE}
+    known = [{*_columns(row)} - idle if any(map(column_of, row)) else set() for row in opening]
     best = max(known, key=len, default=set())
     if len(best) < 2 or best.isdisjoint(_TARGETS):
         return None
@@ -75,7 +80,7 @@ def _header(rows: tables.Table, is_meant: bool) -> int | None:
     number = known.index(best)
     headings = [heading for heading in rows[number] if heading.strip()]
     is_telling = "access" in best or ("file" in best and not best.isdisjoint(_TELLING))
-    return number if is_meant or is_telling or all(map(column_of, headings)) else None
+    return number if is_meant or is_telling or idle.isdisjoint(map(column_of, headings)) else None
 
 
 def _closes(rows: tables.Table, place: int) -> bool:
@@ -101,7 +106,7 @@ def _statements(rows: tables.Table, header: int, path: str, title: str) -> Itera
     if "access" not in columns:
         words = [[cell if len(cell) > 1 else "" for cell in row] for row in rows[header + 1 :]]
         columns = [
-            column or ("access" if _closes(words, place) else "")
+            "access" if column in ("", *_COMMONPLACE) and _closes(words, place) else column
             for place, column in enumerate(columns)
         ]
 
@@ -132,6 +137,8 @@ def _row_statement(row: list[str], columns: list[str], headings: list[str], path
 
     said = {column: values[column][0] for column in CORRECTABLE if values[column]}
     said["speakers"] = "; ".join(values["speakers"])
+    said["place"] = place_cell(values["place"])
+    said["year"] = next(filter(years_in, values["year"]), said.get("year", ""))
 
     named = values["file"] or values["session"][:1] or values["collection"][:1]
     access = access_terms(values["access"])

@@ -45,6 +45,8 @@ class Statement:
     steward: str = ""
     languages: tuple[LanguageClaim, ...] = ()
     genre: str = ""
+    location: str = ""  # where it was recorded, from the village up
+    year: str = ""
     access: tuple[str, ...] = ()
     licence: str = ""
     participants: tuple[Participant, ...] = ()
