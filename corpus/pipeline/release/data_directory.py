@@ -1,0 +1,28 @@
+"""Kaldi's data directory, which ESPnet uses too."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+from corpus.pipeline.release.layout import Line
+
+
+class Utterance(NamedTuple):
+    folder: str
+    id: str  # ASCII, so that Python sorts it as the C locale does. It starts with the speaker.
+    speaker: str
+    values: dict[str, str]  # by the name of the file that holds each
+
+
+def data_directories(utterances: Iterable[Utterance]) -> Iterator[Line]:
+    """They come folder by folder. Those of one folder are in memory at a time, to be sorted."""
+    for folder, own in groupby(utterances, attrgetter("folder")):
+        in_order = sorted(own, key=attrgetter("id"))
+        for utterance in in_order:
+            yield f"{folder}/utt2spk", f"{utterance.id} {utterance.speaker}"
+            for name, value in utterance.values.items():
+                yield f"{folder}/{name}", f"{utterance.id} {value}"
+
+        for speaker, spoken in groupby(in_order, attrgetter("speaker")):
+            yield f"{folder}/spk2utt", " ".join([speaker, *(one.id for one in spoken)])

@@ -1,0 +1,47 @@
+"""Kaldi: a data directory for each group. Kaldi reads FLAC only through a shell, so it gets WAV."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from corpus.pipeline.digests import digest
+from corpus.pipeline.release.data_directory import Utterance, data_directories
+from corpus.pipeline.release.index import Entry
+from corpus.pipeline.release.layout import Layout, Line, Sound, lacks_text
+
+LOADING = """\
+Each folder in `data/` is a Kaldi data directory for one subset, language and split. `text` holds
+`text_normalised`; the unlabelled subset has none. An utterance's id is its speaker's code, `-`,
+and the clip's id.
+
+The paths in `wav.scp` lead from this folder. Run Kaldi here, or link the audio into your recipe,
+and work on a copy of the directory:
+
+```sh
+ln -s /path/to/this/folder/audio audio
+utils/copy_data_dir.sh /path/to/this/folder/$folder data/$split
+```
+"""
+
+_RESERVED = re.compile(r"(?<!\w)(?:</?s>|#0)(?!\w)")  # Kaldi refuses a directory that has one
+
+
+def _lists(sounds: Iterable[Sound]) -> Iterator[Line]:
+    return data_directories(map(_utterance, sounds))
+
+
+def _utterance(sound: Sound) -> Utterance:
+    """Codes of one length sort alike alone and as prefixes, whatever the speakers' names."""
+    entry = sound.first
+    speaker = "s" + digest(entry.clip["collection"], entry.clip["speaker"] or entry.recording)[:12]
+
+    values = {"wav.scp": sound.path, "utt2dur": f"{sound.seconds:.6f}"}
+    if sound.group.has_text:
+        values["text"] = entry.text
+    return Utterance(sound.group.folder, f"{speaker}-{entry.id}", speaker, values)
+
+
+def _unfit(entry: Entry) -> str:
+    return "reserved-symbol" if _RESERVED.search(entry.text) else lacks_text(entry)
+
+
+LAYOUT = Layout(_lists, audio="wav", unfit=_unfit)
