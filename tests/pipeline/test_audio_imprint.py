@@ -104,8 +104,8 @@ def test_beeps_at_the_same_moments_but_other_pitches_are_no_copy(imprint_of):
 
 @pytest.mark.parametrize(
     "plain",
-    [silence(10), tone(10, rate=RATE), noise(10, rate=RATE), part(0, 0.8), part(0, 0.01)],
-    ids=["silence", "tone", "noise", "one word", "one click"],
+    [silence(10), tone(10, rate=RATE), noise(10, rate=RATE), beeps(440), part(0, 0.6), TALK[:80]],
+    ids=["silence", "tone", "noise", "beeps", "one word", "one click"],
 )
 def test_a_plain_recording_does_not_even_match_itself(imprint_of, plain):
     assert offset_of(imprint_of(plain), imprint_of(plain)) is None

@@ -22,7 +22,10 @@ _BLOCK_STEPS = 75  # judged together as the same sound or not
 _OPPOSED_COST, _FADED_COST = 4.0, 0.4
 _LEAST_SCORE = 50
 _LEAST_SCORE_A_STEP = 1.15
-_LEAST_VARIETY = 10  # different bytes in common: beeps, clicks and hum repeat a few
+_LEAST_STEPS = _LEAST_SCORE // MARKS_A_STEP
+
+# In speech the commonest patterns of marks fill a fifth of the steps; in beeps, most of them.
+_COMMON_PATTERNS, _PLAIN_SHARE = 4, 0.55
 
 # These count only steps that have a mark, so pauses and padding make no difference.
 _MOST = 0.6
@@ -43,7 +46,7 @@ def offset_of(original: bytes, other: bytes) -> int | None:
     """
     first, second = _unpack(original), _unpack(other)
     shorter = min(_sounding(first).sum(), _sounding(second).sum())
-    if shorter < _LEAST_VARIETY:
+    if shorter < _LEAST_STEPS:
         return None
 
     for lag in _likely_lags(first, second):
@@ -87,19 +90,23 @@ def _is_copy(first: Marks, second: Marks, shorter: int) -> bool:
     both = _sounding(first) & _sounding(second)
     overlap = min(_sounding(first).sum(), _sounding(second).sum())
     first, second = first[both], second[both]
-    if len(first) < _LEAST_VARIETY:
+    if len(first) < _LEAST_STEPS:
         return False
 
     scores = _scores(first, second)
     same = _in_agreeing_block(scores)
-    alike = same & (first == second).all(axis=1)
-    variety = len(np.unique(first[alike] @ _PLACES))
-    if scores[same].sum() < _LEAST_SCORE or variety < _LEAST_VARIETY:
+    if scores[same].sum() < _LEAST_SCORE or _is_plain(first[same]) or _is_plain(second[same]):
         return False
 
     # An announcement in common is neither most of the overlap nor a long passage.
     enough = max(_MOST * overlap, min(_MOST * shorter, _LONG_OVERLAP_STEPS))
     return bool(same.sum() >= min(enough, _LONG_PASSAGE_STEPS))
+
+
+def _is_plain(steps: Marks) -> bool:
+    # A sound's end has the marks of its start, negated, so the two count as one pattern.
+    counts = np.sort(np.bincount(np.abs(steps @ _PLACES)))
+    return bool(counts[-_COMMON_PATTERNS:].sum() > _PLAIN_SHARE * len(steps))
 
 
 def _scores(first: Marks, second: Marks) -> NDArray[np.float64]:

@@ -29,6 +29,7 @@ _LOWEST_BIN, _HIGHEST_BIN = 64, 864  # 250 to 3,375 Hz, which a telephone keeps
 _BINS_A_CELL = 2
 _COMPARED_STEPS = 2  # how far apart the two spectra are
 _PIECE_STEPS = 750
+_BATCH_STEPS = 32  # few enough to stay in the processor's cache
 _NEARBY_STEPS = 25  # on each side. Levels are local, so that an excerpt gets the same marks
 
 _ABOVE_BACKGROUND = 1.3  # times the least change nearby, which is that of steady noise
@@ -61,11 +62,16 @@ def _halves() -> NDArray[np.float32]:
 def _spectra(samples: Samples) -> NDArray[np.float32]:
     length = to_samples(_WINDOW_MS, _RATE)
     windows = sliding_window_view(samples, length)[:: to_samples(STEP_MS, _RATE)]
-    bins = np.fft.rfft(windows * np.hanning(length).astype(np.float32))
+    taper = np.hanning(length).astype(np.float32)
+
+    heights = np.empty((len(windows), _HIGHEST_BIN - _LOWEST_BIN), np.float32)
+    for start in range(0, len(windows), _BATCH_STEPS):
+        batch = slice(start, start + _BATCH_STEPS)
+        bins = np.fft.rfft(windows[batch] * taper, norm="ortho")
+        heights[batch] = np.abs(bins[:, _LOWEST_BIN:_HIGHEST_BIN])
 
     # Speech is weaker at higher frequencies, which would otherwise have little say.
-    emphasis = np.arange(_LOWEST_BIN, _HIGHEST_BIN, dtype=np.float32) ** 0.25
-    heights = np.abs(bins[:, _LOWEST_BIN:_HIGHEST_BIN]) * emphasis
+    heights *= np.arange(_LOWEST_BIN, _HIGHEST_BIN, dtype=np.float32) ** 0.25
     cells = [heights[:, index::_BINS_A_CELL] for index in range(_BINS_A_CELL)]
     return np.asarray(sum(cells), np.float32)
 
