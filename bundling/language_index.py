@@ -24,6 +24,7 @@ CREATE TABLE languoids (
     id INTEGER PRIMARY KEY, code, name, iso639_3, glottocode, family,
     latitude, longitude, endangerment, is_sign, level, lineage
 );
+CREATE TABLE aliases (id INTEGER PRIMARY KEY, names);
 CREATE TABLE codes (key PRIMARY KEY, id) WITHOUT ROWID;
 CREATE TABLE names (key, id, kind, PRIMARY KEY (key, id)) WITHOUT ROWID;
 """
@@ -88,14 +89,30 @@ def _fill(index: sqlite3.Connection, data: Path) -> None:
         index.executemany("INSERT OR IGNORE INTO codes VALUES (?, ?)", codes)
 
     with zipfile.ZipFile(data / "names.zip") as archive:
-        names = [
-            (languages.name_key(name), _number(entities[key]), kind)
+        known = {
+            _number(entities[key]): list(
+                _names(entities[key], json.loads(archive.read(f"{key}.json")))
+            )
             for key, lineage in lineages.items()
             if lineage[0]["name"] != "Bookkeeping"  # retired entries: found by code only
-            for name, kind in _names(entities[key], json.loads(archive.read(f"{key}.json")))
-        ]
+        }
+
+    index.executemany("INSERT INTO aliases VALUES (?, ?)", map(_aliases, known.items()))
+    names = [(languages.name_key(name), pk, kind) for pk in known for name, kind in known[pk]]
     index.executemany("INSERT OR IGNORE INTO names VALUES (?, ?, ?)", sorted(set(names)))
     index.execute("DELETE FROM names WHERE key = ''")
+
+
+def _aliases(known: tuple[int, list[tuple[str, int]]]) -> tuple[int, str]:
+    """For showing: the endonym and English names, in one spelling each."""
+    pk, (main, _, endonym, *others) = known
+    shown = [
+        main[0],
+        endonym[0],
+        *(name for name, kind in others if kind != languages.FOREIGN_NAME),
+    ]
+    spellings = {languages.name_key(name): name for name in reversed(shown) if name}
+    return pk, "\n".join(name for name in reversed(spellings.values()) if name != main[0])
 
 
 def _number(entity: Entity) -> int:

@@ -24,6 +24,11 @@ def visible_to(user: User | AnonymousUser, role: Role = Role.VIEWER) -> QuerySet
     return Collection.objects.filter(grants__user=user, grants__role__gte=role)
 
 
+def sees_everything(user: User | AnonymousUser) -> bool:
+    """Then a query can leave `visible_to` out, which spares it a join."""
+    return user.is_active and user.is_superuser
+
+
 def has_role(user: User | AnonymousUser, collection: Collection, role: Role) -> bool:
     return visible_to(user, role).filter(pk=collection.pk).exists()
 

@@ -17,7 +17,7 @@ def bring_up_to_date() -> None:
 def _derive(recording_ids: list[int]) -> None:
     """For recordings that were built before they had tallies and passages."""
     from corpus.pipeline.histograms import speaking_rate
-    from corpus.rows import update
+    from corpus.rows import overwrite, update
     from corpus.search.index import index_recordings
     from corpus.segments.derive import refresh
     from corpus.stages.gather import gather_at_once
@@ -27,6 +27,13 @@ def _derive(recording_ids: list[int]) -> None:
     update(
         Segment, ["rate"], {pk: [speaking_rate(text, end - start)] for pk, text, start, end in rows}
     )
+
+    recordings = list(
+        Recording.objects.filter(pk__in=recording_ids).select_related("file", "session")
+    )
+    for recording in recordings:
+        recording.set_names()
+    overwrite(recordings, ["names"])
 
     index_recordings(recording_ids)
     Total.objects.filter(recording__in=recording_ids, tally=None).delete()

@@ -17,6 +17,16 @@ register.filter(wording.counted)
 
 
 @register.filter
+def in_hours(hours: float) -> str:
+    return wording.hours(round(hours * 3_600_000))
+
+
+@register.filter
+def spaced(name: str) -> str:
+    return name.replace("_", " ")
+
+
+@register.filter
 def moment(ms: int) -> str:
     """2:03.4, as a place in a recording."""
     minutes, tenths = divmod(max(ms, 0) // 100, 600)
@@ -27,7 +37,7 @@ def moment(ms: int) -> str:
 def page_of(reason: Reason) -> str:
     """The address at which a person settles it."""
     address = reverse(reason.page.lower())
-    return f"{address}?reason={reason}" if reason.page == "Metadata" else address
+    return f"{address}?outcome={reason}" if reason.page == "Metadata" else address
 
 
 @register.filter
@@ -51,3 +61,8 @@ def on_a_base(letter: str) -> str:
 @register.filter
 def as_pairs(spans: Iterable[Span]) -> str:
     return " ".join(f"{start},{end}" for start, end in spans)
+
+
+@register.filter
+def startswith(text: str, start: str) -> bool:
+    return text.startswith(start)

@@ -15,7 +15,7 @@ def navigation(request: HttpRequest) -> dict[str, object]:
         return {}
 
     collections = visible_to(request.user)
-    waiting = {name: queue.waiting(collections).count() for name, queue in QUEUES.items()}
+    waiting = {name: queue.count(collections) for name, queue in QUEUES.items()}
     context: dict[str, object] = {
         "csrf_cookie": settings.CSRF_COOKIE_NAME,
         "waiting": waiting,

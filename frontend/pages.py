@@ -10,11 +10,11 @@ from django.core.exceptions import BadRequest, PermissionDenied
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
-from corpus import accounting
 from corpus.gates import Role, visible_to
 from corpus.models import Recording, User
 from corpus.pipeline.errors import BadFile, Refusal
 from corpus.pipeline.files import unreadable
+from corpus.search import recordings
 
 PAGE_ROWS = 100
 
@@ -47,8 +47,7 @@ def steward(request: HttpRequest) -> User:
 
 
 def visible_recordings(request: HttpRequest, role: Role = Role.VIEWER) -> QuerySet[Recording]:
-    collections = visible_to(request.user, role)
-    return accounting.present(Recording.objects.filter(session__collection__in=collections))
+    return recordings.visible_recordings(request.user, role)
 
 
 def whole_number(text: str | None, default: int | None = None) -> int:

@@ -120,8 +120,7 @@ def undo(user: User) -> Action:
     retally(Recording.objects.filter(key__in=on_quality.values("subject")))
 
     on_segments = action.decisions.filter(kind=Decision.Kind.SEGMENT)
-    for key in set(on_segments.values_list("subject", flat=True)):
-        editing.refresh_everywhere(key)
+    editing.refresh_everywhere(set(on_segments.values_list("subject", flat=True)))
     return action
 
 

@@ -1,6 +1,6 @@
 """Accepting, rejecting, correcting, splitting and merging segments."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -153,27 +153,28 @@ def _is_writable(text: str) -> bool:
     return not any(letter < " " and letter not in "\t\n" for letter in text)
 
 
-def _log(action: Action, segment: Segment, verdict: str, detail: object) -> None:
-    recording = segment.recording
-    action.log(
-        on_recording(
-            recording,
-            Decision.Kind.SEGMENT,
-            name=_tier_name(segment),
-            start_ms=segment.start_ms,
-            end_ms=segment.end_ms,
-            digest=segment.digest,
-            verdict=verdict,
-            detail=detail,
-        )
+def decision_on(segment: Segment, verdict: str, detail: object = None) -> Decision:
+    return on_recording(
+        segment.recording,
+        Decision.Kind.SEGMENT,
+        name=_tier_name(segment),
+        start_ms=segment.start_ms,
+        end_ms=segment.end_ms,
+        digest=segment.digest,
+        verdict=verdict,
+        detail=detail,
     )
-    refresh_everywhere(recording.key)
 
 
-def refresh_everywhere(recording_key: str) -> None:
+def refresh_everywhere(recording_keys: Collection[str]) -> None:
     """A decision may follow its recording into other archives that hold it."""
-    holders = Recording.objects.filter(key=recording_key, totals__isnull=False)
+    holders = Recording.objects.filter(key__in=recording_keys, totals__isnull=False)
     refresh(set(holders.values_list("pk", flat=True)))
+
+
+def _log(action: Action, segment: Segment, verdict: str, detail: object) -> None:
+    action.log(decision_on(segment, verdict, detail))
+    refresh_everywhere([segment.recording.key])
 
 
 def _names(recording: Recording) -> Names:

@@ -8,11 +8,20 @@ from typing import Any
 from django.db.models import Case, CharField, Min, Q, QuerySet, Sum, Value, When, Window
 from django.db.models.functions import Cast, Concat
 
-from corpus.models import AnnotationFile, Collection, Recording, Segment, Tier
+from corpus.models import AnnotationFile, Collection, Recording, Segment, Tally, Tier
 from corpus.pipeline.reasons import SEGMENT_REVIEW, Reason
 
 Collections = QuerySet[Collection]
 State = AnnotationFile.State
+
+_EXCLUSIONS = (
+    Reason.GONE,
+    Reason.DAMAGED,
+    Reason.REMOVED,
+    Reason.CONSENT,
+    Reason.SIGN_LANGUAGE,
+    Reason.ORAL_TRANSLATION,
+)
 
 
 @dataclass(frozen=True)
@@ -23,9 +32,15 @@ class Queue:
     collection: str  # the path from a row to its collection
     judged: Callable[[Any], str]  # changes when what a person would see does
     slug_fields: tuple[str, ...] = ("pk",)  # they name an item through every rebuild
+    counted: Callable[[Collections], int] | None = None  # where counting its rows would be slow
 
     def waiting(self, collections: Collections) -> QuerySet[Any]:
         return self.doubtful().filter(**{f"{self.collection}__in": collections})
+
+    def count(self, collections: Collections) -> int:
+        if self.counted:
+            return self.counted(collections)
+        return self.waiting(collections).order_by().values("pk").count()
 
     def find(self, collections: Collections, slug: str) -> Any | None:
         if not (numbers := self.numbers_in(slug)):
@@ -79,13 +94,33 @@ def _segments() -> QuerySet[Segment]:
     return current.order_by("recording", "start_ms", "fault")
 
 
+def _count_segments(collections: Collections) -> int:
+    tallies = Tally.objects.filter(
+        release=None, collection__in=collections, reason__in=SEGMENT_REVIEW
+    )
+    return int(
+        tallies.exclude(outcome__in=_EXCLUSIONS).aggregate(count=Sum("segments", default=0))[
+            "count"
+        ]
+    )
+
+
+def _live(reason: Reason) -> QuerySet[Tally]:
+    return Tally.objects.filter(release=None, reason=reason)
+
+
 def _pairings() -> QuerySet[AnnotationFile]:
     return AnnotationFile.objects.exclude(state=State.GONE).order_by("pk")
 
 
 def _ambiguous_names() -> QuerySet[Recording]:
     """One recording stands for all in its collection that have the name."""
-    ambiguous = _recordings().filter(language=None).exclude(language_candidates=[]).order_by()
+    ambiguous = (
+        _recordings()
+        .filter(language=None, language_count=1)
+        .exclude(language_candidates=[])
+        .order_by()
+    )
     firsts = ambiguous.values("session__collection", "language_name").annotate(first=Min("pk"))
     return _recordings().filter(pk__in=firsts.values("first"))
 
@@ -104,6 +139,7 @@ SEGMENTS = Queue(
     collection="recording__session__collection",
     judged=lambda segment: segment.digest,
     slug_fields=("recording_id", "start_ms", "end_ms", "speaker_id"),
+    counted=_count_segments,
 )
 PAIRINGS = Queue(
     "pairings",
@@ -115,7 +151,9 @@ PAIRINGS = Queue(
 VERSIONS = Queue(
     "versions",
     every=_recordings,
-    doubtful=lambda: _recordings().filter(preferred_version="", totals__reason=Reason.CONFLICT),
+    doubtful=lambda: _recordings().filter(
+        preferred_version="", totals__tally__in=_live(Reason.CONFLICT)
+    ),
     collection="session__collection",
     judged=lambda recording: recording.versions_digest,
 )

@@ -68,3 +68,9 @@ def revoke(held: Grant | Invitation, by: User) -> None:
     if held.role not in roles_given_by(by, held.collection):
         raise Refusal("You cannot take that role away.")
     held.delete()
+
+
+def set_public_statistics(collection: Collection, is_public: bool, by: User) -> None:
+    if not has_role(by, collection, Role.ADMIN):
+        raise Refusal("Only an admin can choose who sees a collection's statistics.")
+    Collection.objects.filter(pk=collection.pk).update(has_public_statistics=is_public)

@@ -101,6 +101,7 @@ def assemble(
 
     for holding in holdings:
         recording, own = shelves.recordings[holding.key], used[holding.key]
+        recording.set_names()
         recording.rest_reason = _rest_reason(holding, tiers, disputed)
         _key_by_inputs(recording, own, method + (names[holding.collection] if own else ""), rulings)
 

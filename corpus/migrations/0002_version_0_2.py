@@ -195,6 +195,13 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="recording",
+            name="names",
+            field=models.TextField(
+                default="", help_text="Its path, session and language, for searching"
+            ),
+        ),
+        migrations.AddField(
+            model_name="recording",
             name="removed",
             field=models.JSONField(default=list, help_text="Spans that were removed on request"),
         ),
@@ -427,5 +434,13 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="tally",
             index=models.Index(fields=["release", "outcome"], name="tally_by_outcome"),
+        ),
+        migrations.AddIndex(
+            model_name="tally",
+            index=models.Index(fields=["release", "reason"], name="tally_by_reason"),
+        ),
+        migrations.AddIndex(
+            model_name="tally",
+            index=models.Index(fields=["release", "language"], name="tally_by_language"),
         ),
     ]

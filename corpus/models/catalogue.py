@@ -6,6 +6,8 @@ import msgspec
 from django.db import models
 
 from corpus.pipeline.diarization.turns import Diarization
+from corpus.pipeline.search.forms import skeleton
+from corpus.pipeline.text import nfc
 
 
 class Language(models.Model):
@@ -76,6 +78,7 @@ class Recording(models.Model):
     file = models.ForeignKey(
         "SourceFile", models.PROTECT, related_name="+", help_text="The rendition that is cut"
     )
+    names = models.TextField(default="", help_text="Its path, session and language, for searching")
     public_source = models.TextField()
     duration_ms = models.BigIntegerField()
 
@@ -126,6 +129,9 @@ class Recording(models.Model):
                 "in_no_language": models.Q(language=None, language_count=1),
             }.items()
         ]
+
+    def set_names(self) -> None:
+        self.names = skeleton(nfc(f"{self.file.path} {self.session.name} {self.language_name}"))
 
     @property
     def figures(self) -> tuple[float | None, float | None]:

@@ -3,6 +3,8 @@
 from django.conf import settings
 from django.db import models
 
+from corpus.models.releases import Release
+
 
 class Hold(models.Model):
     """Some material of one collection. The narrowest field that is set says which."""
@@ -48,4 +50,4 @@ class Removal(models.Model):
     made_at = models.DateTimeField()
     finished_at = models.DateTimeField(null=True, help_text="Until then, erasing goes on")
     receipt = models.JSONField(help_text="A `corpus.removal.receipts.Receipt`")
-    releases = models.ManyToManyField("Release", related_name="removals", help_text="Corrected")
+    releases = models.ManyToManyField(Release, related_name="removals", help_text="Corrected")

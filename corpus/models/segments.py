@@ -51,6 +51,8 @@ class SegmentText(models.Model):
 class Total(models.Model):
     """A recording's time under one reason. Its totals add up to its duration."""
 
+    FLAG_BITS = {"checked": 1 << 60, "overlap": 1 << 61}  # in `bins`, if any segment has the flag
+
     recording = models.ForeignKey(
         "Recording", models.CASCADE, related_name="totals", db_index=False
     )

@@ -28,7 +28,11 @@ class Tally(models.Model):
     histogram = models.BinaryField(default=b"")
 
     class Meta:
-        indexes = [models.Index(fields=["release", "outcome"], name="tally_by_outcome")]
+        indexes = [
+            models.Index(fields=["release", "outcome"], name="tally_by_outcome"),
+            models.Index(fields=["release", "reason"], name="tally_by_reason"),
+            models.Index(fields=["release", "language"], name="tally_by_language"),
+        ]
 
 
 class ShardPart(models.Model):

@@ -97,6 +97,12 @@ def by_code(code: str) -> Language | None:
     return languoid.language if languoid else None
 
 
+def other_names(code: str) -> list[str]:
+    query = "SELECT names FROM aliases JOIN codes USING (id) WHERE key = ?"
+    with closing(sqlite3.connect(_index_address(), uri=True)) as index:
+        return [name for (names,) in index.execute(query, [code]) for name in names.splitlines()]
+
+
 def is_known(name: str) -> bool:
     """Whether this is the name or code of any language, dialect or family."""
     claim = _unpacked(LanguageClaim(name))

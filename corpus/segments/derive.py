@@ -7,10 +7,10 @@ from typing import Any
 from django.db import transaction
 
 from corpus import home
-from corpus.models import Block, Recording, Segment
+from corpus.models import Block, Recording, Segment, Total
 from corpus.pipeline.digests import digest
 from corpus.pipeline.edits import Judged
-from corpus.pipeline.histograms import histogram_of, packed
+from corpus.pipeline.histograms import bins_in_use, histogram_of, packed
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.spans import Span
 from corpus.pipeline.states import Findings, State, account, fired_checks, states
@@ -113,17 +113,25 @@ def _totals(recording: Recording, derived: list[tuple[Any, State]]) -> list[Sum]
 
     grouped = defaultdict(list)
     for row, state in derived:
-        grouped[state.reason, row.subset].append(row)
+        grouped[state.reason, row.subset].append((row, state))
 
-    totals = []
-    for (reason, subset), (ms, count) in sums.items():
-        rows = grouped[reason, subset]
-        clip_ms = sum(row.end_ms - row.start_ms for row in rows)
-        measures = [
-            ((row.end_ms - row.start_ms) / 1000, row.snr, row.c50, row.rate) for row in rows
-        ]
-        totals.append(Sum(subset, reason, ms, count, clip_ms, packed(histogram_of(measures))))
-    return totals
+    return [
+        Sum(subset, reason, ms, count, *_spread(grouped[reason, subset]))
+        for (reason, subset), (ms, count) in sums.items()
+    ]
+
+
+def _spread(derived: list[tuple[Any, State]]) -> tuple[int, int, bytes]:
+    """The last three fields of a Sum."""
+    lengths = [row.end_ms - row.start_ms for row, _ in derived]
+    counts = histogram_of(
+        (ms / 1000, row.snr, row.c50, row.rate)
+        for ms, (row, _) in zip(lengths, derived, strict=True)
+    )
+    bins = bins_in_use(counts)
+    bins |= Total.FLAG_BITS["checked"] * any(state.checked for _, state in derived)
+    bins |= Total.FLAG_BITS["overlap"] * any(row.overlaps for row, _ in derived)
+    return sum(lengths), bins, packed(counts)
 
 
 def _blocks(recording: Recording, derived: list[tuple[Any, State]]) -> list[Block]:

@@ -35,6 +35,7 @@ class Sum(NamedTuple):
     ms: int
     segments: int
     clip_ms: int
+    bins: int
     histogram: bytes
 
 
@@ -70,12 +71,8 @@ def replace_totals(new: dict[int, list[Sum]]) -> None:
 
     Total.objects.filter(recording__in=changed).delete()
     ids = _apply(changes)
-    rows = [
-        (pk, ids[key], histograms.bins_in_use(histograms.unpacked(one.histogram)), *one)
-        for pk in changed
-        for key, one in keyed[pk]
-    ]
-    insert(Total, ("recording", "tally", "bins", *Sum._fields), rows)
+    rows = [(pk, ids[key], *one) for pk in changed for key, one in keyed[pk]]
+    insert(Total, ("recording", "tally", *Sum._fields), rows)
 
 
 @transaction.atomic

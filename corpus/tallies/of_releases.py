@@ -64,16 +64,16 @@ def clips_of(archive: Archive, shard: Shard, also: Collection[str] = ()) -> list
         rows: list[dict[str, Any]] = file.read(["id", "domain", "text", *also], False).to_pylist()
 
     segments = Segment.objects.filter(
-        recording__in=archive.recordings.filter(key__in=shard.recording_keys), snr__isnull=False
+        recording__in=archive.recordings.filter(key__in=shard.recording_keys)
     )
-    columns = ("recording__key", "start_ms", "end_ms", "snr", "c50")
+    columns = ("recording__key", "start_ms", "end_ms", "snr", "c50", "channel")
     figures = {row[:3]: row[3:] for row in segments.values_list(*columns)}
 
     for row in rows:
         key, start, end, _ = row["id"].split("_")
         start, end = int(start), int(end)
-        snr, c50 = figures.get((key, start, end), (None, None))
-        row |= {"recording_key": key, "start_ms": start, "end_ms": end, "snr": snr, "c50": c50}
+        row["snr"], row["c50"], row["channel"] = figures.get((key, start, end), (None,) * 3)
+        row |= {"recording_key": key, "start_ms": start, "end_ms": end}
         row["duration"] = (end - start) / 1000
         row["rate"] = histograms.speaking_rate(row["text"], end - start)
     return rows

@@ -1,9 +1,18 @@
+import { playConcordance } from "./concordance";
+import { parts } from "./dom";
+import { tidyFilters } from "./filters";
 import { listenForKeys } from "./keys";
 import { followBuild } from "./live";
 import { Workbench } from "./workbench";
+
+parts(document, "[data-filters]").forEach(tidyFilters);
+if (document.querySelector("[data-chart]")) {
+  void import(new URL("charts.js", import.meta.url).href);
+}
 
 if (document.body.dataset.user) {
   new Workbench();
   listenForKeys();
   followBuild();
+  parts(document, "[data-concordance]").forEach(playConcordance);
 }

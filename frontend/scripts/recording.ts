@@ -86,7 +86,7 @@ export function stretchOf(line: HTMLElement): Stretch {
   return { start: Number(start), end: Number(end), channel };
 }
 
-function get(address: string): Promise<Blob> {
+export function get(address: string): Promise<Blob> {
   const promise = fetched.get(address) ?? download(address);
   fetched.delete(address);
   fetched.set(address, promise);

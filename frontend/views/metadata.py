@@ -9,7 +9,8 @@ from corpus.gates import Role
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.metadata.columns import CORRECTABLE
 from corpus.pipeline.wording import counted
-from frontend import selection
+from corpus.search.recordings import Selection
+from frontend.filter_form import filter_form
 from frontend.pages import (
     page_of,
     steward,
@@ -21,7 +22,8 @@ from review import decisions, desk
 
 
 def in_bulk(request: HttpRequest) -> HttpResponse:
-    user, chosen = steward(request), selection.selected(request, Role.STEWARD)
+    user, selection = steward(request), Selection.parse(request.GET)
+    chosen = selection.recordings(user, Role.STEWARD)
 
     if request.method == "POST":
         if request.POST.get("scope") != "all":
@@ -41,7 +43,7 @@ def in_bulk(request: HttpRequest) -> HttpResponse:
         for one in page.rows
     ]
     context = {"page": page, "rows": rows, "count": chosen.count(), "columns": CORRECTABLE}
-    return render(request, "metadata.html", context | selection.choices(request))
+    return render(request, "metadata.html", context | filter_form(request, selection.scope, ["q"]))
 
 
 def of_recording(request: HttpRequest, pk: int) -> HttpResponse:

@@ -1,13 +1,14 @@
 """Where every hour of each archive went, and the files that could not be used."""
 
-from django.db.models import Count, Sum
+from django.db.models import Count, Q, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from corpus import accounting, sheets
 from corpus.gates import visible_to
 from corpus.models import Archive
-from frontend.pages import admin, visible_recordings
+from corpus.statistics.scope import NO_LANGUAGE, Scope
+from frontend.pages import admin
 
 
 def overview(request: HttpRequest) -> HttpResponse:
@@ -24,17 +25,14 @@ def files(request: HttpRequest) -> HttpResponse:
 
 
 def _of(archive: Archive, request: HttpRequest) -> dict[str, object]:
-    recordings = visible_recordings(request).filter(archive=archive)
-    languages = recordings.values("language__code", "language__name", "language__family")
+    tallies = Scope(archive=archive.pk).tallies(request.user)
     shown: dict[str, object] = {
         "archive": archive,
-        "recordings": recordings.count(),
-        "account": accounting.account_of(
-            accounting.live_tallies().filter(
-                collection__in=visible_to(request.user).filter(archive=archive)
-            )
+        "account": accounting.account_of(tallies),
+        **tallies.aggregate(
+            recordings=Sum("recordings", default=0),
+            languages=Count("language", distinct=True, filter=~Q(language__in=NO_LANGUAGE)),
         ),
-        "languages": languages.annotate(count=Count("pk"), ms=Sum("duration_ms")).order_by("-ms"),
     }
     if request.user.is_superuser:
         shown |= {

@@ -1,5 +1,7 @@
 """The list of recordings, and one recording with its waveform and transcript."""
 
+from itertools import chain
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -7,21 +9,42 @@ from corpus import accounting, builds, turns
 from corpus.gates import Role, has_role
 from corpus.models import Decision, Recording, Segment
 from corpus.pipeline.reasons import Reason
-from frontend import selection
+from corpus.search.recordings import Selection
+from frontend.filter_form import filter_form
 from frontend.pages import page_of, visible_recordings, whole_number
+from frontend.tables import as_csv
 from review.queues import SEGMENTS
 
 _TRANSCRIPT_LINES = 200
+_CSV = {
+    "recording": "file__path",
+    "collection": "session__collection__name",
+    "session": "session__name",
+    "language": "language__code",
+    "language_name": "language_name",
+    "domain": "domain",
+    "split": "session__split",
+    **{name: name for name in ("duration_ms", "access", "licence", "snr", "c50")},
+}
 
 
 def recordings(request: HttpRequest) -> HttpResponse:
-    chosen = selection.selected(request)
-    related = chosen.select_related("file", "session__collection", "language")
-    page = page_of(request, related.defer("file__facts"))
+    selection = Selection.parse(request.GET)
+    chosen = selection.recordings(request.user)
+    if request.GET.get("format") == "csv":
+        rows = chosen.order_by("pk").values_list(*_CSV.values()).iterator()
+        return as_csv("recordings", chain([list(_CSV)], rows))
 
-    accounts = accounting.accounts_by_recording([recording.pk for recording in page.rows])
-    rows = [(recording, accounts[recording.pk]) for recording in page.rows]
-    context = {"page": page, "rows": rows, "count": chosen.count(), **selection.choices(request)}
+    page = page_of(request, chosen.only("pk"))
+    shown = Recording.objects.filter(pk__in=[one.pk for one in page.rows]).select_related("file")
+    shown = shown.only("file__path", "language_name", "domain", "duration_ms").order_by("pk")
+    accounts = accounting.accounts_by_recording([one.pk for one in page.rows])
+    context = {
+        "page": page,
+        "rows": [(one, accounts[one.pk]) for one in shown],
+        "count": selection.count(request.user),
+        **filter_form(request, selection.scope, ["q"]),
+    }
     return render(request, "recordings.html", context)
 
 

@@ -1,17 +1,22 @@
 """Questions, disagreements, and a collection's people, checks and audits."""
 
 from django.contrib import messages
-from django.db.models import Count
+from django.db.models import Count, Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
+from corpus import accounting
 from corpus.gates import Role, has_role, visible_to
-from corpus.models import Collection
+from corpus.models import Collection, Recording
 from corpus.pipeline.checks.confidence import CHECKS
 from corpus.segments.verdicts import dismissed_checks
+from corpus.statistics.census import Census
+from corpus.statistics.portraits import sources_of
+from corpus.statistics.scope import Scope
 from frontend import pages
 from frontend.pages import author, whole_number
+from frontend.views.statistics import panels
 from review import decisions, desk, oversight, queues, team
 
 
@@ -32,8 +37,9 @@ def disagreements(request: HttpRequest) -> HttpResponse:
 
 
 def collections(request: HttpRequest) -> HttpResponse:
-    held = pages.visible_recordings(request).values("session__collection")
-    shown = visible_to(request.user).filter(pk__in=held).select_related("archive")
+    held = accounting.present(Recording.objects.filter(session__collection=OuterRef("pk")))
+    shown = visible_to(request.user).filter(Exists(held)).select_related("archive")
+    shown = shown.only("name", "double_review", "archive__path")
     page = pages.page_of(request, shown.annotate(people=Count("grants", distinct=True)))
     return render(request, "team/collections.html", {"page": page})
 
@@ -51,6 +57,9 @@ def collection(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "collection": found,
         "can_steward": has_role(request.user, found, Role.STEWARD),
+        "can_admin": has_role(request.user, found, Role.ADMIN),
+        "sources": sources_of(pages.visible_recordings(request).filter(session__collection=found)),
+        **panels(request, Census(request.user, Scope(collection=pk)), ["languages"]),
         "roles": team.roles_given_by(author(request), found),
         "grants": found.grants.select_related("user").order_by("-role", "pk"),
         "invitations": team.pending(found),
@@ -73,6 +82,8 @@ def _change(request: HttpRequest, found: Collection) -> str:
             team.revoke(get_object_or_404(found.grants, pk=whole_number(form.get("id"))), user)
         case "withdraw":
             team.revoke(get_object_or_404(found.invitations, pk=whole_number(form.get("id"))), user)
+        case "public" | "private":
+            team.set_public_statistics(found, form["do"] == "public", user)
         case "single" | "double":
             oversight.set_double_review(found, form["do"] == "double")
         case "dismiss" | "restore":

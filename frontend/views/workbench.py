@@ -90,7 +90,7 @@ def _act(request: HttpRequest, queue: Queue, row: Any) -> str:
 def _onwards(request: HttpRequest, queue: Queue, message: str) -> HttpResponse:
     """The page's script has moved on already, and needs only to hear how it went."""
     if not request.accepts("text/html"):
-        count = queue.waiting(visible_to(request.user)).count()
+        count = queue.count(visible_to(request.user))
         return JsonResponse({"message": message, "queue": queue.name, "waiting": count})
     messages.success(request, message)
     return redirect("next", queue.name)

@@ -148,7 +148,7 @@ def test_each_line_of_the_account_leads_to_its_recordings(client, owner, address
     client.force_login(owner)
 
     def listed(reason):
-        page = client.get(f"/recordings/?reason={reason}")
+        page = client.get(f"/recordings/?outcome={reason}")
         return [recording.file.path for recording, _ in page.context["rows"]]
 
     assert listed("tier_doubtful") == ["hidden/secret-doubt.wav"]

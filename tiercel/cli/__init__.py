@@ -34,4 +34,4 @@ def main() -> None:
 
 
 for _module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
-    main.commands |= getattr(import_module(_module.name), "commands", click.Group()).commands
+    main.commands.update(getattr(import_module(_module.name), "commands", click.Group()).commands)

@@ -1,0 +1,189 @@
+"""Walking the corpus in order, in steps that each cost little however large it is.
+
+Totals say which recordings can hold a wanted segment, and signatures which of their passages can
+hold the wanted text. Steps start small, since a common word fills a page at once, and then grow.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.db.models import BooleanField, F, Func, QuerySet, Sum
+
+from corpus.models import Passage, Segment, Total
+from corpus.pipeline.histograms import Range
+from corpus.pipeline.reasons import Reason
+from corpus.pipeline.subsets import LABELLED
+from corpus.search.lines import Candidate, Position, with_seconds
+from corpus.search.query import COLUMNS, FIELDS, Query
+from corpus.statistics.scope import Asker
+
+Item = TypeVar("Item")
+
+_MOST_IDS = 900  # in one query
+_MOST_RECORDINGS = 32_768  # in one window
+_MOST_SEGMENTS = 20_000  # in one step
+
+
+class HasBit(Func):
+    """Counting from the lowest bit of the first byte."""
+
+    output_field = BooleanField()
+
+    def __init__(self, column: str, bit: int) -> None:
+        super().__init__(F(column))
+        self.bit = bit
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        return self.as_sql(
+            compiler, connection, template=f"get_bit(%(expressions)s, {self.bit}) = 1"
+        )
+
+    def as_sqlite(self, compiler: Any, connection: Any, **_: Any) -> Any:
+        """It has no function that makes a number of a byte, so the byte is looked up."""
+        index, shift = divmod(self.bit, 8)
+        having = bytes(value for value in range(256) if value >> shift & 1).hex()
+        template = f"instr(x'{having}', substr(%(expressions)s, {index + 1}, 1)) > 0"
+        return self.as_sql(compiler, connection, template=template)
+
+
+def candidates(
+    user: Asker, query: Query, after: Position, narrowed: Callable[[], Range]
+) -> Iterator[tuple[list[Candidate], Position]]:
+    """Each step's segments, with the position up to which all have been given.
+
+    `narrowed` gives the range that a sorted number must be in by now to be among the best.
+    """
+    totals = _totals(user, query)
+    skeleton = query.pattern.skeleton if query.pattern else ""
+
+    for recording_ids in _windows(totals, after[0]):
+        if skeleton.strip():
+            steps = _holding(skeleton, query, recording_ids)
+        else:
+            steps = _whole(recording_ids)
+
+        for segments in steps:
+            found = _read(_within(segments, query.sort, narrowed()), query, totals)
+            if found := [one for one in found if one.position > after]:
+                yield found, found[-1].position
+            else:
+                yield [], after
+        yield [], (recording_ids[-1] + 1, -1, 0)
+
+
+def _totals(user: Asker, query: Query) -> QuerySet[Total]:
+    tallies = query.scope.tallies(user).filter(segments__gt=0)
+    if query.pattern or "rate" in query.ranges:
+        tallies = tallies.filter(subset=LABELLED)
+
+    totals = Total.objects.filter(tally__in=tallies)
+    flagged = [Total.FLAG_BITS[name] for name, is_wanted in query.flags.items() if is_wanted]
+    for index, mask in enumerate([*query.bins, *flagged]):
+        totals = totals.alias(**{f"bins{index}": F("bins").bitand(mask)}).filter(
+            **{f"bins{index}__gt": 0}
+        )
+
+    if "recording" in query.ids:
+        totals = totals.filter(recording=query.ids["recording"])
+    if "session" in query.ids:
+        totals = totals.filter(recording__session=query.ids["session"])
+    if "speaker" in query.ids:
+        spoken = Segment.objects.filter(speaker=query.ids["speaker"])
+        totals = totals.filter(
+            recording__in=list(spoken.values_list("recording", flat=True).distinct())
+        )
+    if (start := query.ranges.get("start")) and start.least:
+        totals = totals.filter(recording__duration_ms__gte=min(start.least * 1000, 2**53))
+    return totals
+
+
+def _windows(totals: QuerySet[Total], first: int) -> Iterator[list[int]]:
+    size = 128
+    while True:
+        later = totals.filter(recording__gte=first).order_by("recording_id")
+        ids = list(later.values_list("recording", flat=True)[:size])
+        if ids:
+            yield list(dict.fromkeys(ids))
+        if len(ids) < size:
+            return
+        first, size = ids[-1] + 1, min(size * 16, _MOST_RECORDINGS)
+
+
+def _whole(recording_ids: list[int]) -> Iterator[QuerySet[Segment]]:
+    most = 100
+    for some in _growing(recording_ids, 128):
+        sizes = Total.objects.filter(recording__in=some).order_by("recording_id")
+        step, size = [], 0
+        for recording_id, segments in sizes.values_list("recording").annotate(Sum("segments")):
+            step.append(recording_id)
+            size += segments
+            if size >= most:
+                yield Segment.objects.filter(recording__in=step)
+                step, size, most = [], 0, min(most * 4, _MOST_SEGMENTS)
+        if step:
+            yield Segment.objects.filter(recording__in=step)
+
+
+def _holding(skeleton: str, query: Query, recording_ids: list[int]) -> Iterator[QuerySet[Segment]]:
+    from corpus.pipeline.search.signatures import required_bits  # loads numpy
+
+    passages = Passage.objects.filter(
+        recording__gte=recording_ids[0], recording__lte=recording_ids[-1]
+    )
+    if len(recording_ids) <= _MOST_IDS:
+        passages = Passage.objects.filter(recording__in=recording_ids)
+    passages = passages.filter(*(HasBit("signature", bit) for bit in required_bits(skeleton)))
+
+    wanted = set(recording_ids)
+    likely = sorted(row for row in passages.values_list("recording", "pk") if row[0] in wanted)
+    sides = [FIELDS.index(name) for name in query.fields]
+
+    for some in _growing([pk for _, pk in likely], 4):
+        holding = Passage.objects.filter(pk__in=some, skeleton__contains=skeleton)
+        stored = holding.values_list("recording", "pk", "skeleton", "segment_ids")
+        ids = (
+            pk
+            for *_, text, segment_ids in sorted(stored)
+            for line, pk in zip(text.split("\n"), segment_ids, strict=True)
+            if skeleton in line and any(skeleton in line.split("\t")[side] for side in sides)
+        )
+        for step in _growing(ids, 128):
+            yield Segment.objects.filter(pk__in=step)
+
+
+def _read(segments: QuerySet[Segment], query: Query, totals: QuerySet[Total]) -> list[Candidate]:
+    segments = segments.exclude(fault=Reason.REPLACED)
+    if query.scope.subset:
+        segments = segments.filter(subset=query.scope.subset)
+    for name, within in query.ranges.items():
+        segments = _within(segments, name, within)
+    segments = segments.filter(**{COLUMNS[name]: is_set for name, is_set in query.flags.items()})
+    if "speaker" in query.ids:
+        segments = segments.filter(speaker=query.ids["speaker"])
+
+    value = COLUMNS.get(query.sort, "end_ms")
+    texts = [COLUMNS[name] for name in FIELDS] if query.pattern else []
+    rows = sorted(
+        segments.values_list("recording", "start_ms", "pk", "subset", "reason", F(value), *texts)
+    )
+    if not rows:
+        return []
+
+    own = totals.filter(recording__in={row[0] for row in rows})
+    wanted = set(own.values_list("recording", "subset", "reason"))
+    return [Candidate(row[:3], row[2], *row[5:]) for row in rows if (row[0], *row[3:5]) in wanted]
+
+
+def _within(segments: QuerySet[Segment], name: str, within: Range) -> QuerySet[Segment]:
+    segments = with_seconds(segments)
+    if within.least is not None:
+        segments = segments.filter(**{f"{name}__gte": within.least})
+    return segments if within.below is None else segments.filter(**{f"{name}__lt": within.below})
+
+
+def _growing(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while some := list(islice(remaining, size)):
+        yield some
+        size = min(size * 4, _MOST_IDS)

@@ -1,0 +1,120 @@
+"""What there is to say of one language, collection, session or speaker, to one user."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+from django.db.models import Count, F, QuerySet, Sum
+
+from corpus import accounting
+from corpus.gates import visible_to
+from corpus.models import Language, Lexicon, Recording, Segment, Speaker, Tier, Total
+from corpus.pipeline.lexicon import Grapheme, inventory
+from corpus.pipeline.reasons import Reason
+from corpus.pipeline.search.forms import form
+from corpus.pipeline.subsets import UNLABELLED
+from corpus.search.recordings import visible_recordings
+from corpus.statistics.scope import Asker, Scope
+
+_MOST_SHOWN = 5
+_LOOSE = form(case=False, diacritics=False)
+
+
+def visible_language(user: Asker, code: str) -> Language | None:
+    is_seen = Scope(language=code).tallies(user).exists()
+    return Language.objects.filter(code=code).first() if is_seen else None
+
+
+def visible_speaker(user: Asker, pk: int) -> Speaker | None:
+    heard = Segment.objects.filter(speaker=pk).values("recording")
+    is_seen = visible_recordings(user).filter(pk__in=heard).exists()
+    return Speaker.objects.get(pk=pk) if is_seen else None
+
+
+def speakers_in(recordings: QuerySet[Recording]) -> QuerySet[Speaker]:
+    """Those who have a transcription. A voice that diarization found is nobody in particular."""
+    tiers = Tier.objects.filter(
+        annotation_file__recording__in=recordings.exclude(exclusion=Reason.REMOVED)
+    )
+    return Speaker.objects.filter(pk__in=tiers.values("speaker"))
+
+
+def speech_by(column: str, segments: QuerySet[Segment]) -> dict[Any, tuple[int, int]]:
+    """Milliseconds and segments. For a few recordings, or one speaker's: it reads every segment."""
+    spoken = segments.filter(fault="").values_list(column)
+    sums = spoken.annotate(ms=Sum(F("end_ms") - F("start_ms")), count=Count("pk"))
+    return {key: (ms, count) for key, ms, count in sums}
+
+
+def speech_of(user: Asker, speaker: Speaker) -> dict[int, tuple[int, int]]:
+    """By recording."""
+    speech = speech_by("recording", speaker.segments.all())
+    seen = visible_recordings(user).filter(pk__in=speech).values_list("pk", flat=True)
+    return {pk: speech[pk] for pk in seen}
+
+
+def sources_of(recordings: QuerySet[Recording]) -> list[dict[str, Any]]:
+    """Whom to credit: each collection under each of its terms, largest first."""
+    grouped = recordings.filter(exclusion="").values(
+        "licence",
+        "steward",
+        "access",
+        collection=F("session__collection"),
+        name=F("session__collection__name"),
+    )
+    return list(grouped.annotate(recordings=Count("pk"), ms=Sum("duration_ms")).order_by("-ms"))
+
+
+def names_of(recordings: QuerySet[Recording]) -> list[str]:
+    """The language, as its depositors wrote it."""
+    return sorted(recordings.values_list("language_name", flat=True).distinct())
+
+
+def gains(account: accounting.Account) -> list[accounting.Line]:
+    """The largest stretches of left-out time that somebody could bring in."""
+    within_reach = [
+        line
+        for line in account.left_out
+        if not line.reason.advice.startswith("Nothing to do")
+        and line.reason not in (Reason.REJECTED, Reason.CONSENT, Reason.CLOSED, Reason.ON_HOLD)
+    ]
+    return within_reach[:_MOST_SHOWN]
+
+
+def worth_transcribing(user: Asker, language: Language) -> list[Total]:
+    """The recordings with the most untranscribed speech that is clear and may be released."""
+    scope = Scope(language=language.code, subset=UNLABELLED, outcome=Reason.READY)
+    totals = Total.objects.filter(tally__in=scope.tallies(user)).order_by("-ms")
+    largest = list(totals.values_list("pk", flat=True)[:_MOST_SHOWN])
+    related = Total.objects.filter(pk__in=largest).select_related("recording__file")
+    return list(related.order_by("-ms"))
+
+
+def graphemes_of(user: Asker, language: Language) -> list[Grapheme]:
+    return inventory(_added(_lexicons(user, language).values_list("graphemes", flat=True)))
+
+
+def words_of(user: Asker, language: Language, holding: str = "") -> list[tuple[str, int]]:
+    """Commonest first."""
+    words = _words(tuple(_lexicons(user, language).values_list("pk", "inputs")))
+    wanted = holding.translate(_LOOSE).strip()
+    return [one for one in words if wanted in one[0].translate(_LOOSE)] if wanted else words
+
+
+def _lexicons(user: Asker, language: Language) -> QuerySet[Lexicon]:
+    return language.lexicons.filter(collection__in=visible_to(user)).order_by("pk")
+
+
+@lru_cache(maxsize=8)
+def _words(versions: tuple[tuple[int, str], ...]) -> list[tuple[str, int]]:
+    lexicons = Lexicon.objects.filter(pk__in=[pk for pk, _ in versions]).order_by("pk")
+    return _added(lexicons.values_list("words", flat=True)).most_common()
+
+
+def _added(stored: Iterable[str]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for one in stored:
+        counts.update(msgspec.json.decode(one))
+    return counts

@@ -1,0 +1,37 @@
+/** Draws the page's charts with Plotly. It is large, so this is a bundle of its own. */
+
+import Plotly from "plotly.js-geo-dist-min";
+import { part, parts } from "./dom";
+import { type Chart, figureOf } from "./figures";
+
+const OPTIONS = {
+  displayModeBar: false,
+  responsive: true,
+  scrollZoom: false,
+  topojsonURL: new URL("./", import.meta.url).href,
+};
+
+async function draw(element: HTMLElement): Promise<void> {
+  const chart: Chart = JSON.parse(element.nextElementSibling?.textContent ?? "");
+  const { data, layout } = figureOf(chart, element.clientWidth);
+  if (layout.height) {
+    element.style.height = `${layout.height}px`;
+  }
+
+  const plot = await Plotly.newPlot(element, data, layout, OPTIONS);
+  plot.on("plotly_click", ({ points }) => {
+    const link = chart.links[points[0]?.pointIndex ?? -1];
+    if (link) {
+      location.assign(link);
+    }
+  });
+
+  part(element.closest("section") ?? document, "[data-svg]").addEventListener("click", () => {
+    const { clientWidth: width, clientHeight: height } = element;
+    void Plotly.downloadImage(plot, { format: "svg", filename: chart.name, width, height });
+  });
+}
+
+for (const element of parts(document, "[data-chart]")) {
+  void draw(element);
+}

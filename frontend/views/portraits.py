@@ -1,0 +1,131 @@
+"""The pages of a language, its words, a session and a speaker."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.http import urlencode
+
+from corpus import accounting
+from corpus.gates import visible_to
+from corpus.models import Language, Segment, Session, Speaker
+from corpus.pipeline import languages
+from corpus.search.recordings import Selection, visible_recordings
+from corpus.statistics import portraits
+from corpus.statistics.census import Census
+from corpus.statistics.scope import Scope
+from frontend.filter_form import filter_form
+from frontend.pages import PAGE_ROWS, page_of, whole_number
+from frontend.tables import as_csv
+from frontend.views.statistics import DISTRIBUTIONS, panels
+
+_BY_LETTER = {"mode": "substring", "field": "text", "case": "yes", "diacritics": "yes"}
+_MOST_LISTED = 30
+_MOST_GRAPHEMES = 300  # of each kind; Chinese has thousands
+
+
+def language(request: HttpRequest, code: str) -> HttpResponse:
+    user, scope = request.user, Scope(language=code)
+    found = portraits.visible_language(user, code)
+    if not found:
+        if not scope.tallies(user, with_public=True).exists():
+            raise Http404
+        return redirect(f"{reverse('statistics')}?{urlencode(scope.filters)}")
+
+    recordings = visible_recordings(user).filter(language=found)
+    speakers = portraits.speakers_in(recordings)
+    graphemes = portraits.graphemes_of(user, found)
+    doubtful = [one for one in graphemes if one.is_rare or one.looks_like]
+    context = {
+        "language": found,
+        "deposited_as": portraits.names_of(recordings),
+        "other_names": languages.other_names(code)[:_MOST_LISTED],
+        "sources": portraits.sources_of(recordings),
+        "speakers": speakers.order_by("name", "pk")[:_MOST_LISTED],
+        "speaker_count": speakers.count(),
+        "gains": portraits.gains(accounting.account_of(scope.tallies(user))),
+        "untranscribed": portraits.worth_transcribing(user, found),
+        "graphemes": graphemes[:_MOST_GRAPHEMES],
+        "grapheme_count": len(graphemes),
+        "doubtful": doubtful[::-1][:_MOST_LISTED],
+        "with_letter": f"{reverse('search')}?{urlencode(_BY_LETTER | scope.filters)}&q=",
+        "credit": languages.CREDIT,
+        **panels(request, Census(user, scope), ["splits", "domains", *DISTRIBUTIONS]),
+    }
+    return render(request, "explore/language.html", context)
+
+
+def words(request: HttpRequest, code: str) -> HttpResponse:
+    found = _language(request, code)
+    listed = portraits.words_of(request.user, found, request.GET.get("q", ""))
+    if request.GET.get("format") == "csv":
+        return as_csv(f"{code}-words", [("word", "count"), *listed])
+
+    start = whole_number(request.GET.get("after"), default=0)
+    end = start + PAGE_ROWS
+    context = {
+        "language": found,
+        "words": listed[start:end],
+        "count": len(listed),
+        "start": start + 1,
+        "page": {"after": end if end < len(listed) else None},
+    }
+    return render(request, "explore/words.html", context)
+
+
+def characters(request: HttpRequest, code: str) -> HttpResponse:
+    rows = [
+        (one.text, one.names, one.count, one.is_rare, " ".join(one.looks_like))
+        for one in portraits.graphemes_of(request.user, _language(request, code))
+    ]
+    headings = ("grapheme", "code_points", "count", "is_rare", "looks_like")
+    return as_csv(f"{code}-characters", [headings, *rows])
+
+
+def speakers(request: HttpRequest) -> HttpResponse:
+    scope = Scope.parse(request.GET)
+    heard = portraits.speakers_in(Selection(scope).recordings(request.user))
+    page = page_of(request, heard)
+    return render(request, "explore/speakers.html", {"page": page, **filter_form(request, scope)})
+
+
+def session(request: HttpRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(Session, pk=pk, collection__in=visible_to(request.user))
+    recordings = visible_recordings(request.user).filter(session=found)
+    page = page_of(request, recordings.select_related("file").defer("file__facts"))
+    accounts = accounting.accounts_by_recording([one.pk for one in page.rows])
+
+    speech = portraits.speech_by("speaker", Segment.objects.filter(recording__in=page.rows))
+    context = {
+        "session": found,
+        "page": page,
+        "rows": [(one, accounts[one.pk]) for one in page.rows],
+        "speakers": [
+            (one, *speech[one.pk]) for one in Speaker.objects.filter(pk__in=speech).order_by("name")
+        ],
+    }
+    return render(request, "explore/session.html", context)
+
+
+def speaker(request: HttpRequest, pk: int) -> HttpResponse:
+    found = portraits.visible_speaker(request.user, pk)
+    if not found:
+        raise Http404
+
+    speech = portraits.speech_of(request.user, found)
+    recordings = visible_recordings(request.user).filter(pk__in=speech)
+    page = page_of(request, recordings.select_related("file", "session__collection", "language"))
+    context = {
+        "speaker": found,
+        "ms": sum(ms for ms, _ in speech.values()),
+        "segments": sum(count for _, count in speech.values()),
+        "recordings": len(speech),
+        "page": page,
+        "rows": [(one, *speech[one.pk]) for one in page.rows],
+    }
+    return render(request, "explore/speaker.html", context)
+
+
+def _language(request: HttpRequest, code: str) -> Language:
+    if not (found := portraits.visible_language(request.user, code)):
+        raise Http404
+    return found
