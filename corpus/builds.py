@@ -10,13 +10,16 @@ from django.db.models import Case, Count, F, Min, Q, Sum, When
 
 from corpus import home
 from corpus.jobs import kinds, queue
-from corpus.models import Archive, Build, Job, Recording
+from corpus.models import Archive, Build, Job, Order, Recording, User
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.files import FileKind
 from corpus.pipeline.metadata.access import parse_access
 from corpus.pipeline.release.folder import check_writable
+from corpus.pipeline.release.recipe import Recipe, checked, named, recipe_from
 from corpus.pipeline.subsets import LABELLED
-from corpus.tallies.keeping import retally
+from corpus.releasing.orders import check_folder
+from corpus.releasing.splitting import forget_splits, remember_sides
+from corpus.rights.changing import end_embargoes
 
 
 @dataclass(frozen=True)
@@ -26,38 +29,45 @@ class Step:
     total: int
 
 
-def add_archive(folder: Path, out: Path, defaults: dict[str, str], only: str = "") -> Archive:
-    """Remember where the folder's releases go, and the flags that fill its empty metadata."""
+def add_archive(
+    folder: Path, out: Path | None, defaults: dict[str, str], only: str = ""
+) -> Archive:
+    """Remember the flags that fill the folder's empty metadata, and where its main release goes.
+
+    With no `out`, that stays as it was. One that has no folder is only there to be downloaded.
+    """
     defaults = {name: value.strip() for name, value in defaults.items() if value.strip()}
     if "access" in defaults and not parse_access(defaults["access"]):
         raise Refusal(f"--access is open, user or subscriber, not {defaults['access']!r}.")
 
-    folder, out = folder.resolve(), out.resolve()
+    folder, out = folder.resolve(), out and out.resolve()
     _check_places(folder, out)
     _follow_move(folder)
+    main = {"out": str(out), "only": only} if out else {}
     archive, _ = Archive.objects.update_or_create(
-        path=str(folder), defaults={"out": str(out), "defaults": defaults, "only": only}
+        path=str(folder), defaults={"defaults": defaults, **main}
     )
     return archive
 
 
-@transaction.atomic
-def start_build(archive: Archive, new_splits: bool = False) -> Build:
-    """Takes over from any unfinished build of the archive, whose finished work it reuses."""
-    _check_places(Path(archive.path), Path(archive.out))
+def start_build(archive: Archive, new_splits: bool = False, format: str = "") -> Build:
+    """Of the archive's main release, by default in the format that it last had."""
+    mains = archive.builds.filter(errand=None).exclude(recipe__has_key="name").order_by("pk")
+    last = mains.values_list("recipe", flat=True).last() or {}
+    recipe = Recipe(only=archive.only, format=format or recipe_from(last).format)
+    return _start_release(archive, checked(recipe), Order(out=archive.out, new_splits=new_splits))
 
-    earlier = archive.builds.filter(errand=None)
-    for unfinished in earlier.filter(state=Build.State.RUNNING):
-        queue.end(unfinished, Build.State.CANCELLED, "A later build took over.")
-    Job.objects.filter(build__in=earlier).delete()
-    if new_splits:
-        archive.sessions.update(split="")
-        retally(archive.recordings.all())
 
-    stages = [*kinds.LABELLING]
-    if archive.only != LABELLED:
-        stages += ["consider-early", *kinds.DIARIZING, *kinds.MEASURING]
-    return _start(Build(archive=archive, stages=[*stages, *kinds.RELEASING]))
+def start_recipe(
+    archive: Archive,
+    recipe: Recipe,
+    out: Path | None = None,
+    author: User | None = None,
+    new_splits: bool = False,
+) -> Build:
+    """Of a release beside the main one. With no `out`, it is only there to be downloaded."""
+    order = Order(out=str(out.resolve()) if out else "", author=author, new_splits=new_splits)
+    return _start_release(archive, named(checked(recipe)), order)
 
 
 @transaction.atomic
@@ -85,9 +95,9 @@ def progress(build: Build) -> list[Step]:
 
 
 def unbuilt_decisions(archive: Archive) -> int:
-    """How many were made or undone after the latest complete build began."""
+    """How many were made or undone after the latest complete build of its main release began."""
     complete = archive.builds.filter(state__in=[Build.State.RELEASED, Build.State.EMPTY])
-    latest = complete.order_by("pk").last()
+    latest = complete.exclude(recipe__has_key="name").order_by("pk").last()
     if not latest:
         return archive.decisions.filter(undone_at=None).count()
 
@@ -117,6 +127,35 @@ def _follow_move(folder: Path) -> None:
             return
 
 
+@transaction.atomic
+def _start_release(archive: Archive, recipe: Recipe, order: Order) -> Build:
+    """Takes over from any unfinished build of the archive, whose finished work it reuses."""
+    _check_places(Path(archive.path), Path(order.out) if order.out else None)
+    if order.out:
+        check_folder(Path(order.out), recipe)
+
+    earlier = archive.builds.filter(errand=None)
+    for unfinished in earlier.filter(state=Build.State.RUNNING):
+        queue.end(unfinished, Build.State.CANCELLED, "A later build took over.")
+    Job.objects.filter(build__in=earlier).delete()
+
+    end_embargoes()
+    if order.new_splits:
+        forget_splits(archive)
+    remember_sides(archive)
+
+    stages = [*kinds.LABELLING]
+    if recipe.only != LABELLED:
+        stages += ["consider-early", *kinds.DIARIZING, *kinds.MEASURING]
+    elif (recipe.min_snr, recipe.min_c50) != (None, None):
+        stages += ["plan-measures"]
+
+    stages += kinds.RELEASING
+    order.build = _start(Build(archive=archive, stages=stages, recipe=msgspec.to_builtins(recipe)))
+    order.save()
+    return order.build
+
+
 def _start(build: Build) -> Build:
     build.method = msgspec.to_builtins(home.settings())
     build.save()
@@ -124,9 +163,12 @@ def _start(build: Build) -> Build:
     return build
 
 
-def _check_places(folder: Path, out: Path) -> None:
+def _check_places(folder: Path, out: Path | None) -> None:
     if not folder.is_dir() or not os.access(folder, os.R_OK):
         raise Refusal(f"{folder} is not a folder that can be read. Is its drive connected?")
+    if not out:
+        return
+
     if out.is_relative_to(folder):
         raise Refusal(f"{out} is inside the archive, which Tiercel only reads. Choose another.")
     if folder.is_relative_to(out):

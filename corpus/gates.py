@@ -3,11 +3,13 @@
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Case, CharField, F, Q, QuerySet, Value, When
+from django.db.models import BooleanField, Case, CharField, F, Q, QuerySet, Value, When
 
 from corpus.models import Collection, Grant, Recording, User
+from corpus.pipeline.licences import FORBIDDING, Purpose
+from corpus.pipeline.metadata.domains import MIXED
 from corpus.pipeline.reasons import FINAL, WANTED, Reason
-from corpus.pipeline.splits import DEV, TEST
+from corpus.pipeline.splits import CLASH, HELD_OUT
 from corpus.pipeline.subsets import UNLABELLED
 
 Role = Grant.Role
@@ -33,36 +35,92 @@ def has_role(user: User | AnonymousUser, collection: Collection, role: Role) -> 
     return visible_to(user, role).filter(pk=collection.pk).exists()
 
 
-def with_bar(recordings: QuerySet[Recording]) -> QuerySet[Any]:
-    """Adds `bar`: the reason that keeps a recording out of releases, or an empty string."""
-    access = Recording.Access
-    allowed = Q(access__in=[access.OPEN, access.USER])
+def with_bar(
+    recordings: QuerySet[Recording], purpose: Purpose = Purpose.RELEASE, is_cut: bool = False
+) -> QuerySet[Any]:
+    """Adds `bar`: the reason that keeps a recording from that use, or an empty string.
+
+    Of clips that `is_cut` already, it does not matter whether the recording's file is still there.
+    """
+    lost = [Reason.GONE, Reason.DAMAGED] if is_cut else []
+    bars = [
+        (Q(is_held=True), Reason.ON_HOLD),
+        (_is_withheld(), Reason.WITHHELD_DOMAIN),
+        *([] if Purpose.PRIVATE in purpose else _terms_bars(purpose)),
+    ]
+    if Purpose.SYNTHESIS in purpose:
+        bars.append((_none_of(_given(may_synthesise=True)), Reason.NO_SYNTHESIS))
+    if not is_cut:
+        bars.append((Q(language=None, language_count=1), Reason.LANGUAGE_AMBIGUOUS))
+
     bar = Case(
-        When(~Q(exclusion=""), then=F("exclusion")),
-        When(is_held=True, then=Value(Reason.ON_HOLD.value)),
-        When(access=access.CLOSED, then=Value(Reason.CLOSED.value)),
-        When(access=access.UNMAPPED, then=Value(Reason.ACCESS_UNMAPPED.value)),
-        When(~allowed & Q(licence=""), then=Value(Reason.NO_RIGHTS.value)),
-        When(~allowed, then=Value(Reason.NO_ACCESS.value)),
-        When(licence="", then=Value(Reason.NO_LICENCE.value)),
-        When(language=None, language_count=1, then=Value(Reason.LANGUAGE_AMBIGUOUS.value)),
+        When(~Q(exclusion__in=["", *lost]), then=F("exclusion")),
+        *(When(condition, then=Value(reason.value)) for condition, reason in bars),
         default=Value(""),
         output_field=CharField(),
     )
     return recordings.annotate(bar=bar)
 
 
-def releasable(recordings: QuerySet[Recording]) -> QuerySet[Recording]:
-    return with_bar(recordings).filter(bar="")
+def releasable(
+    recordings: QuerySet[Recording], purpose: Purpose = Purpose.RELEASE
+) -> QuerySet[Recording]:
+    return with_bar(recordings, purpose).filter(bar="")
+
+
+def _terms_bars(purpose: Purpose) -> list[tuple[Q, Reason]]:
+    """A collection's rights fill what a recording leaves empty, and the stricter wins."""
+    access = Recording.Access
+    allowed = [access.OPEN, access.USER]
+    no_access = ~Q(access__in=allowed) & _none_of(_given(access__in=allowed))
+
+    uses = {"may_redistribute": Purpose.REDISTRIBUTION, "may_train": Purpose.TRAINING}
+    permitted = _given(
+        permitted_by__gt="", **{name: True for name, use in uses.items() if use in purpose}
+    )
+    unlicensed = Q(licence="") & _none_of(_given(licence_allows=True), permitted)
+
+    # A permission overrules only the licence that was recorded with it.
+    forbidden = Q(licence__iregex=FORBIDDING) & _none_of(permitted & _given(licence=F("licence")))
+    forbidden |= _given(licence__gt="", licence_allows=False) & _none_of(permitted)
+
+    return [
+        (Q(access=access.CLOSED) | _given(access=access.CLOSED), Reason.CLOSED),
+        (_given(is_embargoed=True), Reason.EMBARGOED),
+        (Q(access=access.UNMAPPED), Reason.ACCESS_UNMAPPED),
+        (forbidden, Reason.LICENCE_FORBIDS),
+        (no_access & unlicensed, Reason.NO_RIGHTS),
+        (no_access, Reason.NO_ACCESS),
+        (unlicensed & _given(permitted_by__gt=""), Reason.NO_PERMISSION),
+        (unlicensed, Reason.NO_LICENCE),
+    ]
+
+
+def _is_withheld() -> Q:
+    """A recording of several domains may hold the one that is withheld."""
+    return _given(withheld__gt="") & (Q(domain=MIXED) | _given(withheld__contains=F("domain")))
+
+
+def _given(**lookups: object) -> Q:
+    """By the rights of the recording's collection."""
+    return Q(**{f"session__collection__rights__{name}": value for name, value in lookups.items()})
+
+
+def _none_of(*conditions: Q) -> Q:
+    """Unlike SQL's NOT, this holds too where a collection has no rights."""
+    whens = (When(condition, then=False) for condition in conditions)
+    return Q(Case(*whens, default=True, output_field=BooleanField()))
 
 
 def subset_bar(subset: str, only: str, split: str, quality: str) -> str:
     """What keeps out one subset of a releasable recording, given its session's split."""
     if only and subset != only:
         return Reason.OTHER_SUBSET
+    if split == CLASH:
+        return Reason.SPLIT_CLASH
     if subset != UNLABELLED:
         return ""
-    if split in (DEV, TEST):
+    if split in HELD_OUT:
         return Reason.HELD_OUT
     return _QUALITY_BARS.get(quality, Reason.UNCHECKED)
 

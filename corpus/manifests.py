@@ -3,10 +3,16 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from django.conf import settings
+
 from corpus.models import Block, Build, Recording, Shard, Tier
 from corpus.pipeline.release.folder import shard_path
 from corpus.pipeline.release.manifest import LanguageEntry, Manifest, ShardEntry, TableEntry, Terms
-from corpus.shards import WITH_CONTEXT
+from corpus.releasing.orders import resolved
+from corpus.releasing.sieve import Sieve
+from corpus.releasing.speakers import speaker_overlap
+from corpus.rights.terms import terms_by_collection
+from corpus.shards import WITH_CONTEXT, context_of
 
 
 def manifest_of(build: Build, shards: Sequence[Shard], tables: Sequence[TableEntry]) -> Manifest:
@@ -17,11 +23,17 @@ def manifest_of(build: Build, shards: Sequence[Shard], tables: Sequence[TableEnt
 
     # Rules may name people, and say nothing of the clips.
     method = {name: build.method[name] for name in build.method.keys() - {"tiers", "collections"}}
+    sieve = Sieve.of(build)
     return Manifest(
+        not_for_distribution=sieve.recipe.private,
+        licence=sieve.recipe.licence,
+        site=settings.PUBLIC_URL.rstrip("/"),
+        recipe=resolved(build.archive, sieve.recipe).published(),
         settings=dict(sorted(method.items())),
         languages=_languages(recordings),
         tables=tuple(tables),
         collections=_terms(build, recordings),
+        speaker_overlap=speaker_overlap(build.archive, sieve, shards),
         shards=tuple(
             ShardEntry(
                 path=shard_path(shard.subset, shard.language, shard.split, shard.sha256),
@@ -63,15 +75,27 @@ def _terms(build: Build, recordings: Sequence[Recording]) -> tuple[Terms, ...]:
     for recording_id, system in used.values_list("annotation_file__recording", "writing_system"):
         written_in[recording_id].add(system)
 
+    given = terms_by_collection(build.archive_id)
+    of_collection = {}
     systems: dict[tuple[str, str, str, str], set[str]] = defaultdict(set)
     permanent_ids: dict[tuple[str, str, str, str], set[str]] = defaultdict(set)
     for recording in recordings:
-        collection = recording.session.collection.public_name
-        terms = (collection, recording.licence, recording.access, recording.steward)
+        context = context_of(recording, "", given)
+        terms = (context.collection, context.licence, context.access, context.steward)
         systems[terms] |= written_in[recording.pk] - {""}
-        permanent_ids[terms] |= {recording.permanent_id} - {""}
+        of_collection[terms] = shared = given[recording.session.collection_id]
+        permanent_ids[terms] |= {context.permanent_id, shared.permanent_id} - {""}
 
     return tuple(
-        Terms(*terms, tuple(sorted(permanent_ids[terms])), tuple(sorted(systems[terms])))
-        for terms in sorted(systems)
+        Terms(
+            *terms,
+            permanent_ids=tuple(sorted(permanent_ids[terms])),
+            writing_systems=tuple(sorted(systems[terms])),
+            permitted=shared.permitted,
+            permitted_on=shared.permitted_on,
+            notices=shared.notices,
+            citation=shared.citation,
+            text_rules=shared.text_rules,
+        )
+        for terms, shared in sorted(of_collection.items())
     )

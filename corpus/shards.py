@@ -1,18 +1,20 @@
 """What a shard depends on, so that one is cut again only when that changes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from corpus import algorithms
 from corpus.models import Block, Build, Recording, Shard
 from corpus.pipeline.digests import checksum, digest
 from corpus.pipeline.release.clips import Context
 from corpus.pipeline.splits import MULTI
+from corpus.pipeline.terms import CollectionTerms
 
 WITH_CONTEXT = ("file", "language", "session__collection")
 
 
-def context_of(recording: Recording, subset: str) -> Context:
+def context_of(recording: Recording, subset: str, terms: Mapping[int, CollectionTerms]) -> Context:
     session, language = recording.session, recording.language
+    given = terms[session.collection_id]
     no_code = "mul" if recording.language_count else "und"  # ISO 639-3: multiple, undetermined
     return Context(
         recording=recording.key,
@@ -25,10 +27,11 @@ def context_of(recording: Recording, subset: str) -> Context:
         collection=session.collection.public_name,
         session=session.public_name,
         source=recording.public_source,
-        licence=recording.licence,
-        access=recording.access,
-        permanent_id=recording.permanent_id,
-        steward=recording.steward,
+        licence=given.licence_of(recording.licence),
+        access=given.access_of(recording.access),
+        permanent_id=recording.permanent_id or given.permanent_id,
+        steward=recording.steward or given.steward,
+        text_rules=given.text_rules,
     )
 
 

@@ -2,22 +2,21 @@
 
 import csv
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from corpus import home
-from corpus.models import Archive, Recording, Segment, Shard
-from corpus.pipeline.digests import digest
+from corpus.models import Archive, Recording, Shard
+from corpus.pipeline.digests import checksum, digest
 from corpus.pipeline.errors import writing
-from corpus.pipeline.reasons import Reason
 from corpus.pipeline.release.clips import clip_id
 from corpus.pipeline.spans import Span
-from corpus.segments.derive import RELEASE_ORDER
+from corpus.releasing.sieve import Sieve
 
 HEADINGS = ("id", "snr", "c50", "recording_snr", "recording_c50")
 
 
-def quality_tables(archive: Archive, shards: Sequence[Shard]) -> dict[str, Path]:
+def quality_tables(archive: Archive, shards: Sequence[Shard], sieve: Sieve) -> dict[str, Path]:
     """A CSV file for each language, with a row for each of its clips."""
     by_key = {recording.key: recording for recording in archive.recordings.defer("fields")}
     by_language = defaultdict(list)
@@ -26,9 +25,11 @@ def quality_tables(archive: Archive, shards: Sequence[Shard]) -> dict[str, Path]
 
     tables = {}
     for language, own in by_language.items():
-        places = sorted({(key, shard.subset) for shard in own for key in shard.recording_keys})
-        parts = [(by_key[key], subset) for key, subset in places]
-        figures = [(recording.measured, recording.figures) for recording, _ in parts]
+        places = sorted(
+            {(key, shard.subset, shard.split) for shard in own for key in shard.recording_keys}
+        )
+        parts = [(by_key[key], subset, split) for key, subset, split in places]
+        figures = [(recording.measured, recording.figures) for recording, *_ in parts]
 
         name = digest([shard.inputs for shard in own], figures)
         tables[language] = path = home.subfolder("tables") / f"{name}.csv"
@@ -38,17 +39,27 @@ def quality_tables(archive: Archive, shards: Sequence[Shard]) -> dict[str, Path]
                 with draft.open("w", newline="", encoding="utf-8") as file:
                     writer = csv.writer(file, lineterminator="\n")
                     writer.writerow(HEADINGS)
-                    writer.writerows(row for part in parts for row in _rows(*part))
+                    writer.writerows(row for part in parts for row in _rows(sieve, *part))
                 draft.replace(path)
     return tables
 
 
-def _rows(recording: Recording, subset: str) -> Iterator[tuple[object, ...]]:
-    ready = Segment.objects.filter(recording=recording, subset=subset, reason=Reason.READY)
+def stored_tables(checksums: Collection[str]) -> dict[str, Path]:
+    """Those that the home still has. The newest are the likeliest."""
+    found: dict[str, Path] = {}
+    tables = home.subfolder("tables").glob("*.csv")
+    for path in sorted(tables, key=lambda path: -path.stat().st_mtime_ns):
+        if len(found) < len(checksums) and (sha256 := checksum(path)) in checksums:
+            found[sha256] = path
+    return found
+
+
+def _rows(
+    sieve: Sieve, recording: Recording, subset: str, split: str
+) -> Iterator[tuple[object, ...]]:
     columns = ("start_ms", "end_ms", "speaker__public_name", "digest", "snr", "c50")
-    for start, end, speaker, content, snr, c50 in ready.order_by(*RELEASE_ORDER).values_list(
-        *columns
-    ):
+    rows = sieve.rows(split, columns, recording=recording, subset=subset)
+    for start, end, speaker, content, snr, c50, _ in rows:
         yield (
             clip_id(recording.key, Span(start, end), speaker, content),
             snr,

@@ -14,7 +14,7 @@ from corpus.pipeline.digests import digest
 from corpus.pipeline.identity import Claim, settle_keys
 from corpus.pipeline.privacy import Names
 from corpus.pipeline.reasons import Reason
-from corpus.pipeline.splits import TRAIN
+from corpus.pipeline.splits import CLASH, merged
 from corpus.pipeline.text import nfc
 
 
@@ -95,7 +95,7 @@ def _add_sessions(archive: Archive, holdings: Sequence[Holding], shelves: Shelve
 
 
 def _carry_splits(archive: Archive, holdings: Sequence[Holding], shelves: Shelves) -> None:
-    """Once any of its audio has been trained on, an event can never be tested on."""
+    """An event has the split that its recordings have been in."""
     sessions = {
         holding.key: shelves.sessions[holding.collection, holding.session] for holding in holdings
     }
@@ -106,24 +106,17 @@ def _carry_splits(archive: Archive, holdings: Sequence[Holding], shelves: Shelve
             session.split_key = first_of_event.setdefault(holding.event, session.key)
         session.split_key = session.split_key or session.key
 
-    by_recording, by_session = (
-        _earlier_splits(archive),
-        dict(archive.sessions.values_list("key", "split")),
-    )
+    by_session = dict(archive.sessions.values_list("key", "split"))
+    known = archive.recordings.values_list("key", "side__split", "session__split")
+    by_recording = {key: own or sessions_split for key, own, sessions_split in known}
+
     earlier: dict[str, set[str]] = defaultdict(set)
     for key, session in sessions.items():
         earlier[session.split_key] |= {by_recording.get(key, ""), by_session.get(session.key, "")}
 
+    # A clash is worked out afresh, so that it ends when the sessions are parted again.
     for session in shelves.sessions.values():
-        splits = earlier[session.split_key]
-        session.split = TRAIN if TRAIN in splits else max(splits)
-
-
-def _earlier_splits(archive: Archive) -> dict[str, str]:
-    """By recording key. A copy of an archive finds its splits under its old path."""
-    elsewhere = Recording.objects.exclude(archive=archive).exclude(session__split="").order_by("pk")
-    columns = ("key", "session__split")
-    return dict(elsewhere.values_list(*columns)) | dict(archive.recordings.values_list(*columns))
+        session.split = merged(earlier[session.split_key] - {CLASH})
 
 
 def _recording(

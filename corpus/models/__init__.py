@@ -3,8 +3,9 @@ from corpus.models.catalogue import Collection, Language, Recording, Session, Sp
 from corpus.models.decisions import Decision
 from corpus.models.files import AnnotationFile, Archive, Rendition, SourceFile, Tier
 from corpus.models.people import Grant, User
-from corpus.models.releases import Download, Release, Shard
+from corpus.models.releases import Comparison, Download, DownloadLink, Order, Release, Shard, Side
 from corpus.models.removals import Hold, Removal
+from corpus.models.rights import Covered, Rights, RightsChange, TextRules
 from corpus.models.segments import Block, Segment, SegmentText, Total, Usage
 from corpus.models.statistics import Coverage, Lexicon, Passage, ShardPart, Tally
 
@@ -14,27 +15,35 @@ __all__ = [
     "Block",
     "Build",
     "Collection",
+    "Comparison",
     "Coverage",
+    "Covered",
     "Decision",
     "Download",
+    "DownloadLink",
     "Grant",
     "Hold",
     "Job",
     "Language",
     "Lexicon",
+    "Order",
     "Passage",
     "Recording",
     "Release",
     "Removal",
     "Rendition",
+    "Rights",
+    "RightsChange",
     "Segment",
     "SegmentText",
     "Session",
     "Shard",
     "ShardPart",
+    "Side",
     "SourceFile",
     "Speaker",
     "Tally",
+    "TextRules",
     "Tier",
     "Total",
     "Turns",

@@ -27,6 +27,7 @@ class Build(models.Model):
         help_text="If set, it only finds this recording's turns",
     )
     method = models.JSONField(help_text="The settings that it started with")
+    recipe = models.JSONField(default=dict, help_text="What to release, and in which format")
     state = models.CharField(max_length=9, choices=State, default=State.RUNNING)
     stages = models.JSONField(help_text="Kinds of job, in order")
     stage = models.IntegerField(default=0, help_text="The position of the present one")

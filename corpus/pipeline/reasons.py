@@ -107,10 +107,21 @@ class Reason(StrEnum):
         "Ready, but not in this release",
         "Its recipe left it out, or it was decided too late for it.",
     )
+    OTHER_COLLECTION = "other_collection", "Not in a collection asked for"
+    OTHER_LANGUAGE = "other_language", "Not in a language asked for"
+    OTHER_DOMAIN = "other_domain", "Not in a domain asked for"
+    OTHER_CLIPS = "other_clips", "Not of the length or quality asked for, or not checked"
+    SHARED_SPEAKER = "shared_speaker", "Its speaker is in another split"
+    FEW_HOURS = "few_hours", "Its language has fewer hours than asked for"
     HELD_OUT = (
         "held_out",
         "Untranscribed audio of a dev or test session",
         "Nothing to do: it must never be trained on.",
+    )
+    SPLIT_CLASH = (
+        "split_clash",
+        "It joins training audio with dev or test audio",
+        "Part the sessions again, take out the copy, or build with --new-splits.",
     )
     NOISY = (
         "noisy",
@@ -145,6 +156,36 @@ class Reason(StrEnum):
         "Subscriber or closed access",
         "--access cannot open it. If the terms have changed, correct its access.",
         "Metadata",
+    )
+    EMBARGOED = (
+        "embargoed",
+        "Under an embargo",
+        "Build again when it has ended. The date is among its collection's rights.",
+        "Collections",
+    )
+    WITHHELD_DOMAIN = (
+        "withheld_domain",
+        "Its collection withholds this kind of speech",
+        "Nothing to do, unless its genre is wrong.",
+        "Collections",
+    )
+    LICENCE_FORBIDS = (
+        "licence_forbids",
+        "Its licence does not allow a corpus of clips",
+        "Record a permission among its collection's rights, or correct the licence.",
+        "Collections",
+    )
+    NO_PERMISSION = (
+        "no_permission",
+        "Its permission does not cover both redistribution and training",
+        "Record a licence or a wider permission among its collection's rights.",
+        "Collections",
+    )
+    NO_SYNTHESIS = (
+        "no_synthesis",
+        "No permission for voice synthesis",
+        "No licence covers it. Record a permission among its collection's rights.",
+        "Collections",
     )
     ACCESS_UNMAPPED = (
         "access_unmapped",

@@ -1,15 +1,25 @@
 """Dividing one language's sessions between train, dev and test."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from corpus.pipeline.digests import digest
 from corpus.pipeline.settings import SplitSettings
 
 TRAIN, DEV, TEST, MULTI = "train", "dev", "test", "multi"
 SPLITS = (TRAIN, DEV, TEST, MULTI)
+HELD_OUT = (DEV, TEST)
+CLASH = "clash"  # of a session that fits no split, and so is left out
 
 _LEAST_TRAIN_SHARE = 1 / 2  # long sessions are not held out at any price
+
+
+def merged(splits: Iterable[str]) -> str:
+    """Of one event whose parts had these. Nothing moves between training and testing."""
+    had = set(splits) - {""}
+    if CLASH in had or (TRAIN in had and len(had) > 1):
+        return CLASH
+    return max(had, default="")
 
 
 def assign(

@@ -1,22 +1,24 @@
 """Cut the clips of each bucket of blocks, and store them as a shard."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
 from corpus import home
 from corpus.jobs.kinds import Commit
-from corpus.models import Block, Job, Recording, Segment, Shard
+from corpus.models import Block, Job, Recording, Shard
 from corpus.pipeline.audio.clips import encode_clip
 from corpus.pipeline.digests import checksum
 from corpus.pipeline.errors import writing
-from corpus.pipeline.reasons import Reason
 from corpus.pipeline.release.clips import Clip, Context
 from corpus.pipeline.release.parquet import write_shard
 from corpus.pipeline.settings import Settings
 from corpus.pipeline.spans import Span
-from corpus.segments.derive import RELEASE_ORDER, RELEASED_FIELDS, blocks_of
+from corpus.pipeline.terms import CollectionTerms
+from corpus.releasing.sieve import Sieve
+from corpus.rights.terms import terms_by_collection
+from corpus.segments.derive import RELEASED_FIELDS, blocks_of
 from corpus.shards import WITH_CONTEXT, context_of, shard_inputs
 from corpus.sources import Fault, audio_of, noting
 
@@ -33,7 +35,8 @@ class _Part:
 
 def cut(job: Job) -> Commit:
     faults: list[Fault] = []
-    made = [_make_shard(job, bucket, faults) for bucket in job.items]
+    sieve, terms = Sieve.of(job.build), terms_by_collection(job.build.archive_id)
+    made = [_make_shard(job, list(_parts(bucket, sieve, terms)), faults) for bucket in job.items]
 
     def commit() -> None:
         shards = [shard for shard in made if shard]
@@ -49,8 +52,7 @@ def cut(job: Job) -> Commit:
     return commit
 
 
-def _make_shard(job: Job, bucket: list[list[Any]], faults: list[Fault]) -> Shard | None:
-    parts = list(_parts(bucket))
+def _make_shard(job: Job, parts: list[_Part], faults: list[Fault]) -> Shard | None:
     if not parts:
         return None
 
@@ -80,21 +82,24 @@ def _make_shard(job: Job, bucket: list[list[Any]], faults: list[Fault]) -> Shard
         draft.unlink(missing_ok=True)
 
 
-def _parts(bucket: list[list[Any]]) -> Iterator[_Part]:
+def _parts(
+    bucket: list[list[Any]], sieve: Sieve, terms: Mapping[int, CollectionTerms]
+) -> Iterator[_Part]:
     ids = {recording_id for recording_id, *_ in bucket}
     recordings = Recording.objects.select_related(*WITH_CONTEXT, "file__archive").in_bulk(ids)
-    ready = Segment.objects.filter(reason=Reason.READY).order_by(*RELEASE_ORDER)
     columns = (*RELEASED_FIELDS, "words__text", "words__translation")
 
     for recording_id, subset, index in bucket:
         within = (index * Block.LENGTH_MS, (index + 1) * Block.LENGTH_MS - 1)
-        segments = ready.filter(recording=recording_id, subset=subset, start_ms__range=within)
-        rows = list(segments.values_list(*columns, named=True))
-
         recording = recordings[recording_id]
+        context = context_of(recording, subset, terms)
+        rows = sieve.rows(
+            context.split, columns, recording=recording_id, subset=subset, start_ms__range=within
+        )
+
         released = (row[: len(RELEASED_FIELDS)] for row in rows)
         for block in blocks_of(recording_id, subset, released):
-            yield _Part(recording, context_of(recording, subset), block, rows)
+            yield _Part(recording, context, block, rows)
 
 
 def _clips(parts: Sequence[_Part], settings: Settings, faults: list[Fault]) -> Iterator[Clip]:

@@ -1,58 +1,44 @@
 """Split the releasable sessions, and send the shards that do not exist yet to be cut."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 
 from django.db.models import Sum
+from msgspec.structs import replace
 
-from corpus.gates import releasable, subset_bar
 from corpus.jobs import queue
 from corpus.jobs.kinds import RELEASING, Commit
-from corpus.models import Block, Build, Job, Recording, Session, Shard
-from corpus.pipeline import splits
+from corpus.models import Archive, Block, Build, Job, Shard
 from corpus.pipeline.release.buckets import Piece, into_buckets
-from corpus.pipeline.settings import SplitSettings
-from corpus.pipeline.subsets import LABELLED, UNLABELLED
-from corpus.rows import by_ids
+from corpus.pipeline.release.clips import Context
+from corpus.pipeline.subsets import LABELLED
+from corpus.pipeline.terms import CollectionTerms
+from corpus.releasing.choosing import Choice, choose
+from corpus.releasing.orders import order_of, recipe_of
+from corpus.releasing.splitting import store_splits
+from corpus.rights.carrying import carry_rights
+from corpus.rights.changing import end_embargoes
+from corpus.rights.terms import terms_by_collection, terms_digest
+from corpus.segments.derive import RELEASED_FIELDS, blocks_of
 from corpus.shards import WITH_CONTEXT, context_of, is_intact, shard_inputs
-from corpus.tallies.keeping import retally
 
 _BATCH_MS = 10 * 60_000
 _EARLY_FROM_MS = 2 * 3_600_000  # a smaller archive is all done in a minute or two
 
 
 def plan(job: Job) -> Commit:
-    build = job.build
-    allowed = releasable(build.archive.recordings.filter(file__fault=""))
-    recordings = allowed.select_related(*WITH_CONTEXT).defer("fields", "file__facts").in_bulk()
-    blocks = [
-        block
-        for block in Block.objects.filter(recording__archive=build.archive)
-        if block.recording_id in recordings
-    ]
-    for block in blocks:
-        block.recording = recordings[block.recording_id]
+    build, archive, order = job.build, job.build.archive, order_of(job.build)
+    end_embargoes()
+    carry_rights(archive)
+    order.terms = terms_digest(archive.pk)
 
-    only = LABELLED if build.is_early else build.archive.only
-    labelled, new_splits = _split_labelled(blocks, only, build.settings.splits)
-    unlabelled = [
-        one for one in blocks if one.subset == UNLABELLED and _passes(one, only, new_splits)
-    ]
-
-    # A session whose untranscribed audio has gone out for training can never be tested on.
-    for block in unlabelled:
-        if not block.recording.session.split:
-            new_splits.setdefault(block.recording.session.split_key, splits.TRAIN)
+    recipe = replace(recipe_of(build), only=LABELLED) if build.is_early else recipe_of(build)
+    choice = choose(archive, recipe, build.settings.splits, new_splits=order.new_splits)
+    order.speaker_splits = choice.sieve.speaker_splits
 
     groups = defaultdict(list)
-    for block in labelled + unlabelled:
-        recording = block.recording
-        recording.session.split = new_splits.get(
-            recording.session.split_key, recording.session.split
-        )
-        context = context_of(recording, block.subset)
-        place = (recording.key, block.index)
-        piece = Piece(recording.session.key, place, block.ms, (context, block))
+    for session_key, context, block in _blocks(archive, choice, terms_by_collection(archive.pk)):
+        piece = Piece(session_key, (context.recording, block.index), block.ms, (context, block))
         groups[block.subset, context.language, context.split].append(piece)
 
     wanted = {
@@ -75,13 +61,8 @@ def plan(job: Job) -> Commit:
     missing.sort(key=lambda bucket: -bucket[1])
 
     def commit() -> None:
-        sessions = list(build.archive.sessions.filter(split="").values_list("pk", "split_key"))
-        for split in set(new_splits.values()):
-            ids = [pk for pk, key in sessions if new_splits.get(key) == split]
-            for rows in by_ids(Session.objects.all(), ids):
-                rows.update(split=split)
-                retally(Recording.objects.filter(session__in=rows))
-
+        store_splits(archive, choice.splits)
+        order.save()
         build.shards.set(ready.values())
         queue.enqueue(build, "cut", queue.batched(missing, _BATCH_MS))
 
@@ -93,9 +74,9 @@ def consider_early_release(job: Job) -> Commit:
     build, archive = job.build, job.build.archive
     total_ms = archive.recordings.aggregate(ms=Sum("duration_ms", default=0))["ms"]
     stages = list(build.stages)
-    if total_ms >= _EARLY_FROM_MS and not (
-        archive.only or build.is_early or archive.releases.exists()
-    ):
+    recipe = recipe_of(build)
+    is_first = not (build.is_early or archive.releases.filter(name="").exists())
+    if total_ms >= _EARLY_FROM_MS and is_first and not (recipe.only or recipe.name):
         stages[build.stage + 1 : build.stage + 1] = RELEASING
 
     def commit() -> None:
@@ -104,32 +85,23 @@ def consider_early_release(job: Job) -> Commit:
     return commit
 
 
-def _passes(block: Block, only: str, new_splits: dict[str, str]) -> bool:
-    session = block.recording.session
-    split = new_splits.get(session.split_key, session.split)
-    return not subset_bar(block.subset, only, split, block.recording.quality)
+def _blocks(
+    archive: Archive, choice: Choice, terms: Mapping[int, CollectionTerms]
+) -> Iterator[tuple[str, Context, Block]]:
+    """Each with its session's key. One that a recipe thins out is summed up again."""
+    related = archive.recordings.select_related(*WITH_CONTEXT)
+    recordings = related.defer("fields", "file__facts").in_bulk()
+    stored = defaultdict(list)
+    for block in Block.objects.filter(recording__archive=archive):
+        stored[block.recording_id, block.subset].append(block)
 
+    for pk, subset in dict.fromkeys((part.recording.pk, part.subset) for part in choice.parts):
+        session = recordings[pk].session
+        session.split = choice.splits.get(session.split_key, "")
+        context = context_of(recordings[pk], subset, terms)
 
-def _split_labelled(
-    blocks: Collection[Block], only: str, settings: SplitSettings
-) -> tuple[list[Block], dict[str, str]]:
-    """The labelled blocks to release, and splits for those of their sessions that have none.
-
-    A session that spans languages is split only once.
-    """
-    blocks = [block for block in blocks if block.subset == LABELLED and _passes(block, only, {})]
-    lengths: dict[str, Counter[str]] = defaultdict(Counter)
-    stored = {}
-    for block in blocks:
-        recording: Recording = block.recording
-        if recording.language:
-            lengths[recording.language.code][recording.session.split_key] += block.ms
-            if recording.session.split:
-                stored[recording.session.split_key] = recording.session.split
-
-    new: dict[str, str] = {}
-    for language in sorted(lengths):
-        assigned = splits.assign(lengths[language], stored, settings)
-        new |= assigned
-        stored |= assigned
-    return blocks, new
+        blocks = stored[pk, subset]
+        if choice.sieve.recipe.picks_clips:
+            rows = choice.sieve.rows(context.split, RELEASED_FIELDS, recording=pk, subset=subset)
+            blocks = blocks_of(pk, subset, (row[:-1] for row in rows))
+        yield from ((session.key, context, block) for block in blocks)

@@ -8,7 +8,7 @@ from django.db.models import F, Max, Q
 from filelock import FileLock
 
 from corpus import home, sheets
-from corpus.gates import releasable, with_bar
+from corpus.gates import releasable
 from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
 from corpus.manifests import manifest_of
@@ -17,29 +17,25 @@ from corpus.pipeline.digests import checksum, digest
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.release import folder
-from corpus.pipeline.release.manifest import TableEntry
+from corpus.pipeline.release.formats import export
+from corpus.pipeline.release.manifest import Manifest, TableEntry
+from corpus.releasing.orders import check_folder, latest_version, order_of, recipe_of
+from corpus.releasing.sieve import Sieve
+from corpus.releasing.withholding import withdraw_if_closed
+from corpus.rights.terms import terms_digest
 from corpus.side_tables import quality_tables
 from corpus.tallies.of_releases import count_shards, tally_release
 
 MAX_ROUNDS = 8
 
 _ROUNDS_FOR_REJECTIONS = 2  # a team that never stops reviewing must still get its release
-# These come of a forgotten flag or a lost file, and say nothing against an earlier release.
-_NO_VERDICT = (
-    "",
-    Reason.NO_RIGHTS,
-    Reason.NO_ACCESS,
-    Reason.NO_LICENCE,
-    Reason.LANGUAGE_AMBIGUOUS,
-    Reason.GONE,
-    Reason.DAMAGED,
-)
 
 
 def publish(job: Job) -> Commit:
     build, archive = job.build, job.build.archive
+    order, recipe = order_of(build), recipe_of(build)
     shards = list(build.shards.order_by("subset", "language", "split", "sha256"))
-    if _is_out_of_date(build, shards):
+    if _is_out_of_date(build) or not _is_allowed(build, shards):
         return _start_over(build)
 
     sheets.prefill(archive)
@@ -47,34 +43,29 @@ def publish(job: Job) -> Commit:
         return lambda: None
 
     _clear_partial_shards()
-    is_measured = "plan-measures" in build.stages[: build.stage]
-    stored = {shard.sha256: shard.file for shard in shards}
-    tables = []
-    for language, path in quality_tables(archive, shards if is_measured else []).items():
-        sha256 = checksum(path)
-        stored[sha256] = path
-        tables.append(TableEntry(folder.table_path(language, sha256), sha256))
+    tables, stored = _tables(build, shards)
+    stored |= {shard.sha256: shard.file for shard in shards}
     manifest = manifest_of(build, shards, tables)
     count_shards(archive, shards)
 
-    out = Path(archive.out)
-    with FileLock(home.subfolder("locks") / digest(archive.out)):
+    with FileLock(home.subfolder("locks") / digest(order.out)):
         if not queue.holds_lease(job):
             return lambda: None
         if not shards:
-            message = _withdraw_if_closed(build, out)
+            message = withdraw_if_closed(archive, Path(order.out)) if order.out else ""
             return lambda: queue.end(build, Build.State.EMPTY, message)
-        folder.write_release(out, manifest, stored)
+        if order.out:
+            check_folder(Path(order.out), recipe)
+            export(recipe.format, Path(order.out), manifest, stored)
 
     def commit() -> None:
-        plain = msgspec.json.decode(msgspec.json.encode(manifest))
-        release = archive.releases.order_by("version").last()
-        if not release or release.manifest != plain:
-            version = archive.releases.aggregate(last=Max("version", default=0))["last"] + 1
-            release = Release.objects.create(archive=archive, version=version, manifest=plain)
-            release.shards.set(shards)
-            tally_release(release)
+        # Writing a folder can take long, and a hold or a change of rights does not wait for it.
+        if not _is_allowed(build, shards):
+            _start_over(build)()
+            return
 
+        release = _stored_release(build, manifest, shards)
+        _note_folder(release, order.out)
         Build.objects.filter(pk=build.pk).update(release=release)
         if not build.is_early:
             queue.end(build, Build.State.RELEASED)
@@ -82,21 +73,70 @@ def publish(job: Job) -> Commit:
     return commit
 
 
-def _is_out_of_date(build: Build, shards: Sequence[Shard]) -> bool:
-    """Whether a file turned out bad, or rights or verdicts changed, since the catalogue."""
+def _tables(build: Build, shards: Sequence[Shard]) -> tuple[list[TableEntry], dict[str, Path]]:
+    """With where each is stored, by its checksum."""
+    if "plan-measures" not in build.stages[: build.stage]:
+        return [], {}
+
+    tables, stored = [], {}
+    for language, path in quality_tables(build.archive, shards, Sieve.of(build)).items():
+        sha256 = checksum(path)
+        stored[sha256] = path
+        tables.append(TableEntry(folder.table_path(language, sha256), sha256))
+    return tables, stored
+
+
+def _note_folder(release: Release, out: str) -> None:
+    if out and not Path(out).is_relative_to(home.folder()):
+        release.folders = sorted({*release.folders, out})
+        release.save(update_fields=["folders"])
+
+
+def _stored_release(build: Build, manifest: Manifest, shards: Sequence[Shard]) -> Release:
+    """The last version of its recipe, unless that differs."""
+    archive, recipe = build.archive, recipe_of(build)
+    plain = msgspec.json.decode(msgspec.json.encode(manifest))
+    latest = latest_version(archive, recipe)
+    if latest and latest.manifest == plain:
+        return latest
+
+    release = Release.objects.create(
+        archive=archive,
+        version=archive.releases.aggregate(last=Max("version", default=0))["last"] + 1,
+        name=recipe.name,
+        recipe=msgspec.to_builtins(recipe),
+        is_private=recipe.private,
+        author=order_of(build).author,
+        manifest=plain,
+    )
+    release.shards.set(shards)
+
+    # The statistics count closed time as left out, which a private release's is not.
+    tally_release(release, with_left_out=not recipe.private)
+    return release
+
+
+def _is_allowed(build: Build, shards: Sequence[Shard]) -> bool:
+    """Whether the gate still lets all of it out, on the terms that its clips carry."""
+    recordings = releasable(build.archive.recordings.all(), recipe_of(build).purpose)
+    allowed = set(recordings.values_list("key", flat=True))
+    has_same_terms = order_of(build).terms == terms_digest(build.archive_id)
+    return has_same_terms and all(allowed.issuperset(shard.recording_keys) for shard in shards)
+
+
+def _is_out_of_date(build: Build) -> bool:
+    """Whether a file turned out bad, or metadata or verdicts changed, since the catalogue."""
     archive = build.archive
     present = archive.recordings.exclude(exclusion__in=[Reason.GONE, Reason.DAMAGED])
     urgent = Q(kind__in=[Decision.Kind.FIELD, Decision.Kind.ACCESS])
     if build.round < _ROUNDS_FOR_REJECTIONS:
         urgent |= Q(verdict="reject")
 
-    allowed = set(releasable(present).values_list("key", flat=True))
     return (
         present.exclude(file__fault="").exists()
         or present.filter(annotation_files__file__fault__gt="").exists()
         or present.exclude(segmented=F("inputs")).exists()
         or Decision.objects.filter(urgent, pk__gt=build.last_decision).exists()
-        or not all(allowed.issuperset(shard.recording_keys) for shard in shards)
     )
 
 
@@ -109,28 +149,6 @@ def _start_over(build: Build) -> Commit:
         queue.enter(build, 0)
 
     return commit
-
-
-def _withdraw_if_closed(build: Build, out: Path) -> str:
-    """A build that makes nothing leaves the last release, unless that holds what is withheld."""
-    published = folder.read_manifest(out)
-    if not published:
-        return ""
-
-    recordings = with_bar(build.archive.recordings.all())
-    rejected = Decision.standing(verdict="reject").values("recording_key")
-    against = (
-        ~Q(bar__in=_NO_VERDICT)
-        | Q(bar="", key__in=rejected)
-        | Q(totals__reason=Reason.NAMES_PERSON)
-    )
-    closed_keys = set(recordings.filter(against).values_list("key", flat=True))
-    held = Shard.objects.filter(sha256__in=[shard.sha256 for shard in published.shards])
-    if all(closed_keys.isdisjoint(shard.recording_keys) for shard in held):
-        return f"{out} still holds the earlier release."
-
-    folder.clear(out)
-    return f"The earlier release held material that is now withheld, so it was cleared from {out}."
 
 
 def _clear_partial_shards() -> None:

@@ -4,11 +4,12 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from corpus.pipeline.errors import CannotWrite, Refusal
+from corpus.pipeline.release.recipe import Recipe, named
 from corpus.storage import storage_failure
 from tiercel.cli.terminal import say
 from tiercel.crew import Crew
@@ -28,7 +29,7 @@ class Request:
     folder: Path
     out: Path
     defaults: dict[str, str]
-    only: str = ""
+    recipe: Recipe = field(default_factory=Recipe)
     new_splits: bool = False
 
 
@@ -51,11 +52,35 @@ def run_build(request: Request, crew: Crew) -> bool:
     return build.state == build.State.RELEASED
 
 
+def run_preview(folder: Path, recipe: Recipe) -> None:
+    open_home()
+
+    from corpus.models import Archive
+    from corpus.releasing.previews import preview
+    from tiercel.cli.summary import print_contents
+
+    archive = Archive.objects.filter(path=str(folder.resolve())).exclude(catalogued="").first()
+    if not archive:
+        raise Refusal(f"{folder} has not been built yet, so there is nothing to preview.")
+    print_contents(preview(archive, recipe if recipe.is_main else named(recipe)))
+
+
+def _start(request: Request) -> "Build":
+    from corpus import builds
+
+    folder, recipe = request.folder, request.recipe
+    if recipe.is_main:
+        archive = builds.add_archive(folder, request.out, request.defaults, recipe.only)
+        return builds.start_build(archive, request.new_splits, recipe.format)
+
+    archive = builds.add_archive(folder, None, request.defaults)
+    return builds.start_recipe(archive, recipe, request.out, new_splits=request.new_splits)
+
+
 def _build(request: Request, crew: Crew) -> "Build":
     from corpus import builds
 
-    archive = builds.add_archive(request.folder, request.out, request.defaults, request.only)
-    build = builds.start_build(archive, request.new_splits)
+    build = _start(request)
     try:
         with _progress_display() as show:
             while not builds.has_ended(build):

@@ -8,6 +8,8 @@ from corpus import accounting, home, sheets
 from corpus.models import Archive, Build, Release
 from corpus.pipeline.splits import MULTI
 from corpus.pipeline.wording import clock, counted, hours
+from corpus.releasing.orders import recipe_of
+from corpus.releasing.previews import Contents, outcome_of
 from tiercel.cli.terminal import say
 
 _MOST_LISTED = 40
@@ -16,13 +18,48 @@ _SESSIONS_SHOWN = 4
 
 def print_summary(build: Build) -> None:
     archive = build.archive
-    account = accounting.account_of(accounting.live_tallies().filter(collection__archive=archive))
-    recordings = accounting.present(archive.recordings.all()).count()
+    recipe = recipe_of(build)
 
     _print_assumptions(archive)
     print_problems(archive)
+    say()
+    if recipe.name:
+        print_contents(outcome_of(build))
+    else:
+        _print_account(archive)
 
     say()
+    for note in build.notes:
+        say(f"{note}\n", bold=True)
+    if build.release and build.state == Build.State.RELEASED:
+        _print_splits(build, build.release)
+        is_new = not build.release.builds.filter(pk__lt=build.pk).exists()
+        state = "written to" if is_new else "is unchanged, in"
+        say(f"Release {build.release.version} {state} {build.order.out}", bold=True)
+        if recipe.private:
+            say("It is private, and not for distribution.", bold=True)
+    else:
+        say(f"Nothing can be released yet, so no release was written. {build.message}", bold=True)
+
+
+def print_contents(contents: Contents) -> None:
+    total, earlier = contents.total, contents.earlier
+    say(f"Hours out  {_time(total.ms)}  {counted(total.clips, 'clip')}", bold=True)
+    for place, line in contents.lines:
+        change = f"  ({line.change})" if earlier else ""
+        say(f"  {clock(line.ms):>9}  {' '.join(place)}, {counted(line.clips, 'clip')}{change}")
+    say(f"Beside release {earlier.version}: {total.change}." if earlier else "No earlier version.")
+
+    if contents.left_out:
+        say("\nClips left out", bold=True)
+    for reason, ms in contents.left_out:
+        say(f"  {clock(ms):>9}  {reason.label}. {reason.advice}".rstrip())
+
+
+def _print_account(archive: Archive) -> None:
+    account = accounting.account_of(accounting.live_tallies().filter(collection__archive=archive))
+    recordings = accounting.present(archive.recordings.all()).count()
+
     say(f"Hours in   {_time(account.ms_in)}  {counted(recordings, 'recording')}", bold=True)
     ready = account.ready
     say(f"Hours out  {_time(ready.ms)}  {counted(ready.segments, 'clip')}", bold=True)
@@ -38,17 +75,6 @@ def print_summary(build: Build) -> None:
         page = f" See the {line.reason.page} page of `tiercel serve`." if line.reason.page else ""
         say(f"  {clock(line.ms):>9}  {line.reason.label} ({where})")
         say(f"  {'':>9}  {line.reason.advice}{page}")
-
-    say()
-    for note in build.notes:
-        say(f"{note}\n", bold=True)
-    if build.release and build.state == Build.State.RELEASED:
-        _print_splits(build, build.release)
-        is_new = not build.release.builds.filter(pk__lt=build.pk).exists()
-        state = "written to" if is_new else "is unchanged, in"
-        say(f"Release {build.release.version} {state} {archive.out}", bold=True)
-    else:
-        say(f"Nothing can be released yet, so no release was written. {build.message}", bold=True)
 
 
 def print_problems(archive: Archive) -> None:
@@ -98,6 +124,12 @@ def _print_splits(build: Build, release: Release) -> None:
             f"Train-only, having too little speech or too few sessions for a dev set of "
             f"{minutes:g} minutes: {', '.join(languages)}. To change that, set min_dev_minutes "
             f"under [splits] in {home.settings_file()} and build with --new-splits.\n"
+        )
+    overlaps = release.manifest.get("speaker_overlap", ())
+    if shared := [one["language"] for one in overlaps if one["in_training"]]:
+        say(
+            f"Some dev or test speakers are also trained on: {', '.join(shared)}. "
+            "--speaker-disjoint keeps each to one split.\n"
         )
     if release.shards.filter(split=MULTI, language="und").exists():
         say("Clips of unknown language are in the `multi` split: pass --language to name it.\n")

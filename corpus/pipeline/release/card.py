@@ -1,27 +1,29 @@
 """The dataset card: `README.md`, whose header tells `datasets` which shards to load."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import msgspec
 import yaml
+from msgspec.structs import astuple
 
-from corpus.pipeline.languages import CREDIT
+from corpus.pipeline.normalising import RULES
+from corpus.pipeline.release.card_terms import credit_section, licence_header, terms_sections
 from corpus.pipeline.release.columns import columns
 from corpus.pipeline.release.formats import PARQUET, loading_section
 from corpus.pipeline.release.manifest import Manifest, ShardEntry
+from corpus.pipeline.release.markdown import plain, table
+from corpus.pipeline.release.recipe import Recipe, recipe_from
 from corpus.pipeline.settings import Settings
 from corpus.pipeline.splits import SPLITS
-
-_MOST_IDS = 3  # every clip carries its own
+from corpus.pipeline.wording import counted, hours
 
 _BODY = """\
 # Speech corpus
 
-Clips of field recordings, made with Tiercel. Labelled clips are cut at their transcriptions.
-Unlabelled ones are single-speaker turns, found by a model.
-`manifest.json` leads to the SHA-256 checksum of each file, and `tiercel verify` checks them all.
+{warning}{size}, from field recordings, made with Tiercel.
+Labelled clips are cut at their transcriptions. Unlabelled ones are single-speaker turns, found by a
+model. `manifest.json` leads to the SHA-256 checksum of each file, and `tiercel verify` checks them.
 
 ## Loading
 
@@ -36,28 +38,34 @@ Unlabelled ones are single-speaker turns, found by a model.
 {splits}
 
 Sessions are split {shares} within each language. A language whose dev set would be under
-{settings.splits.min_dev_minutes:g} minutes is train-only. A speaker may be in more than one split.
+{settings.splits.min_dev_minutes:g} minutes is train-only. A session keeps its split in later
+versions.
 
-## Terms
-
-Each collection keeps its own terms, and each clip carries them.
-To have material removed, ask its collection's steward.
+{overlap}
 
 {terms}
 
 ## Columns
 
 {columns}
-
+{rules}
 ## Audio
 
 Gain brings each clip toward {settings.audio.target_rms_dbfs:g} dBFS RMS, by at most
 {settings.audio.max_gain_db:g} dB, and peaks are held to {settings.audio.peak_dbfs:g} dBFS.
 Nothing is denoised.
 {quality}
-## Credit
+## Settings
+
+{recipe} `manifest.json` has every setting of the method.
 
 {credit}
+"""
+
+_PRIVATE = """\
+**Not for distribution.** This private release may hold closed material. Do not pass on its files,
+or any model or other thing that is made from them.
+
 """
 
 _QUALITY = """
@@ -68,10 +76,14 @@ recording. Join them to the clips by `id`.
 
 def dataset_card(manifest: Manifest) -> str:
     settings = msgspec.convert(manifest.settings, Settings)
+    recipe = recipe_from(manifest.recipe)
     header: dict[str, object] = {
-        "task_categories": ["automatic-speech-recognition"],
+        "task_categories": [
+            "text-to-speech" if recipe.for_synthesis else "automatic-speech-recognition"
+        ],
         "language": sorted({language.iso639_3 for language in manifest.languages} - {""}),
     }
+    header |= licence_header(manifest)
     if manifest.data_format == PARQUET:
         header["configs"] = _configs(manifest.shards)
 
@@ -82,12 +94,15 @@ def dataset_card(manifest: Manifest) -> str:
         shares="/".join(f"{100 * share:g}" for share in (1 - dev - test, dev, test)),
         languages=_languages(manifest),
         splits=_splits(manifest.shards),
-        terms=_terms(manifest),
-        columns=_table(
-            ["Column", "Holds"], ([f"`{one.name}`", one.meaning] for one in columns(settings))
-        ),
+        warning=_PRIVATE if manifest.not_for_distribution else "",
+        size=_size(manifest),
+        overlap=_overlap(manifest),
+        terms=terms_sections(manifest),
+        columns=_columns(manifest, settings),
+        rules=_rules(manifest),
         quality=_QUALITY if manifest.tables else "",
-        credit=CREDIT,
+        recipe=_recipe(recipe),
+        credit=credit_section(manifest),
     )
     return f"---\n{yaml.safe_dump(header, sort_keys=False)}---\n\n{body}"
 
@@ -110,10 +125,10 @@ def _configs(shards: Sequence[ShardEntry]) -> list[dict[str, object]]:
 
 def _languages(manifest: Manifest) -> str:
     rows = (
-        _plain(one.code, one.name, ", ".join(one.deposited_as), one.glottocode, one.family)
+        plain(one.code, one.name, ", ".join(one.deposited_as), one.glottocode, one.family)
         for one in manifest.languages
     )
-    return _table(["Code", "Name", "Deposited as", "Glottocode", "Family"], rows)
+    return table(["Code", "Name", "Deposited as", "Glottocode", "Family"], rows)
 
 
 def _splits(shards: Sequence[ShardEntry]) -> str:
@@ -129,26 +144,52 @@ def _splits(shards: Sequence[ShardEntry]) -> str:
         ]
         for place, own in groups.items()
     )
-    return _table(["Language", "Subset", "Split", "Clips", "Hours"], rows)
+    return table(["Language", "Subset", "Split", "Clips", "Hours"], rows)
 
 
-def _terms(manifest: Manifest) -> str:
-    rows = []
+def _size(manifest: Manifest) -> str:
+    clips = counted(sum(shard.clips for shard in manifest.shards), "clip")
+    ms = sum(shard.milliseconds for shard in manifest.shards)
+    collections = counted(len({one.collection for one in manifest.collections}), "collection")
+    languages = counted(len(manifest.languages), "language")
+    return f"{clips}, {hours(ms)} hours, in {languages} and {collections}"
+
+
+def _overlap(manifest: Manifest) -> str:
+    if not manifest.speaker_overlap:
+        return ""
+
+    headings = ["Language", "Speakers in dev and test", "Also trained on", "Unidentified"]
+    rows = (list(map(str, astuple(one))) for one in manifest.speaker_overlap)
+    return (
+        f"{table(headings, rows)}\n\nAn unidentified speaker is known only within one session, and "
+        "so may be in any split. So may the speakers of unlabelled clips."
+    )
+
+
+def _columns(manifest: Manifest, settings: Settings) -> str:
+    is_normalised = all(one.text_rules is not None for one in manifest.collections)
+    rows = (
+        [f"`{one.name}`", one.meaning]
+        for one in columns(settings)
+        if one.name != "text_normalised" or is_normalised or manifest.data_format != PARQUET
+    )
+    return table(["Column", "Holds"], rows)
+
+
+def _rules(manifest: Manifest) -> str:
+    users: dict[tuple[str, ...], set[str]] = defaultdict(set)
     for one in manifest.collections:
-        ids = one.permanent_ids
-        listed = ", ".join(ids) if len(ids) <= _MOST_IDS else f"{len(ids)}; see each clip"
-        systems = ", ".join(one.writing_systems)
-        rows.append(_plain(one.collection, one.licence, one.access, one.steward, listed, systems))
+        if one.text_rules is not None:
+            users[one.text_rules].add(one.collection)
 
-    headings = ["Collection", "Licence", "Access", "Steward", "Permanent id", "Writing system"]
-    return _table(headings, rows)
-
-
-def _plain(*cells: str) -> list[str]:
-    """Users' text stays text in Markdown."""
-    return [re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", " ".join(cell.split())) for cell in cells]
+    rows = [
+        plain(", ".join(sorted(own)), "; ".join(RULES[name].label for name in names) or "None")
+        for names, own in sorted(users.items())
+    ]
+    return f"\n{table(['Collections', 'Rules for `text_normalised`'], rows)}\n" if rows else ""
 
 
-def _table(headings: list[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [headings, ["---"] * len(headings), *rows]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+def _recipe(recipe: Recipe) -> str:
+    [asked] = plain(", ".join(recipe.phrases()))
+    return f"Its recipe: {asked}." if asked else "Its recipe takes all that may be released."

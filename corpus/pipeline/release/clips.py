@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 from corpus.pipeline.digests import digest
+from corpus.pipeline.normalising import DEFAULT_RULES, normalise
 from corpus.pipeline.spans import Span
 
 
 @dataclass(frozen=True, slots=True)
 class Context:
-    """What all the clips of one recording share. All but the two digests is published as is."""
+    """What all the clips of one recording share. All but digests and rules is published as is."""
 
     recording: str
     audio_digest: str
@@ -24,6 +25,7 @@ class Context:
     access: str
     permanent_id: str
     steward: str
+    text_rules: tuple[str, ...] = DEFAULT_RULES
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +45,10 @@ class Clip:
     @property
     def id(self) -> str:
         return clip_id(self.context.recording, self.span, self.speaker, self.digest)
+
+    @property
+    def text_normalised(self) -> str:
+        return normalise(self.text, self.context.text_rules)
 
 
 def clip_id(recording: str, span: Span, speaker: str, content: str) -> str:

@@ -33,6 +33,7 @@ def columns(settings: Settings) -> list[Column]:
             lambda clip: {"bytes": clip.flac, "path": f"{clip.id}.flac"},
         ),
         own("text", "The transcription as written, in NFC; empty in the unlabelled subset"),
+        own("text_normalised", "`text` on one line, without its transcriber's markup"),
         own("translation", "Its free translation, where there is one"),
         shared(
             "language", "A code from the table of languages; `und` if unknown, `mul` if several"
@@ -63,7 +64,7 @@ def columns(settings: Settings) -> list[Column]:
         own("overlap", "Someone else speaks during part of it", "bool"),
         own("checked", "A person accepted this very segment", "bool"),
         shared("licence", "The terms under which it may be used"),
-        shared("access", "`open` or `user`, as the archive gives it"),
+        shared("access", "`open` or `user`; anything else only in a private release"),
         shared("permanent_id", "The permanent identifier of its source"),
         shared("steward", "Who looks after its collection"),
     ]

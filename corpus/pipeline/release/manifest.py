@@ -50,14 +50,33 @@ class Terms(Struct, frozen=True):
     steward: str
     permanent_ids: tuple[str, ...]
     writing_systems: tuple[str, ...]
+    permitted: tuple[str, ...] = ()  # by a recorded permission, beyond the licence
+    permitted_on: str = ""
+    notices: str = ""
+    citation: str = ""
+    text_rules: tuple[str, ...] | None = None  # None where the shards have no `text_normalised`
+
+
+class Overlap(Struct, frozen=True):
+    """The speakers in one language's dev and test sets."""
+
+    language: str
+    speakers: int
+    in_training: int
+    unidentified: int  # known by a label within one session, so they may be anywhere
 
 
 class Manifest(Struct, frozen=True, kw_only=True, tag_field="format", tag="tiercel-release"):
     format_version: int = 1
     data_format: str = "parquet"  # `export` sets this and `files`, in the folder that it writes
+    not_for_distribution: bool = False
+    licence: str = ""  # of the whole, if it has one
+    site: str = ""  # where to ask for removal
+    recipe: dict[str, Any] = {}
     settings: dict[str, Any]
     languages: tuple[LanguageEntry, ...]
     collections: tuple[Terms, ...]
+    speaker_overlap: tuple[Overlap, ...] = ()
     shards: tuple[ShardEntry, ...]
     tables: tuple[TableEntry, ...] = ()
     files: tuple[FileEntry, ...] = ()

@@ -2,10 +2,12 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from corpus.pipeline.release.formats import FORMATS, PARQUET
+from corpus.pipeline.release.recipe import PRESETS, Recipe, checked, with_preset
 from corpus.pipeline.subsets import LABELLED, SUBSETS
 from tiercel.cli.commands import options
 
@@ -15,11 +17,14 @@ if TYPE_CHECKING:
 commands = click.Group()
 
 
+def _names(noun: str, help: str) -> Any:
+    return click.option(f"--keep-{noun}", f"{noun}s", multiple=True, metavar="NAME", help=help)
+
+
 @commands.command()
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option(
     "--out",
-    required=True,
     type=click.Path(path_type=Path),
     metavar="DIR",
     help="A new or empty folder, or an earlier release to bring up to date.",
@@ -32,9 +37,31 @@ commands = click.Group()
     type=click.Choice(SUBSETS),
     help="Release one subset. labelled is by far the quickest.",
 )
+@click.option("--format", type=click.Choice(FORMATS), default=PARQUET, show_default=True)
+@_names("collection", "Release only this collection. Repeat it for more.")
+@_names("language", "Release only this language, by code or name. Repeat it for more.")
+@_names("domain", "Release only this domain. Repeat it for more.")
+@click.option("--min-seconds", type=float, help="Leave out shorter clips.")
+@click.option("--max-seconds", type=float, help="Leave out longer clips.")
+@click.option("--min-snr", type=float, metavar="DB", help="Keep clips with an SNR over this.")
+@click.option("--min-c50", type=float, metavar="DB", help="Keep clips with a C50 over this.")
+@click.option("--min-hours", type=float, help="Leave out languages that are left with fewer.")
+@click.option("--checked-only", is_flag=True, help="Keep only clips that a person accepted.")
+@click.option("--speaker-disjoint", is_flag=True, help="Keep each known speaker to one split.")
 @click.option(
-    "--format", type=click.Choice(["parquet"]), expose_value=False, help="The release's format."
+    "--release-licence",
+    "--release-license",
+    default="",
+    help="One for the whole release. It must fit every collection's.",
 )
+@click.option(
+    "--preset",
+    type=click.Choice(list(PRESETS)),
+    help="synthesis: clean, transcribed clips that have permission for voice synthesis.",
+)
+@click.option("--private", is_flag=True, help="Include closed material. Not for distribution.")
+@click.option("--name", default="", help="Releases of one name are versions of each other.")
+@click.option("--preview", is_flag=True, help="Only show the hours, and what would change.")
 @click.option(
     "--new-splits", is_flag=True, help="Split all sessions afresh. Old test sets stop being valid."
 )
@@ -42,20 +69,36 @@ commands = click.Group()
 @options.device
 def build(
     folder: Path,
-    out: Path,
-    only: str | None,
+    out: Path | None,
+    language: str,
+    access: str,
+    licence: str,
+    release_licence: str,
+    preset: str | None,
+    preview: bool,
     new_splits: bool,
     workers: int | None,
     device: "Device",
-    **defaults: str,
+    **wanted: Any,
 ) -> None:
     """Make a release of FOLDER.
 
     --language, --access and --licence fill in only what the archive's metadata leaves empty.
     Run the same command again to pick up after a stop, or to take in changes and decisions.
+
+    The options from --keep-collection to --name make a recipe, whose release stands beside the
+    main one and needs a folder of its own.
     """
-    from tiercel.cli.build_command import Request, run_build
+    from tiercel.cli.build_command import Request, run_build, run_preview
     from tiercel.crew import Crew
 
-    request = Request(folder, out, defaults, only or "", new_splits)
-    sys.exit(0 if run_build(request, Crew(workers, "cpu" if only == LABELLED else device)) else 1)
+    given = {name: value for name, value in wanted.items() if value is not None}
+    recipe = checked(with_preset(Recipe(**given, licence=release_licence), preset or ""))
+    if preview:
+        return run_preview(folder, recipe)
+    if not out:
+        raise click.UsageError("Missing option '--out'.")
+
+    defaults = {"language": language, "access": access, "licence": licence}
+    crew = Crew(workers, "cpu" if recipe.only == LABELLED else device)
+    sys.exit(0 if run_build(Request(folder, out, defaults, recipe, new_splits), crew) else 1)

@@ -1,0 +1,56 @@
+"""Which of a recording's ready segments a recipe keeps. Planning and cutting both ask here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import F, QuerySet
+from django.db.models.functions import Coalesce
+
+from corpus.models import Build, Segment
+from corpus.pipeline.reasons import Reason
+from corpus.pipeline.release.recipe import Recipe
+from corpus.pipeline.splits import HELD_OUT, TRAIN
+from corpus.releasing.orders import order_of, recipe_of
+from corpus.segments.derive import RELEASE_ORDER
+
+
+@dataclass(frozen=True)
+class Sieve:
+    recipe: Recipe
+    speaker_splits: Mapping[str, str] = field(default_factory=dict)  # by a speaker's id
+
+    @classmethod
+    def of(cls, build: Build) -> "Sieve":
+        return cls(recipe_of(build), order_of(build).speaker_splits)
+
+    def segments(self) -> QuerySet[Any]:
+        """One that has not been measured is not of any quality."""
+        recipe = self.recipe
+        segments: QuerySet[Any] = Segment.objects.filter(reason=Reason.READY)
+        if recipe.checked_only:
+            segments = segments.filter(checked=True)
+        if recipe.min_seconds is not None:
+            segments = segments.filter(end_ms__gte=F("start_ms") + round(recipe.min_seconds * 1000))
+        if recipe.max_seconds is not None:
+            segments = segments.filter(end_ms__lte=F("start_ms") + round(recipe.max_seconds * 1000))
+
+        for name, least in (("snr", recipe.min_snr), ("c50", recipe.min_c50)):
+            if least is not None:
+                figure = {f"best_{name}": Coalesce(f"recording__given_{name}", name)}
+                segments = segments.alias(**figure).filter(**{f"best_{name}__gt": least})
+        return segments
+
+    def keeps(self, speaker_id: int | None, split: str) -> bool:
+        return self.speaker_splits.get(str(speaker_id), side_of(split)) == side_of(split)
+
+    def rows(self, split: str, columns: tuple[str, ...], **place: object) -> list[Any]:
+        """The kept segments in one `place`, in their order in a release. The speaker comes last."""
+        segments = self.segments().filter(**place).order_by(*RELEASE_ORDER)
+        rows = segments.values_list(*columns, "speaker", named=True)
+        return [row for row in rows if self.keeps(row.speaker, split)]
+
+
+def side_of(split: str) -> str:
+    """`multi` is there to be trained on."""
+    return split if split in HELD_OUT else TRAIN
