@@ -52,7 +52,7 @@ def add_archive(
 
 def start_build(archive: Archive, new_splits: bool = False, format: str = "") -> Build:
     """Of the archive's main release, by default in the format that it last had."""
-    mains = archive.builds.filter(errand=None).exclude(recipe__has_key="name").order_by("pk")
+    mains = archive.builds.filter(errand=None).exclude(order__name__gt="").order_by("pk")
     last = mains.values_list("recipe", flat=True).last() or {}
     recipe = Recipe(only=archive.only, format=format or recipe_from(last).format)
     return _start_release(archive, checked(recipe), Order(out=archive.out, new_splits=new_splits))
@@ -97,7 +97,7 @@ def progress(build: Build) -> list[Step]:
 def unbuilt_decisions(archive: Archive) -> int:
     """How many were made or undone after the latest complete build of its main release began."""
     complete = archive.builds.filter(state__in=[Build.State.RELEASED, Build.State.EMPTY])
-    latest = complete.exclude(recipe__has_key="name").order_by("pk").last()
+    latest = complete.exclude(order__name__gt="").order_by("pk").last()
     if not latest:
         return archive.decisions.filter(undone_at=None).count()
 
@@ -152,6 +152,7 @@ def _start_release(archive: Archive, recipe: Recipe, order: Order) -> Build:
 
     stages += kinds.RELEASING
     order.build = _start(Build(archive=archive, stages=stages, recipe=msgspec.to_builtins(recipe)))
+    order.name = recipe.name
     order.save()
     return order.build
 

@@ -10,6 +10,21 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Comparison",
+            fields=[
+                (
+                    "pair",
+                    models.CharField(
+                        help_text="Digest of their digests",
+                        max_length=32,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("is_same", models.BooleanField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Coverage",
             fields=[
                 (
@@ -20,6 +35,21 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=60, unique=True)),
                 ("codes", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Covered",
+            fields=[
+                (
+                    "recording",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="covered",
+                        serialize=False,
+                        to="corpus.recording",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -34,6 +64,20 @@ class Migration(migrations.Migration):
                 ("name", models.TextField()),
                 ("email", models.TextField()),
                 ("accepted_at", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="DownloadLink",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("token_digest", models.CharField(max_length=32, unique=True)),
+                ("label", models.TextField(help_text="Whom it is for")),
+                ("expires_at", models.DateTimeField()),
             ],
         ),
         migrations.CreateModel(
@@ -82,6 +126,39 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Order",
+            fields=[
+                (
+                    "build",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="order",
+                        serialize=False,
+                        to="corpus.build",
+                    ),
+                ),
+                (
+                    "name",
+                    models.TextField(
+                        help_text="Its recipe's; empty for the archive's main release"
+                    ),
+                ),
+                ("out", models.TextField(help_text="Empty if it is only to be downloaded")),
+                ("new_splits", models.BooleanField(default=False)),
+                (
+                    "terms",
+                    models.CharField(
+                        help_text="Digest of the rights that it planned by", max_length=32
+                    ),
+                ),
+                (
+                    "speaker_splits",
+                    models.JSONField(default=dict, help_text="Of those who are kept to one, by id"),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Passage",
             fields=[
                 (
@@ -118,6 +195,60 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Rights",
+            fields=[
+                (
+                    "collection",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="rights",
+                        serialize=False,
+                        to="corpus.collection",
+                    ),
+                ),
+                ("permanent_id", models.TextField()),
+                ("steward", models.TextField()),
+                ("access", models.CharField(help_text="open, user, closed or empty", max_length=8)),
+                ("licence", models.TextField()),
+                (
+                    "licence_allows",
+                    models.BooleanField(default=False, help_text="It is known to allow a corpus"),
+                ),
+                (
+                    "permitted_by",
+                    models.TextField(help_text="Never published, since it may name a participant"),
+                ),
+                ("permitted_on", models.DateField(null=True)),
+                ("may_redistribute", models.BooleanField(default=False)),
+                ("may_train", models.BooleanField(default=False)),
+                ("may_synthesise", models.BooleanField(default=False)),
+                ("embargo_until", models.DateField(help_text="Its last day", null=True)),
+                (
+                    "is_embargoed",
+                    models.BooleanField(default=False, help_text="As the tallies have it"),
+                ),
+                ("withheld", models.TextField(help_text="Domains, divided by semicolons")),
+                ("notices", models.TextField()),
+                ("citation", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="RightsChange",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("field", models.CharField(max_length=20)),
+                ("before", models.TextField()),
+                ("after", models.TextField()),
+                ("made_at", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="ShardPart",
             fields=[
                 (
@@ -138,6 +269,22 @@ class Migration(migrations.Migration):
                 ("clip_ms", models.BigIntegerField()),
                 ("histogram", models.BinaryField()),
                 ("bins", models.BigIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Side",
+            fields=[
+                (
+                    "recording",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="side",
+                        serialize=False,
+                        to="corpus.recording",
+                    ),
+                ),
+                ("split", models.CharField(max_length=5)),
             ],
         ),
         migrations.CreateModel(
@@ -179,9 +326,30 @@ class Migration(migrations.Migration):
                 ("histogram", models.BinaryField(default=b"")),
             ],
         ),
+        migrations.CreateModel(
+            name="TextRules",
+            fields=[
+                (
+                    "collection",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="text_rules",
+                        serialize=False,
+                        to="corpus.collection",
+                    ),
+                ),
+                ("names", models.JSONField()),
+            ],
+        ),
         migrations.RemoveField(
             model_name="segmenttext",
             name="folded",
+        ),
+        migrations.AddField(
+            model_name="build",
+            name="recipe",
+            field=models.JSONField(default=dict, help_text="What to release, and in which format"),
         ),
         migrations.AddField(
             model_name="collection",
@@ -207,10 +375,37 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="release",
+            name="author",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="release",
             name="folders",
             field=models.JSONField(
                 default=list, help_text="Outside the home, where it was written"
             ),
+        ),
+        migrations.AddField(
+            model_name="release",
+            name="is_private",
+            field=models.BooleanField(default=False, help_text="Not for distribution"),
+        ),
+        migrations.AddField(
+            model_name="release",
+            name="name",
+            field=models.TextField(
+                default="", help_text="Its recipe's; empty for the archive's main one"
+            ),
+        ),
+        migrations.AddField(
+            model_name="release",
+            name="recipe",
+            field=models.JSONField(default=dict),
         ),
         migrations.AddField(
             model_name="segment",
@@ -293,6 +488,34 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="downloadlink",
+            name="made_by",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="downloadlink",
+            name="release",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="links",
+                to="corpus.release",
+            ),
+        ),
+        migrations.AddField(
+            model_name="download",
+            name="link",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="downloads",
+                to="corpus.downloadlink",
+            ),
+        ),
+        migrations.AddField(
             model_name="hold",
             name="collection",
             field=models.ForeignKey(
@@ -350,6 +573,16 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="order",
+            name="author",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
             model_name="passage",
             name="recording",
             field=models.ForeignKey(
@@ -383,6 +616,33 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.PROTECT,
                 related_name="holds",
                 to="corpus.removal",
+            ),
+        ),
+        migrations.AddField(
+            model_name="covered",
+            name="rights",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="corpus.rights"
+            ),
+        ),
+        migrations.AddField(
+            model_name="rightschange",
+            name="author",
+            field=models.ForeignKey(
+                help_text="Nobody, if it came with recordings from another collection",
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="rightschange",
+            name="collection",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="rights_changes",
+                to="corpus.collection",
             ),
         ),
         migrations.AddField(

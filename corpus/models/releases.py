@@ -48,6 +48,7 @@ class Order(models.Model):
     """Where a build's release goes, and what its plan settled."""
 
     build = models.OneToOneField("Build", models.CASCADE, primary_key=True, related_name="order")
+    name = models.TextField(help_text="Its recipe's; empty for the archive's main release")
     out = models.TextField(help_text="Empty if it is only to be downloaded")
     author = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
