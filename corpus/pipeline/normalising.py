@@ -28,28 +28,43 @@ _CLOSING = re.compile(r"[.,;?!…]++(?: |$)")
 _BEFORE = r"(?<![^\s.,;?!…\])>\"«“])"
 _AFTER = r"(?![^\s.,;?!…\[(<\"»”])"
 
-_TIME = r"\d{1,2}(?:[:.][0-5]\d){1,2}(?:[.,:]\d{1,3})?"
-_TIMES = rf" ?{_TIME}(?: ?(?:-|–|-->) ?{_TIME})? ?"
-_TIME_STAMP = rf"\[{_TIMES}\] | {_BEFORE}[(<{{]{_TIMES}[)>}}]".replace(" ?", "[ ]?")
-
-_BRACKETED = r"\[[^\[\]]*+\] | \([^()]*+\) | \{[^{}]*+\} | <[^<>]*+> | \*[^*]++\*"
-_EVENT = rf"""
-    \(\([^()]*+\)\) | <<[^<>]++>> | （[^（）]++） | 【[^【】]++】
-  | {_BEFORE} (?: {_BRACKETED} | &=[\w:]++ ) {_AFTER}
+_TIME = r"\d{1,3}(?:[:.][0-5]\d){1,2}(?:[.,:]\d{1,3})?"
+_TIMES = rf"[ ]?{_TIME} (?:[ ]?(?:-|–|-->)[ ]?{_TIME})? [ ]?"
+_TIME_STAMP = rf"""
+    \[{_TIMES}\] | {_BEFORE} [(<{{]{_TIMES}[)>}}] | (?<!\S) \d\d?:\d\d:\d\d(?:[.,]\d++)? (?!\S)
 """
-_REMARK = re.compile(r"(?:sic|note|nota|comment|commentaire|comentario)\b(?:[:!.]|$)|lit\.", re.I)
-_DOUBT = re.compile(r"[?.…/* ]*+")
 
 _PAUSE = rf"""
     \((?:\.{{1,3}}|-{{1,3}}|…)\) | <p:?>
-  | {_BEFORE} \((?:\d|\d{{0,2}}[.,]\d{{1,3}})(?:[ ]?(?:s|sec))?\) {_AFTER}
+  | {_BEFORE} (?: \(\d\) | [(\[] \d{{0,2}}[.,]\d{{1,3}} (?:[ ]?(?:s|sec))? [)\]] ) {_AFTER}
   | (?<!\S) (?:/{{1,3}} | \|{{1,2}} | ‖ | \#{{1,3}} | [.°]h++ | h++°) (?!\S)
 """
+
+_BRACKETED = r"\[[^\[\]]*+\] | \([^()]*+\) | \{[^{}]*+\} | <[^<>]*+> | \*[^*]++\*"
+_PERHAPS_COMMENT = rf"""
+    \(\([^()]*+\)\) | <<[^<>]++>> | （[^（）]++） | 【[^【】]++】
+  | \[[^\[\]]{{4,}}+\] | \([^()]{{4,}}+\)
+  | {_BEFORE} (?: {_BRACKETED} | &=[\w:]++ ) {_AFTER}
+"""
+_COMMENT = re.compile(r"\(\(.*|<<[a-z]{1,3}>>|.[?.…/* ]*.")  # Jefferson's, DoReCo's, and `[?]`
+_REMARK = re.compile(
+    r"""
+    ^(?:sic|note|nota|comment|commentaire|comentario)(?:[:!.]|$) | ^lit\.
+  | \b(?:
+        speakers? | recording | recorder | microphone | background | points | pointing | gestures?
+      | slams | barks | crows | whisper(?:s|ed|ing) | interrupt(?:s|ed|ion) | false[ ]start
+      | code.?switch\w* | in[ ](?:english|spanish|french|portuguese|russian|indonesian)
+    )\b
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
 _NOT_MADE_OUT = rf"{_BEFORE} (?:[xXхХ]{{3,}}+ | \*{{3,}}+) {_AFTER} | (?<!\S)\?{{2,}}+(?!\S)"
 
 # `<<f>sí>` is "sí", said loudly. Unpaired, `<`, `>`, `{` and `}` are letters of some alphabets.
-_MANNER = re.compile(r"<<[^<>]*+>([^<>]*+)>")
-_PAIRED = re.compile(r"<([^<>]*+)>|\{([^{}]*+)\}")
+_MANNER = re.compile(r"<<[^<>]*+>([^<>]++)>")
+_PAIRED = re.compile(r"<<?([^<>]*+)>>?|\{([^{}]*+)\}")
+_SIDE_BY_SIDE = re.compile(r"(?<=>)(?=\[)|(?<=\])(?=[<\[])")
 _DOUBTED = re.compile(r"(?<=\w)(?:\(\?\)|\[\?\])")
 _BRACKET = re.compile(r"[\[\]()（）【】⟨⟩]")
 
@@ -76,17 +91,19 @@ def _dropping(pattern: str, only: Callable[[str], bool] = bool) -> Callable[[str
 
 
 def _is_comment(bracketed: str) -> bool:
-    inside = bracketed[1:-1].strip()
-    if _DOUBT.fullmatch(inside) or _REMARK.match(inside) or bracketed.startswith(("((", "<<")):
+    """Brackets also hold doubtful words, overlaps and phonetic text, which were all spoken."""
+    if _COMMENT.fullmatch(bracketed):
         return True
 
-    as_ascii = f"({inside})" if bracketed[0] in "（【" else bracketed
-    return any(map(str.isalpha, inside)) and is_placeholder(as_ascii)
+    inside = bracketed[1:-1].strip("<> ")
+    in_ascii = f"({inside})" if bracketed.startswith(("（", "【", "<<")) else bracketed
+    is_event = any(map(str.isalpha, inside)) and is_placeholder(in_ascii)
+    return is_event or bool(_REMARK.search(inside))
 
 
 def _without_brackets(text: str) -> str:
-    text = _MANNER.sub(r" \1", _DOUBTED.sub("", text))
-    return _BRACKET.sub("", _PAIRED.sub(r"\1\2", text))
+    text = _SIDE_BY_SIDE.sub(" ", _DOUBTED.sub("", text))
+    return _BRACKET.sub("", _PAIRED.sub(r"\1\2", _MANNER.sub(r" \1", text)))
 
 
 RULES: dict[str, Rule] = {  # in the order in which they apply
@@ -98,7 +115,7 @@ RULES: dict[str, Rule] = {  # in the order in which they apply
         "Drop events and remarks in brackets",
         "ngá [laughter] wa ((points to the river))",
         True,
-        _dropping(_EVENT, _is_comment),
+        _dropping(_PERHAPS_COMMENT, _is_comment),
     ),
     "not_made_out": Rule(
         "Drop marks for words that were not made out", "ngá xxx wa", True, _dropping(_NOT_MADE_OUT)

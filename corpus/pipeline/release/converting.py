@@ -3,7 +3,7 @@
 import hashlib
 import io
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -21,13 +21,15 @@ from corpus.pipeline.release.parquet import Row, read_rows
 from corpus.pipeline.release.stream import write_clips
 from corpus.pipeline.release.update import updating
 
+_MOST_REPLACED = 50  # indexes that are held in memory, of about a megabyte each
+
 
 def convert(format: str, out: Path, manifest: Manifest, stored: Mapping[str, Path]) -> None:
     check_writable(out)
     earlier = manifest_as_written(out)
 
     with updating(out, earlier) as update:
-        source = _Stored(stored, out, earlier)
+        source = _Stored(manifest, stored, out, earlier.shards if earlier else ())
         indexes = write_clips(update, layout_of(format), source, manifest.shards)
         for table in manifest.tables:
             update.put_stored(table.path, stored[table.sha256], table.sha256)
@@ -37,16 +39,34 @@ def convert(format: str, out: Path, manifest: Manifest, stored: Mapping[str, Pat
 class _Stored:
     """A shard's audio is read only if the folder lacks something that was made from it."""
 
-    def __init__(self, stored: Mapping[str, Path], out: Path, earlier: Manifest | None) -> None:
+    def __init__(
+        self,
+        manifest: Manifest,
+        stored: Mapping[str, Path],
+        out: Path,
+        indexes: Sequence[ShardEntry],
+    ) -> None:
         self._stored, self._out = stored, out
-        self._indexes = {one.parquet_sha256: one for one in earlier.shards} if earlier else {}
+        self._indexes = {one.parquet_sha256: one for one in indexes}
         self._rows = lru_cache(maxsize=2)(self._read)  # a pack may cross from one to the next
+
+        # An edit makes a new shard, most of whose audio is in the folder already.
+        current = {shard.sha256 for shard in manifest.shards}
+        replaced = [one for one in indexes if one.parquet_sha256 not in current]
+        self._earlier = {
+            (entry.id, entry.flac_sha256): entry
+            for index in replaced[:_MOST_REPLACED]
+            for entry in self._indexed(index)
+        }
 
     def recordings(self, shard: ShardEntry) -> set[str]:
         return {recording_of(row["id"]) for row in read_rows(self._stored[shard.sha256], ["id"])}
 
     def entries(self, shard: ShardEntry) -> list[Entry]:
-        return self._as_indexed(shard) or list(map(_entry, self._rows(shard.sha256).values()))
+        index = self._indexes.get(shard.sha256)
+        if index and index.clips == shard.clips and (entries := self._indexed(index)):
+            return entries
+        return list(map(self._entry, self._rows(shard.sha256).values()))
 
     def flac(self, shard: ShardEntry, entry: Entry) -> bytes:
         return bytes(self._rows(shard.sha256)[entry.id]["audio"]["bytes"])
@@ -54,9 +74,21 @@ class _Stored:
     def _read(self, sha256: str) -> dict[str, Row]:
         return {row["id"]: row for row in read_rows(self._stored[sha256])}
 
-    def _as_indexed(self, shard: ShardEntry) -> list[Entry]:
-        index = self._indexes.get(shard.sha256)
-        if not index or index.clips != shard.clips or not paths.INDEX.fullmatch(index.path):
+    def _entry(self, row: Row) -> Entry:
+        flac = row["audio"]["bytes"]
+        clip = {name: value for name, value in row.items() if name != "audio"}
+        if "text_normalised" not in clip:  # a shard of version 0.1.0
+            clip["text_normalised"] = normalise(clip["text"], DEFAULT_RULES)
+
+        sha256 = hashlib.sha256(flac).hexdigest()
+        if earlier := self._earlier.get((row["id"], sha256)):
+            return replace(earlier, clip=clip)
+        with soundfile.SoundFile(io.BytesIO(flac)) as sound:
+            return Entry(row["id"], clip, sha256, sound.samplerate, sound.frames)
+
+    def _indexed(self, index: ShardEntry) -> list[Entry]:
+        """Nothing, if the index is damaged."""
+        if not paths.INDEX.fullmatch(index.path):
             return []
 
         file = self._out / index.path
@@ -68,6 +100,8 @@ class _Stored:
             return []
 
         lost = {one for one in {entry.file for entry in entries} if self._is_lost(one, indexed_ns)}
+        if not lost:
+            return entries
         return [replace(entry, file=NO_FILE) if entry.file in lost else entry for entry in entries]
 
     def _is_lost(self, file: AudioFile, indexed_ns: int) -> bool:
@@ -78,13 +112,3 @@ class _Stored:
             return not is_untouched and checksum(self._out / file.path) != file.sha256
         except OSError:
             return True
-
-
-def _entry(row: Row) -> Entry:
-    flac = row["audio"]["bytes"]
-    clip = {name: value for name, value in row.items() if name != "audio"}
-    if "text_normalised" not in clip:  # a shard of version 0.1.0
-        clip["text_normalised"] = normalise(clip["text"], DEFAULT_RULES)
-
-    with soundfile.SoundFile(io.BytesIO(flac)) as sound:
-        return Entry(clip, hashlib.sha256(flac).hexdigest(), sound.samplerate, sound.frames)

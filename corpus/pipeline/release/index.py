@@ -17,7 +17,7 @@ from corpus.pipeline.spans import Span
 _Count = Annotated[int, Meta(ge=0, lt=2**40)]
 
 
-class AudioFile(Struct, frozen=True):
+class AudioFile(Struct, frozen=True, gc=False):
     path: str
     sha256: str
     bytes: int
@@ -26,17 +26,14 @@ class AudioFile(Struct, frozen=True):
 NO_FILE = AudioFile("", "", 0)
 
 
-class Entry(Struct, frozen=True):
+class Entry(Struct, frozen=True, gc=False):
+    id: str
     clip: dict[str, Any]  # each column but `audio`
     flac_sha256: str  # of the stored clip
     rate: Annotated[int, Meta(gt=0, le=768_000)]
     samples: _Count
     file: AudioFile = NO_FILE
     offset: _Count = 0  # samples into the file
-
-    @property
-    def id(self) -> str:
-        return str(self.clip["id"])
 
     @property
     def text(self) -> str:
@@ -53,7 +50,7 @@ class Entry(Struct, frozen=True):
         return Span(int(start), int(end))
 
 
-class _Needed(Struct):
+class _Needed(Struct, gc=False):
     """The columns that formats rely on."""
 
     id: str
@@ -82,6 +79,8 @@ def read_index(file: Path) -> list[Entry]:
         raise ValueError("it is not an index of clips") from error
 
     for clip, entry in zip(clips, entries, strict=True):
-        if not paths.CLIP_ID.fullmatch(clip.id) or not paths.AUDIO.fullmatch(entry.file.path):
+        if clip.id != entry.id or not paths.CLIP_ID.fullmatch(entry.id):
+            raise ValueError("it has an id that no clip has")
+        if not paths.AUDIO.fullmatch(entry.file.path):
             raise ValueError("it names a file that no release has")
     return entries

@@ -79,12 +79,13 @@ class _Stream:
         shard_of = {entry.id: shard for shard, own in entries.items() for entry in own}
         by_id = {entry.id: entry for own in entries.values() for entry in own}
 
-        in_order = (by_id[one] for one in sorted(by_id))  # an id starts with recording and times
-        for _, own in groupby(list(in_order), key=lambda entry: entry.recording):
+        in_order = [by_id[one] for one in sorted(by_id)]  # an id starts with recording and times
+        for _, own in groupby(in_order, key=lambda entry: entry.recording):
             fit, unfit = self._sorted_out(group, own)
             for pack in self.layout.pack(fit) if group.has_text else singly(fit):
                 placed = self._placed(pack, shard_of)
-                by_id.update((entry.id, entry) for entry in placed)
+                for entry in placed:
+                    by_id[entry.id] = entry
                 yield Sound(group, placed)
             for entry in unfit:
                 (by_id[entry.id],) = self._placed([entry], shard_of)

@@ -104,7 +104,8 @@ class Update:
 
     def put_lists(self, lines: Iterable[tuple[str, str]]) -> None:
         """Each line comes with the path of the list that it belongs to."""
-        stream, written = iter(lines), set()
+        stream = iter(lines)
+        written: set[str] = set()
         while batch := list(islice(stream, _BUFFERED_LINES)):
             by_path = defaultdict(list)
             for path, line in batch:

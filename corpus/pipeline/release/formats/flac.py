@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from corpus.pipeline.release.layout import Layout, Line, Sound
 from corpus.pipeline.spreadsheets import as_text
@@ -47,6 +48,7 @@ def _row(cells: Iterable[object]) -> str:
     return line.getvalue().removesuffix("\r\n")
 
 
+@lru_cache  # most cells repeat the row above
 def _guarded(cell: str) -> str:
     """An apostrophe is often a letter. So `'=a` is guarded too, and a guard can be taken off."""
     bare = cell.lstrip("'")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from corpus.pipeline.digests import digest
 from corpus.pipeline.release.data_directory import Utterance, data_directories
@@ -30,14 +31,20 @@ def _lists(sounds: Iterable[Sound]) -> Iterator[Line]:
 
 
 def _utterance(sound: Sound) -> Utterance:
-    """Codes of one length sort alike alone and as prefixes, whatever the speakers' names."""
     entry = sound.first
-    speaker = "s" + digest(entry.clip["collection"], entry.clip["speaker"] or entry.recording)[:12]
+    speaker = _code(entry.clip["collection"], entry.clip["speaker"] or entry.recording)
 
-    values = {"wav.scp": sound.path, "utt2dur": f"{sound.seconds:.6f}"}
+    seconds = f"{sound.seconds:.6f}"
+    values = {"wav.scp": sound.path, "utt2dur": seconds, "reco2dur": seconds}
     if sound.group.has_text:
         values["text"] = entry.text
     return Utterance(sound.group.folder, f"{speaker}-{entry.id}", speaker, values)
+
+
+@lru_cache
+def _code(collection: str, speaker: str) -> str:
+    """Codes of one length sort alike alone and as prefixes, whatever the speakers' names."""
+    return "s" + digest(collection, speaker)[:12]
 
 
 def _unfit(entry: Entry) -> str:
