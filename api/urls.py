@@ -1,3 +1,35 @@
-from django.urls import URLPattern
+from typing import Any
 
-urlpatterns: list[URLPattern] = []
+from django.http import Http404, HttpResponseBase
+from django.shortcuts import redirect
+from django.urls import include, path, re_path, resolve
+from rest_framework.request import Request
+
+from api import pages
+from api.endpoints import ROUTES
+from api.routing import Endpoint, as_patterns
+
+
+class Unknown(Endpoint):
+    schema = None
+
+    def http_method_not_allowed(self, request: Request, *args: Any, **kwargs: Any) -> Any:
+        """It has no method, so every request comes here."""
+        if getattr(resolve(f"{request.path_info}/").func, "cls", None) is Unknown:
+            raise Http404
+        return _with_slash(request)
+
+
+def _with_slash(request: Request) -> HttpResponseBase:
+    address = request.get_full_path(force_append_slash=True)
+    return redirect(address, permanent=True, preserve_request=True)
+
+
+urlpatterns = [
+    path("tokens/", pages.token_list, name="tokens"),
+    path("tokens/<id:pk>/revoke/", pages.revoke, name="revoke-token"),
+    path("api/v1/schema/", pages.schema, name="api-schema"),
+    path("api/v1/docs/", pages.docs, name="api-docs"),
+    path("api/v1/", include(as_patterns(ROUTES))),
+    re_path(r"^api/", Unknown.as_view()),
+]

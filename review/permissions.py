@@ -1,0 +1,66 @@
+"""Who may do what, for pages and the API alike.
+
+What someone may not see is not found. Being forbidden tells them only what they could see anyway.
+"""
+
+from django.contrib.auth.hashers import make_password
+from django.core.exceptions import PermissionDenied
+from django.shortcuts import get_object_or_404
+
+from corpus.gates import Role, has_role, sees_everything, visible_to
+from corpus.models import AnnotationFile, Collection, Recording, User
+from corpus.search.recordings import visible_recordings
+from corpus.statistics.scope import Asker
+
+OWNER = "owner"  # whoever can read the terminal
+
+
+def owner() -> User:
+    defaults = {"is_superuser": True, "password": make_password(None)}
+    return User.objects.get_or_create(defaults, username=OWNER)[0]
+
+
+def author(user: Asker) -> User:
+    if not isinstance(user, User):
+        raise PermissionDenied
+    return user
+
+
+def admin(user: Asker) -> User:
+    """Of everything."""
+    if not sees_everything(user):
+        raise PermissionDenied
+    return author(user)
+
+
+def steward(user: Asker) -> User:
+    """Of some collection. What they may touch is for `visible_to` to say."""
+    if not (sees_everything(user) or visible_to(user, Role.STEWARD).exists()):
+        raise PermissionDenied
+    return author(user)
+
+
+def require(user: Asker, collection: Collection, role: Role) -> User:
+    if not has_role(user, collection, role):
+        raise PermissionDenied(f"That takes the role of {role.label.lower()} on the collection.")
+    return author(user)
+
+
+def collection(user: Asker, pk: int, role: Role = Role.VIEWER) -> Collection:
+    found = get_object_or_404(visible_to(user), pk=pk)
+    if role > Role.VIEWER:
+        require(user, found, role)
+    return found
+
+
+def recording(user: Asker, pk: int, role: Role = Role.VIEWER) -> Recording:
+    found = get_object_or_404(visible_recordings(user), pk=pk)
+    if role > Role.VIEWER:
+        require(user, found.session.collection, role)
+    return found
+
+
+def elan_file(user: Asker, pk: int) -> AnnotationFile:
+    """Any role on the collection will do. No licence is needed, since nothing is published."""
+    files = AnnotationFile.objects.filter(collection__in=visible_to(user), file__is_present=True)
+    return get_object_or_404(files, pk=pk, file__path__iendswith=".eaf")
