@@ -19,6 +19,8 @@ COPIED = {
 
 
 def main() -> None:
+    shutil.rmtree(BUNDLED, ignore_errors=True)  # its parts are named for their content
+
     quietly = ["--no-audit", "--no-fund", "--no-package-lock", "--loglevel=error"]
     for arguments in (["install", "--ignore-scripts", *quietly], ["run", "--silent", "bundle"]):
         npm(arguments, return_completed_process=True, cwd=ROOT).check_returncode()
@@ -27,10 +29,8 @@ def main() -> None:
         shutil.copyfile(ROOT / "node_modules" / source, BUNDLED / name)
 
     # WhiteNoise serves these to a browser that takes them.
-    for name in ("charts.js", "world_110m.json", "gentium-plus.ttf"):
-        (BUNDLED / f"{name}.gz").write_bytes(
-            gzip.compress((BUNDLED / name).read_bytes(), 6, mtime=0)
-        )
+    for path in [path for kind in ("js", "json", "ttf") for path in BUNDLED.glob(f"*.{kind}")]:
+        path.with_name(f"{path.name}.gz").write_bytes(gzip.compress(path.read_bytes(), 6, mtime=0))
 
 
 if __name__ == "__main__":

@@ -34,4 +34,6 @@ def chart_of(table: Table, links: Links) -> dict[str, Any] | None:
     }
     if kind == "map":
         chart["places"] = [(row.values["longitude"], row.values["latitude"]) for row in rows]
+    if kind == "histogram":
+        chart["edges"] = [row.filters[f"{table.name}_below"] for row in rows[:-1]]
     return chart if any(chart["values"]) else None

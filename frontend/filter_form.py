@@ -15,9 +15,9 @@ def filter_form(
 ) -> dict[str, object]:
     """`own` are the names of the page's other inputs. What has no input is kept, hidden."""
     offered = choices(request.user, with_public=is_statistics)
-    blanks = {"release": "None: as it stands"}
+    blanks = {"release": "Live"}
     if is_statistics:
-        blanks["outcome"] = offered["outcome"][0][1]
+        blanks["outcome"] = "Ready"
         offered["outcome"][0] = (ANY, "Any")
     if not request.user.is_authenticated:
         del offered["outcome"], offered["release"]

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 import msgspec
-from django.db.models import Count, F, QuerySet, Sum
+from django.db.models import Count, F, Min, QuerySet, Sum
 
 from corpus import accounting
 from corpus.gates import visible_to
@@ -39,6 +39,15 @@ def speakers_in(recordings: QuerySet[Recording]) -> QuerySet[Speaker]:
         annotation_file__recording__in=recordings.exclude(exclusion=Reason.REMOVED)
     )
     return Speaker.objects.filter(pk__in=tiers.values("speaker"))
+
+
+def with_sessions(speaker_ids: Iterable[int]) -> QuerySet[Any]:
+    """Adds how many `sessions` each is transcribed in, and the first `session`'s name."""
+    session = "tiers__annotation_file__recording__session"
+    speakers = Speaker.objects.filter(pk__in=list(speaker_ids)).order_by("pk")
+    return speakers.annotate(
+        sessions=Count(session, distinct=True), session=Min(f"{session}__name")
+    )
 
 
 def speech_by(column: str, segments: QuerySet[Segment]) -> dict[Any, tuple[int, int]]:

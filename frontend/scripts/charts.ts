@@ -1,6 +1,5 @@
-/** Draws the page's charts with Plotly. It is large, so this is a bundle of its own. */
+/** Draws the page's charts with Plotly. It is large, so each part is fetched only when needed. */
 
-import Plotly from "plotly.js-geo-dist-min";
 import { part, parts } from "./dom";
 import { type Chart, figureOf } from "./figures";
 
@@ -18,6 +17,8 @@ async function draw(element: HTMLElement): Promise<void> {
     element.style.height = `${layout.height}px`;
   }
 
+  const library = chart.kind === "map" ? import("plotly.js-geo-dist-min") : import("plotly.js-basic-dist-min");
+  const { default: Plotly } = await library;
   const plot = await Plotly.newPlot(element, data, layout, OPTIONS);
   plot.on("plotly_click", ({ points }) => {
     const link = chart.links[points[0]?.pointIndex ?? -1];

@@ -10,6 +10,7 @@ export interface Chart {
   labels: string[];
   values: number[];
   links: string[];
+  edges?: number[];
   places?: [longitude: number, latitude: number][];
 }
 
@@ -50,6 +51,7 @@ function map(chart: Chart, width: number): Figure {
     ...hover(chart),
   };
   const geo = {
+    fitbounds: false,
     projection: { type: "mollweide" },
     bgcolor: token("card"),
     showland: true,
@@ -80,11 +82,13 @@ function funnel(chart: Chart, width: number): Figure {
 }
 
 function histogram(chart: Chart): Figure {
+  const edges = chart.edges?.map(String) ?? [];
   const trace = { type: "bar", y: chart.values, marker: { color: token("accent") } };
   const layout = {
-    xaxis: { ...named(chart.labels, Infinity), title: { text: chart.axis } },
+    xaxis: { ...named(edges, Infinity), tickvals: edges.map((_, index) => index + 0.5), title: { text: chart.axis } },
     yaxis: counted(chart),
     bargap: 0.08,
+    hovermode: "x",
   };
   return { data: [{ ...trace, ...hover(chart) }], layout };
 }

@@ -7,7 +7,7 @@ import { Workbench } from "./workbench";
 
 parts(document, "[data-filters]").forEach(tidyFilters);
 if (document.querySelector("[data-chart]")) {
-  void import(new URL("charts.js", import.meta.url).href);
+  void import("./charts");
 }
 
 if (document.body.dataset.user) {

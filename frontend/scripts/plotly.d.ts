@@ -1,6 +1,6 @@
 /** The little of Plotly that is used here. Its partial bundles come without types. */
 
-declare module "plotly.js-geo-dist-min" {
+declare module "plotly.js-*" {
   export type Data = Record<string, unknown>;
   export type Layout = Record<string, unknown> & { height?: number };
 

@@ -20,7 +20,8 @@ from frontend.views.statistics import DISTRIBUTIONS, panels
 
 _BY_LETTER = {"mode": "substring", "field": "text", "case": "yes", "diacritics": "yes"}
 _MOST_LISTED = 30
-_MOST_GRAPHEMES = 300  # of each kind; Chinese has thousands
+_MOST_SPEAKERS = 12
+_MOST_GRAPHEMES = 300  # Chinese has thousands
 
 
 def language(request: HttpRequest, code: str) -> HttpResponse:
@@ -32,7 +33,7 @@ def language(request: HttpRequest, code: str) -> HttpResponse:
         return redirect(f"{reverse('statistics')}?{urlencode(scope.filters)}")
 
     recordings = visible_recordings(user).filter(language=found)
-    speakers = portraits.speakers_in(recordings)
+    speakers = sorted(portraits.speakers_in(recordings).values_list("pk", flat=True))
     graphemes = portraits.graphemes_of(user, found)
     doubtful = [one for one in graphemes if one.is_rare or one.looks_like]
     context = {
@@ -40,8 +41,8 @@ def language(request: HttpRequest, code: str) -> HttpResponse:
         "deposited_as": portraits.names_of(recordings),
         "other_names": languages.other_names(code)[:_MOST_LISTED],
         "sources": portraits.sources_of(recordings),
-        "speakers": speakers.order_by("name", "pk")[:_MOST_LISTED],
-        "speaker_count": speakers.count(),
+        "speakers": portraits.with_sessions(speakers[:_MOST_SPEAKERS]),
+        "speaker_count": len(speakers),
         "gains": portraits.gains(accounting.account_of(scope.tallies(user))),
         "untranscribed": portraits.worth_transcribing(user, found),
         "graphemes": graphemes[:_MOST_GRAPHEMES],
@@ -85,7 +86,15 @@ def speakers(request: HttpRequest) -> HttpResponse:
     scope = Scope.parse(request.GET)
     heard = portraits.speakers_in(Selection(scope).recordings(request.user))
     page = page_of(request, heard)
-    return render(request, "explore/speakers.html", {"page": page, **filter_form(request, scope)})
+    return render(
+        request,
+        "explore/speakers.html",
+        {
+            "page": page,
+            "speakers": portraits.with_sessions(one.pk for one in page.rows),
+            **filter_form(request, scope),
+        },
+    )
 
 
 def session(request: HttpRequest, pk: int) -> HttpResponse:

@@ -15,11 +15,6 @@ MAX_REPEATS = 10_000  # the engine unrolls them as it compiles, which has no tim
 
 IN_WORD = "[" + "".join(rf"\p{{{category}}}" for category in forms.WORD_CATEGORIES) + "]"
 
-# An apostrophe inside a word is part of it; at its edge it may be a quotation mark.
-_APOSTROPHE = f"[{forms.APOSTROPHES}]"
-_WORD_START = f"(?<!{IN_WORD}{_APOSTROPHE}?)"
-_WORD_END = f"(?!{_APOSTROPHE}?{IN_WORD})"
-
 _PLAIN_SYNTAX = regex.compile(
     r"""(?:
         (?: (?P<letter>\w) | \\[bBdDsSwWAZX\W] | \\[pP]\{\w+\}
@@ -58,6 +53,7 @@ class Pattern:
 
         ends = list(accumulate((len(self._shaped(one)) for one in line), initial=0))
         start, end = bisect_right(ends, match.start()) - 1, bisect_left(ends, match.end())
+        end = bisect_right(ends, ends[end]) - 1  # with any tone letters that were dropped
         edges = [0, *(grapheme.end() for grapheme in regex.finditer(r"\X", line))]
         return edges[bisect_right(edges, start) - 1], edges[bisect_left(edges, max(start, end))]
 
@@ -71,7 +67,7 @@ def _literal(text: str, mode: str, diacritics: bool) -> regex.Pattern[str]:
 
     words = r"\s+".join(map(regex.escape, text.split()))
     if mode == WORD:
-        return regex.compile(_WORD_START + words + _WORD_END)
+        return regex.compile(f"(?<!{IN_WORD}){words}(?!{IN_WORD})")
 
     # Where diacritics count, `a` is not the start of `á`.
     ends_in_letter = any(map(str.isalpha, text))
