@@ -6,9 +6,9 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from corpus import home
+from django.conf import settings
 
-MAX_BYTES = 8 * 2**30
+from corpus import home
 
 _IN_USE_SECONDS = 30
 _TRIM_SECONDS = 5
@@ -38,7 +38,7 @@ def _trim(folder: Path, period: int) -> None:
 
     total = sum(size for _, size, _ in copies)
     for used_at, size, path in sorted(copies):
-        if total <= MAX_BYTES or time.time() - used_at < _IN_USE_SECONDS:
+        if total <= settings.CACHE_BYTES or time.time() - used_at < _IN_USE_SECONDS:
             return
         with suppress(OSError):  # Windows keeps a file that is open
             path.unlink()

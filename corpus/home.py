@@ -4,11 +4,15 @@ import os
 import secrets
 import tempfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import platformdirs
 
 from corpus.pipeline.errors import writing
 from corpus.pipeline.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from filelock import FileLock
 
 
 def folder() -> Path:
@@ -24,6 +28,18 @@ def subfolder(*names: str) -> Path:
 
 def database_file() -> Path:
     return folder() / "tiercel.sqlite3"
+
+
+def postgresql_mark() -> Path:
+    """An empty file, which says that the home's database is in PostgreSQL."""
+    return folder() / "on-postgresql"
+
+
+def lock(name: str) -> "FileLock":
+    """Between all the processes that share the home. A thread that holds it can take it again."""
+    from filelock import FileLock
+
+    return FileLock(subfolder("locks") / name, is_singleton=True)
 
 
 def log_file() -> Path:
@@ -48,7 +64,9 @@ def secret_key() -> str:
     if not path.exists():
         with writing(path):
             folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile("w", dir=folder(), delete=False) as draft:
-                draft.write(secrets.token_urlsafe(50))
-            Path(draft.name).replace(path)
+            with lock("secret"):  # web and workers may all start at once
+                if not path.exists():
+                    with tempfile.NamedTemporaryFile("w", dir=folder(), delete=False) as draft:
+                        draft.write(secrets.token_urlsafe(50))
+                    Path(draft.name).replace(path)
     return path.read_text()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from corpus import cache
+from corpus import cache, drives
 from corpus.models import SourceFile
 from corpus.pipeline.annotations.model import Document
 from corpus.pipeline.annotations.read import read_annotations
@@ -38,8 +38,10 @@ def noting(file: SourceFile, faults: list[Fault]) -> Iterator[None]:
     try:
         yield
     except BadFile as error:
+        drives.require_drive_of(file)
         faults.append(Fault(file.pk, str(error)))
     except OSError as error:
+        drives.require_drive_of(file)
         faults.append(Fault(file.pk, unreadable(error), may_pass=True))
 
 

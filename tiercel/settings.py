@@ -1,16 +1,30 @@
 """Django's settings. The method's own are in `corpus.pipeline.settings`."""
 
 import os
-from pathlib import Path
+from urllib.parse import urlsplit
 
 from api.settings import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
 from corpus import home
 from corpus.pipeline.digests import digest
-from tiercel import databases
+from tiercel import databases, environment
 
 SECRET_KEY = home.secret_key()
 DEBUG = False
 ALLOWED_HOSTS = ["127.0.0.1", "localhost"]  # any other name may be a DNS rebinding
+
+# Where other people reach it, for links in e-mails and releases. Empty on a laptop.
+PUBLIC_URL = environment.public_url()
+_host = urlsplit(PUBLIC_URL).hostname or "localhost"
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(f"[{_host}]" if ":" in _host else _host)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+
+if PUBLIC_URL.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = [r"^health/$"]
+    SECURE_HSTS_SECONDS = 180 * 24 * 3600  # under the year that browsers' own lists ask for
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -31,6 +45,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "frontend.headers.content_policy",
 ]
 ROOT_URLCONF = "tiercel.urls"
@@ -62,22 +77,27 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("MinimumLength", "CommonPassword")
 ]
 LOGIN_URL = "sign-in"
-SIGN_IN_TOKEN = ""  # `tiercel serve` sets one for as long as it runs
+SIGN_IN_TOKEN = ""  # `tiercel serve` sets one for as long as it runs, on a laptop only
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 # Browsers share a host's cookies between its ports, so each home names its own.
 SESSION_COOKIE_NAME = f"tiercel-{digest(str(home.folder()))[:8]}"
 CSRF_COOKIE_NAME = f"{SESSION_COOKIE_NAME}-csrf"
 
-PUBLIC_URL = ""  # where other people reach it, for links in e-mails and releases
-EMAIL_HOST = ""  # no e-mail is sent without one
+_email = environment.email()
+EMAIL_HOST = _email.get("EMAIL_HOST", "")  # no e-mail is sent without one
+EMAIL_PORT = _email.get("EMAIL_PORT", 25)
+EMAIL_HOST_USER = _email.get("EMAIL_HOST_USER") or ""
+EMAIL_HOST_PASSWORD = _email.get("EMAIL_HOST_PASSWORD") or ""
+EMAIL_USE_TLS = bool(_email.get("EMAIL_USE_TLS"))
+EMAIL_USE_SSL = bool(_email.get("EMAIL_USE_SSL"))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = os.environ.get("EMAIL_FROM") or f"tiercel@{_host}"
 
-# The folders under which an admin may add archives in the browser.
-ARCHIVE_ROOTS = [
-    Path(root).expanduser().resolve()
-    for root in os.environ.get("TIERCEL_ROOTS", "").split(os.pathsep)
-    if root
-]
+ARCHIVE_ROOTS = environment.archive_roots()  # under which an admin may add archives in the browser
+CACHE_BYTES = environment.cache_bytes()
+CELERY_BROKER_URL = environment.broker_url()
+STARTS_WORKERS = True  # whether this server does so when there is a build
 
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
@@ -88,8 +108,8 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"dated": {"format": "%(asctime)s %(name)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "dated"}},
+    "formatters": {"discreet": {"()": "tiercel.logs.Formatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["stderr"], "level": "ERROR"},
-    "loggers": {"django": {"level": "ERROR"}},
+    "loggers": {"django": {"level": "ERROR", "handlers": []}},
 }

@@ -18,6 +18,10 @@ class Kind:
     give_up: str = ""  # (Job, cause) -> None: sets its one item aside. Without it the build fails
     queue: str = CPU
 
+    @property
+    def title(self) -> str:
+        return self.label or "Planning"
+
 
 KINDS = {
     "scan": Kind("scan.scan", "Looking for files"),

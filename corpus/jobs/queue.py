@@ -1,12 +1,14 @@
 """The life of a job: added, claimed, then committed or tried again."""
 
 import logging
+import time
 import traceback
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
+from django.db.models.functions import Now
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -14,16 +16,20 @@ from corpus import home
 from corpus.jobs.kinds import KINDS, Commit
 from corpus.models import Build, Job, Worker
 from corpus.pipeline.errors import Refusal
-from corpus.storage import storage_failure
+from corpus.storage import outage, storage_failure
 
 MAX_TRIES = 3
+
+_MOST_INTERRUPTIONS = 20  # past this, the job itself may be what brings the database down
 
 Item = TypeVar("Item")
 logger = logging.getLogger(__name__)
 
 
 def enqueue(build: Build, kind: str, batches: Iterable[list[Any]]) -> None:
-    Job.objects.bulk_create(Job(build=build, kind=kind, items=items) for items in batches)
+    queue = KINDS[kind].queue
+    jobs = (Job(build=build, kind=kind, queue=queue, items=items) for items in batches)
+    Job.objects.bulk_create(jobs, batch_size=1000)
 
 
 def batched(
@@ -43,19 +49,28 @@ def batched(
 
 
 def perform(job_id: int, worker: Worker) -> None:
-    """Run the job, unless another delivery of it got there first."""
+    """Run the job, unless another delivery of it got there first. An outage is the caller's."""
     claimed = Job.objects.filter(pk=job_id, state=Job.State.WAITING).update(
-        state=Job.State.RUNNING, worker=worker, tries=F("tries") + 1, started_at=timezone.now()
+        state=Job.State.RUNNING, worker=worker, tries=F("tries") + 1, started_at=Now()
     )
     if not claimed:
         return
 
-    job = Job.objects.select_related("build__archive", "worker").get(pk=job_id)
+    held = Job.objects.filter(pk=job_id, worker=worker).select_related("build__archive")
+    job = next(iter(held), None)
+    if not job:  # its build has just been stopped
+        return
+
+    job.worker, started = worker, time.monotonic()
     try:
-        _close(job, Job.State.DONE, _function(KINDS[job.kind].run)(job))
+        commit = _function(KINDS[job.kind].run)(job)
+        _close(job, Job.State.DONE, commit, seconds=time.monotonic() - started)
     except Refusal as refusal:
         fail(job, str(refusal))
     except Exception as error:
+        if outage(error):
+            raise
+
         # An exception's own words may quote a transcript, so only its type and place are kept.
         place = "".join(traceback.format_tb(error.__traceback__))
         logger.error("Job %s (%s) raised %s\n%s", job.pk, job.kind, type(error).__name__, place)
@@ -66,36 +81,41 @@ def perform(job_id: int, worker: Worker) -> None:
 
 
 def holds_lease(job: Job) -> bool:
-    return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, tries=job.tries).exists()
+    return _leased(job).exists()
+
+
+def hand_back(worker: Worker) -> None:
+    """Its job was interrupted by a stop or an outage, which does not count against the job."""
+    for job in worker.jobs.filter(state=Job.State.RUNNING):
+        if job.tries < _MOST_INTERRUPTIONS:
+            _close(job, Job.State.WAITING, lambda: None)
+        else:
+            retry(job, "it was interrupted again and again")
 
 
 def retry(job: Job, cause: str) -> None:
     """Try the job's items again one by one, and give up on one that always fails."""
-    kind = KINDS[job.kind]
+    kind, failed = KINDS[job.kind], {"cause": cause, "failures": job.failures + 1}
     if len(job.items) > 1:
         singly = [[item] for item in job.items]
-        _close(job, Job.State.ABANDONED, lambda: enqueue(job.build, job.kind, singly))
-    elif job.tries < MAX_TRIES:
-        _close(job, Job.State.WAITING, lambda: None)
+        _close(job, Job.State.ABANDONED, lambda: enqueue(job.build, job.kind, singly), **failed)
+    elif job.failures + 1 < MAX_TRIES:
+        _close(job, Job.State.WAITING, lambda: None, **failed)
     else:
-        message = (
-            f"{kind.label or 'Planning'} failed {MAX_TRIES} times: {cause}. See {home.log_file()}."
-        )
-        if kind.give_up:
-            _close(job, Job.State.ABANDONED, lambda: _function(kind.give_up)(job, message))
-        else:
-            fail(job, message)
+        message = f"{kind.title} failed {MAX_TRIES} times: {cause}. See {home.log_file()}."
+        give_up = _function(kind.give_up) if kind.give_up else _fail_build
+        _close(job, Job.State.ABANDONED, lambda: give_up(job, message), **failed)
 
 
 def fail(job: Job, message: str) -> None:
-    _close(job, Job.State.ABANDONED, lambda: end(job.build, Build.State.FAILED, message))
+    _close(job, Job.State.ABANDONED, lambda: _fail_build(job, message))
 
 
 def end(build: Build, state: Build.State, message: str = "") -> None:
     """Stop the build. Its running jobs lose their leases, so their results are dropped."""
     with transaction.atomic():
         running = Build.objects.filter(pk=build.pk, state=Build.State.RUNNING)
-        running.update(state=state, message=message, ended_at=timezone.now())
+        running.update(state=state, is_paused=False, message=message, ended_at=timezone.now())
         build.jobs.filter(state__in=Job.OPEN).update(state=Job.State.ABANDONED, worker=None)
 
 
@@ -119,18 +139,25 @@ def _function(name: str) -> Any:
     return import_string(f"corpus.stages.{name}")
 
 
-def _close(job: Job, state: Job.State, commit: Commit) -> None:
-    with transaction.atomic():
-        build = Build.objects.select_for_update().get(pk=job.build_id)
-        if not holds_lease(job):
-            return
+def _fail_build(job: Job, message: str) -> None:
+    end(job.build, Build.State.FAILED, message)
 
-        Job.objects.filter(pk=job.pk).update(state=state, worker=None, sent_at=None)
-        commit()
 
-        build.refresh_from_db(fields=["state", "stages", "stage"])
-        if (
-            build.state == Build.State.RUNNING
-            and not build.jobs.filter(state__in=Job.OPEN).exists()
-        ):
+def _leased(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, tries=job.tries)
+
+
+@transaction.atomic
+def _close(job: Job, state: Job.State, commit: Commit, **fields: object) -> None:
+    if not _leased(job).update(state=state, worker=None, sent_at=None, **fields):
+        return
+    commit()
+
+    running = Build.objects.filter(pk=job.build_id, state=Build.State.RUNNING)
+    for build in running.only("stages", "stage", "is_paused"):
+        # Asked in the index's order, or PostgreSQL may look through the finished ones first.
+        open_jobs = build.jobs.filter(state__in=Job.OPEN).order_by("state")
+        if not open_jobs.values_list("state").first():
             enter(build, build.stage + 1)
+        if build.is_paused:
+            build.jobs.filter(state=Job.State.WAITING).update(state=Job.State.PAUSED)

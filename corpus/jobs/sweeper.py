@@ -2,59 +2,81 @@
 
 import os
 import socket
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
 from datetime import timedelta
+from pathlib import Path
 
-import psutil
 from django.db import transaction
 from django.db.models import Q
+from django.db.models.functions import Now
 from django.utils import timezone
+from filelock import FileLock, Timeout
 
+from corpus import home
 from corpus.jobs import queue
-from corpus.jobs.kinds import CPU, KINDS
+from corpus.jobs.kinds import CPU, GPU
 from corpus.models import Job, Worker
 
-LEASE = timedelta(seconds=60)
+# By the database's clock, since the computers' own may differ.
+LEASE = timedelta(seconds=45)
+GRACE = timedelta(seconds=15)
 TIME_LIMIT = timedelta(hours=1)
-RESEND_AFTER = timedelta(seconds=10)
+
+RESEND_AFTER = timedelta(seconds=2)
+
+_own_locks: dict[str, FileLock] = {}
 
 
-def register(name: str, device: str = "cpu") -> Worker:
-    host, now = socket.gethostname(), timezone.now()
-    return Worker.objects.create(name=name, host=host, pid=os.getpid(), device=device, seen_at=now)
+def register(name: str, device: str = "cpu", queues: Sequence[str] = (CPU,)) -> Worker:
+    """The process holds a file lock from now on, which the system lets go when it dies."""
+    _own_locks[name] = FileLock(_lock_file(name), thread_local=False, is_singleton=True)
+    _own_locks[name].acquire()
+
+    place = {"host": socket.gethostname(), "pid": os.getpid(), "seen_at": Now()}
+    work = {"device": device, "queues": list(queues)}
+    return Worker.objects.update_or_create(place | work, name=name)[0]
 
 
 def beat(worker: Worker) -> bool:
     """Renew the worker's lease. False if it has been taken away."""
-    return bool(Worker.objects.filter(pk=worker.pk).update(seen_at=timezone.now()))
+    return bool(Worker.objects.filter(pk=worker.pk).update(seen_at=Now(), doubted_at=None))
 
 
-def dispatch(send: Callable[[int, str], object]) -> None:
+def dispatch(send: Callable[[int, str], object], idle_on: Collection[str] = ()) -> None:
     """Keep one message in the broker for each worker, newest build first.
 
-    So few are in flight that sending one again costs nothing, and a lost one is soon replaced.
     `send` takes a job's id and its queue. With no GPU worker, the others take the GPU's jobs.
+    A worker that is `idle_on` some queues knows that a message which lingers there was lost.
     """
-    waiting = Job.objects.filter(state=Job.State.WAITING).order_by("-build", "pk")
-    devices = list(Worker.objects.values_list("device", flat=True))
-    next_up = waiting.values_list("pk", "kind", "sent_at")[: len(devices)]
+    queues = Worker.objects.values_list("queues", flat=True)
+    listeners = Counter(name for own in queues for name in own)
 
     now = timezone.now()
-    for job_id, kind, sent_at in next_up:
-        is_due = sent_at is None or now - sent_at > RESEND_AFTER
-        if is_due and waiting.filter(pk=job_id, sent_at=sent_at).update(sent_at=now):
-            send(job_id, KINDS[kind].queue if "cuda" in devices else CPU)
+    for wanted in (GPU, CPU):
+        to = wanted if listeners[wanted] else CPU
+        waiting = Job.objects.filter(state=Job.State.WAITING, queue=wanted)
+        next_up = waiting.order_by("-build", "pk").values_list("pk", "sent_at")[: listeners[to]]
+        for job_id, sent_at in next_up:
+            is_due = sent_at is None or (to in idle_on and abs(now - sent_at) > RESEND_AFTER)
+            if is_due and Job.objects.filter(pk=job_id, sent_at=sent_at).update(sent_at=now):
+                send(job_id, to)
 
 
 def live_workers() -> list[Worker]:
-    beating = Worker.objects.filter(seen_at__gt=timezone.now() - LEASE).order_by("pk")
+    beating = Worker.objects.filter(seen_at__gt=Now() - LEASE).order_by("pk")
     return [one for one in beating if not _has_died(one)]
 
 
 def sweep() -> None:
-    now = timezone.now()
-    overdue = Q(jobs__state=Job.State.RUNNING, jobs__started_at__lt=now - TIME_LIMIT)
-    for worker in Worker.objects.filter(overdue | Q(seen_at__lt=now - LEASE)):
+    """A silent worker is first doubted. After a sleep or an outage they are all silent at once."""
+    silent = Worker.objects.filter(seen_at__lt=Now() - LEASE, doubted_at=None)
+    if silent.exists():
+        silent.update(doubted_at=Now())
+
+    overdue = Job.objects.filter(state=Job.State.RUNNING, started_at__lt=Now() - TIME_LIMIT)
+    hung = Q(doubted_at__lt=Now() - GRACE) | Q(pk__in=overdue.values("worker"))
+    for worker in Worker.objects.filter(hung):
         dismiss(worker, "its worker hung")
 
     for worker in Worker.objects.all():
@@ -62,23 +84,33 @@ def sweep() -> None:
             dismiss(worker, "its worker died")
 
 
-def dismiss(worker: Worker, cause: str) -> None:
+def dismiss(worker: Worker, cause: str = "") -> None:
+    """With no `cause`, it was stopped on purpose, and its job is not to blame."""
     with transaction.atomic():
-        for job in worker.jobs.filter(state=Job.State.RUNNING):
-            queue.retry(job, cause)
+        if cause:
+            for job in worker.jobs.filter(state=Job.State.RUNNING):
+                queue.retry(job, cause)
+        else:
+            queue.hand_back(worker)
         Worker.objects.filter(pk=worker.pk).delete()
 
         # It may have taken a message with it.
         Job.objects.filter(state=Job.State.WAITING, sent_at__isnull=False).update(sent_at=None)
 
+    if _has_died(worker):
+        _lock_file(worker.name).unlink(missing_ok=True)
 
-def is_alive(pid: int) -> bool:
-    try:
-        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
-    except psutil.Error:
-        return False
+
+def _lock_file(name: str) -> Path:
+    return home.subfolder("locks") / f"worker-{name}"
 
 
 def _has_died(worker: Worker) -> bool:
     """Known at once on its own computer. Elsewhere its lease has to run out."""
-    return worker.host == socket.gethostname() and not is_alive(worker.pid)
+    if worker.host != socket.gethostname():
+        return False
+    try:
+        with FileLock(_lock_file(worker.name), timeout=0):
+            return True
+    except Timeout:
+        return False

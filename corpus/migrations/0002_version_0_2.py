@@ -81,6 +81,18 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Drive",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("path", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Hold",
             fields=[
                 (
@@ -348,6 +360,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="build",
+            name="is_paused",
+            field=models.BooleanField(default=False, help_text="While running, it starts no job"),
+        ),
+        migrations.AddField(
+            model_name="build",
             name="recipe",
             field=models.JSONField(default=dict, help_text="What to release, and in which format"),
         ),
@@ -355,6 +372,26 @@ class Migration(migrations.Migration):
             model_name="collection",
             name="has_public_statistics",
             field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="job",
+            name="cause",
+            field=models.TextField(default="", help_text="Of the latest failure"),
+        ),
+        migrations.AddField(
+            model_name="job",
+            name="failures",
+            field=models.IntegerField(default=0, help_text="The tries that it may be to blame for"),
+        ),
+        migrations.AddField(
+            model_name="job",
+            name="queue",
+            field=models.CharField(default="cpu", max_length=3),
+        ),
+        migrations.AddField(
+            model_name="job",
+            name="seconds",
+            field=models.FloatField(default=0, help_text="That its work took, once it is done"),
         ),
         migrations.AddField(
             model_name="recording",
@@ -436,6 +473,36 @@ class Migration(migrations.Migration):
             name="histogram",
             field=models.BinaryField(default=b""),
         ),
+        migrations.AddField(
+            model_name="worker",
+            name="doubted_at",
+            field=models.DateTimeField(help_text="When its silence was noticed", null=True),
+        ),
+        migrations.AddField(
+            model_name="worker",
+            name="queues",
+            field=models.JSONField(default=list, help_text="Those that it listens to"),
+        ),
+        migrations.AlterField(
+            model_name="job",
+            name="state",
+            field=models.CharField(
+                choices=[
+                    ("waiting", "Waiting"),
+                    ("paused", "Paused"),
+                    ("running", "Running"),
+                    ("done", "Done"),
+                    ("abandoned", "Abandoned"),
+                ],
+                default="waiting",
+                max_length=9,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="job",
+            name="tries",
+            field=models.IntegerField(default=0, help_text="Only the latest one's result counts"),
+        ),
         migrations.AlterField(
             model_name="total",
             name="recording",
@@ -445,6 +512,10 @@ class Migration(migrations.Migration):
                 related_name="totals",
                 to="corpus.recording",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="job",
+            index=models.Index(fields=["state", "queue", "-build", "id"], name="job_in_line"),
         ),
         migrations.AddIndex(
             model_name="recording",
@@ -513,6 +584,15 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.SET_NULL,
                 related_name="downloads",
                 to="corpus.downloadlink",
+            ),
+        ),
+        migrations.AddField(
+            model_name="drive",
+            name="archive",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="drives",
+                to="corpus.archive",
             ),
         ),
         migrations.AddField(

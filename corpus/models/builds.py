@@ -5,6 +5,7 @@ from functools import cached_property
 import msgspec
 from django.db import models
 
+from corpus.jobs.kinds import CPU, KINDS
 from corpus.models.releases import Shard
 from corpus.pipeline.settings import Settings
 
@@ -29,6 +30,7 @@ class Build(models.Model):
     method = models.JSONField(help_text="The settings that it started with")
     recipe = models.JSONField(default=dict, help_text="What to release, and in which format")
     state = models.CharField(max_length=9, choices=State, default=State.RUNNING)
+    is_paused = models.BooleanField(default=False, help_text="While running, it starts no job")
     stages = models.JSONField(help_text="Kinds of job, in order")
     stage = models.IntegerField(default=0, help_text="The position of the present one")
     round = models.IntegerField(default=0, help_text="Times that it went back to the scan")
@@ -58,23 +60,30 @@ class Worker(models.Model):
     host = models.TextField()
     pid = models.IntegerField()
     device = models.CharField(max_length=4, help_text="cpu or cuda")
+    queues = models.JSONField(default=list, help_text="Those that it listens to")
     seen_at = models.DateTimeField()
+    doubted_at = models.DateTimeField(null=True, help_text="When its silence was noticed")
 
 
 class Job(models.Model):
     class State(models.TextChoices):
         WAITING = "waiting"
+        PAUSED = "paused"
         RUNNING = "running"
         DONE = "done"
         ABANDONED = "abandoned"
 
-    OPEN = (State.WAITING, State.RUNNING)
+    OPEN = (State.WAITING, State.PAUSED, State.RUNNING)
 
     build = models.ForeignKey(Build, models.CASCADE, related_name="jobs")
     kind = models.CharField(max_length=20)
+    queue = models.CharField(max_length=3, default=CPU)
     items = models.JSONField(default=list, help_text="Ids, never text")
     state = models.CharField(max_length=9, choices=State, default=State.WAITING)
-    tries = models.IntegerField(default=0)
+    tries = models.IntegerField(default=0, help_text="Only the latest one's result counts")
+    failures = models.IntegerField(default=0, help_text="The tries that it may be to blame for")
+    cause = models.TextField(default="", help_text="Of the latest failure")
+    seconds = models.FloatField(default=0, help_text="That its work took, once it is done")
     share_done = models.FloatField(default=0, help_text="From 0 to 1, if its kind reports that")
 
     sent_at = models.DateTimeField(null=True)
@@ -82,4 +91,11 @@ class Job(models.Model):
     worker = models.ForeignKey(Worker, models.SET_NULL, null=True, related_name="jobs")
 
     class Meta:
-        indexes = [models.Index(fields=["state", "build"], name="job_by_state")]
+        indexes = [
+            models.Index(fields=["state", "build"], name="job_by_state"),
+            models.Index(fields=["state", "queue", "-build", "id"], name="job_in_line"),
+        ]
+
+    @property
+    def title(self) -> str:
+        return KINDS[self.kind].title

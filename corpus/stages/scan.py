@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from corpus import algorithms, home
+from corpus import algorithms, drives, home
 from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
 from corpus.models import Job, SourceFile
@@ -17,6 +17,8 @@ _PARSING_COST = 100  # a byte of XML costs about as much as this many bytes of a
 def scan(job: Job) -> Commit:
     archive = job.build.archive
     found = sorted(walk(Path(archive.path), skip=home.folder()), key=lambda file: file.path)
+    drives.require_connected(archive, found)
+    mounted = drives.mount_points(archive, found)
     if not any(file.kind in (FileKind.MEDIA, FileKind.ANNOTATION) for file in found):
         causes = "".join(f" {file.path or '.'}: {file.fault}" for file in found[:3] if file.fault)
         raise Refusal(f"{archive.path} holds no recordings or annotation files.{causes}")
@@ -42,6 +44,7 @@ def scan(job: Job) -> Commit:
             )
 
     def commit() -> None:
+        drives.remember(archive, mounted)
         gone = [row.pk for row in known.values() if row.is_present]
         for files in by_ids(archive.files.all(), gone):
             files.update(is_present=False)

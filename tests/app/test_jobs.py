@@ -1,13 +1,11 @@
 import os
-import subprocess
-import sys
 from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
 from corpus import accounting, builds, cache
-from corpus.jobs import queue, sweeper
+from corpus.jobs import control, queue, status, sweeper
 from corpus.models import Job, SourceFile, Worker
 from corpus.stages import cut, read, scan
 from tests.builders.archive import column
@@ -19,9 +17,9 @@ def claim(job, worker):
     )
 
 
-def sent():
+def sent(idle_on=("cpu",)):
     ids = []
-    sweeper.dispatch(lambda job_id, queue_name: ids.append(job_id))
+    sweeper.dispatch(lambda job_id, queue_name: ids.append(job_id), idle_on)
     return ids
 
 
@@ -43,7 +41,7 @@ def test_a_lost_message_is_sent_again(archive, start, worker):
 
     Job.objects.update(sent_at=timezone.now() - 2 * sweeper.RESEND_AFTER)
 
-    assert sent() == [job.pk]
+    assert (sent(idle_on=()), sent()) == ([], [job.pk])
 
 
 @pytest.mark.parametrize("trouble", ["died", "silent", "overdue"])
@@ -56,16 +54,92 @@ def test_a_job_is_taken_back_from_a_worker_in_trouble(archive, start, worker, tr
 
     long_ago = timezone.now() - timedelta(days=1)
     if trouble == "died":
-        with subprocess.Popen([sys.executable, "-c", ""]) as ended:
-            Worker.objects.update(pid=ended.pid)
+        Worker.objects.update(name="one that holds no lock")
     elif trouble == "silent":
-        Worker.objects.update(seen_at=long_ago)
+        Worker.objects.update(seen_at=long_ago, doubted_at=long_ago)
     else:
         Job.objects.update(started_at=long_ago)
     sweeper.sweep()
 
     assert Job.objects.get().state == "waiting"
     assert not sweeper.beat(worker)
+
+
+def test_a_worker_that_was_silent_through_an_outage_can_still_answer(archive, start, worker):
+    archive.session("frog")
+    claim(start().jobs.get(), worker)
+    Worker.objects.update(seen_at=timezone.now() - timedelta(days=1))
+
+    sweeper.sweep()
+    assert Worker.objects.get().doubted_at
+    assert sweeper.beat(worker)
+    sweeper.sweep()
+
+    assert (Job.objects.get().state, Worker.objects.get().doubted_at) == ("running", None)
+
+
+def test_stopping_workers_never_counts_against_their_jobs(archive, start, work):
+    archive.session("frog")
+    build = start()
+    for number in range(queue.MAX_TRIES + 1):
+        stopped = sweeper.register(f"stopped-{number}")
+        claim(build.jobs.get(), stopped)
+        sweeper.dismiss(stopped)
+
+    work()
+
+    build.refresh_from_db()
+    assert (build.state, status.failures()) == ("released", [])
+
+
+def test_each_queue_is_fed_and_the_cpu_stands_in_for_a_missing_gpu(archive, start, worker):
+    archive.session("frog")
+    build = start()
+    build.jobs.all().delete()
+    queue.enqueue(build, "diarize", [[1], [2], [3]])
+    queue.enqueue(build, "read", [[4], [5]])
+
+    def routes():
+        found = {}
+        Job.objects.update(sent_at=None)
+        sweeper.dispatch(lambda pk, name: found.update({Job.objects.get(pk=pk).items[0]: name}))
+        return found
+
+    assert routes() == {1: "cpu", 4: "cpu"}
+    sweeper.register("card", "cuda", ["gpu"])
+    assert routes() == {1: "gpu", 4: "cpu"}
+
+
+def test_a_paused_build_finishes_what_is_running_and_starts_no_more(
+    archive, start, work, worker, out, monkeypatch
+):
+    archive.session("frog")
+    build, walk = start(), scan.walk
+
+    def paused_meanwhile(*arguments, **options):
+        control.pause(build)
+        return walk(*arguments, **options)
+
+    monkeypatch.setattr(scan, "walk", paused_meanwhile)
+    work()
+    assert dict(build.jobs.values_list("kind", "state")) == {"scan": "done", "read": "paused"}
+    assert sent() == []
+
+    control.resume(build)
+    work()
+    assert len(column(out, "text")) == 3
+
+
+def test_time_left_comes_from_finished_jobs_and_listening_workers(archive, start, worker):
+    archive.session("frog")
+    build = start()
+    queue.enqueue(build, "cut", [[number] for number in range(12)])
+    done = list(build.jobs.filter(kind="cut").values_list("pk", flat=True)[:2])
+    Job.objects.filter(pk__in=done).update(state="done", seconds=30)
+
+    paces = status.paces(build, [worker, sweeper.register("second")])
+
+    assert paces == [status.Pace("Cutting clips", jobs_left=10, jobs_a_minute=4, ms_left=150_000)]
 
 
 def test_a_result_is_dropped_if_its_lease_was_lost(archive, start, worker, monkeypatch):
@@ -124,8 +198,8 @@ def test_a_later_build_reuses_what_an_unfinished_one_did(archive, start, work, b
     assert not second.jobs.filter(kind__in=["read", "segment", "listen"]).exists()
 
 
-def test_the_cache_drops_its_least_recently_used_copies(monkeypatch):
-    monkeypatch.setattr(cache, "MAX_BYTES", 250)
+def test_the_cache_drops_its_least_recently_used_copies(settings):
+    settings.CACHE_BYTES = 250
     for age, name in enumerate(["used", "old", "newer", "newest"]):
         copy = cache.stem_for(name).with_suffix(".pcm")
         copy.write_bytes(bytes(100))

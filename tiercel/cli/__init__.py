@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from corpus.pipeline.errors import Refusal
+from corpus.storage import outage, storage_failure
 from tiercel.cli import commands
 
 
@@ -18,6 +19,10 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except Refusal as refusal:
             raise click.ClickException(str(refusal)) from refusal
+        except Exception as error:
+            if message := storage_failure(error) or outage(error):
+                raise click.ClickException(message) from error
+            raise
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -9,7 +9,7 @@ import re
 from typing import Any
 
 from django.db.backends.postgresql import base, operations, schema
-from django.db.models.fields.json import KeyTransform
+from django.db.models.fields.json import HasKeyLookup, KeyTransform
 from psycopg.types.string import StrDumperUnknown
 
 _WRITER_LOCK = 0x7469657263656C  # "tiercel": any number that no other program uses
@@ -32,6 +32,14 @@ def _key_within_text(self: Any, compiler: Any, connection: Any) -> tuple[str, tu
     return f"(({column})::jsonb {self.postgres_nested_operator} %s)", (*parameters, keys)
 
 
+def _has_key_within_text(self: Any, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+    column, parameters = self.process_lhs(compiler, connection)
+    keys, more = self.process_rhs(compiler, connection)
+    return f"({column})::jsonb {self.postgres_operator} {keys}", [*parameters, *more]
+
+
+# Django's way for a backend to change the SQL of a lookup.
+HasKeyLookup.as_postgresql = _has_key_within_text  # type: ignore[method-assign]
 KeyTransform.as_postgresql = _key_within_text  # type: ignore[attr-defined]
 
 

@@ -118,7 +118,7 @@ def _source(path: Path) -> str:
         raise BadFile("The text is UTF-16 without a byte order mark. Save it as UTF-8.")
     if "ooTextFile" not in source[:200]:
         raise BadFile("The file does not begin as a Praat TextGrid does.")
-    return source.replace("\r\n", "\n").replace("\r", "\n")
+    return source.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
 
 
 def _entry(values: _Values, is_interval: bool) -> Annotation:

@@ -1,0 +1,134 @@
+"""`tiercel check`. Each check is a function that yields a sentence for each fault that it finds."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from django.db import connection
+from django.db.models import F, Sum
+
+from corpus import drives, home
+from corpus.models import Archive, Recording, Release, Shard, SourceFile
+from corpus.pipeline.digests import checksum, file_digest
+from corpus.pipeline.errors import BadFile, Refusal
+from corpus.pipeline.files import unreadable
+from corpus.pipeline.reasons import Reason
+from corpus.pipeline.release import folder
+
+_MOST_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Check:
+    title: str
+    faults: Callable[[], Iterable[str]]
+    reads_all_audio: bool = False
+
+
+def database_is_whole() -> Iterator[str]:
+    """PostgreSQL enforces its references, and finds damaged pages as it reads them."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA integrity_check")
+            yield from (finding for [finding] in cursor.fetchall() if finding != "ok")
+
+            cursor.execute("PRAGMA foreign_key_check")
+            for table, row, parent, _ in cursor.fetchall():
+                yield f"Row {row} of {table} refers to a row of {parent} that is not there."
+
+
+def settings_can_be_read() -> Iterator[str]:
+    try:
+        home.settings()
+    except Refusal as refusal:
+        yield str(refusal)
+
+
+def every_second_is_accounted_for() -> Iterator[str]:
+    built = Recording.objects.filter(segmented=F("inputs"))
+    summed = built.exclude(exclusion__in=[Reason.GONE, Reason.DAMAGED]).annotate(
+        ms=Sum("totals__ms", default=0)
+    )
+    wrong = summed.exclude(ms=F("duration_ms")).values_list("file__path", "ms", "duration_ms")
+    for path, ms, duration_ms in wrong:
+        yield f"{path} lasts {duration_ms} ms, but its totals come to {ms} ms."
+
+
+def drives_are_connected() -> Iterator[str]:
+    for archive in Archive.objects.order_by("pk"):
+        yield from drives.disconnected(archive).values()
+
+
+def files_are_as_scanned() -> Iterator[str]:
+    return _examine_sources(SourceFile.unchanged_path)
+
+
+def files_have_their_digests() -> Iterator[str]:
+    def compare(file: SourceFile) -> None:
+        if file.digest and file_digest(Path(file.archive.path, file.path)) != file.digest:
+            raise BadFile("Its content has changed since it was read.")
+
+    return _examine_sources(compare)
+
+
+def stored_releases_are_whole() -> Iterator[str]:
+    released = Shard.objects.filter(pk__in=Release.shards.through.objects.values("shard"))
+    for shard in released.defer("recording_keys").order_by("pk"):
+        yield from _verify(shard.file, shard.sha256)
+
+
+def release_folders_are_whole() -> Iterator[str]:
+    """One that has been taken away is no fault."""
+    for archive in Archive.objects.filter(pk__in=Release.objects.values("archive")).order_by("pk"):
+        out = Path(archive.out)
+        if manifest := folder.read_manifest(out):
+            for entries in (manifest.shards, manifest.tables, manifest.files):
+                for entry in entries:
+                    yield from _verify(out / entry.path, entry.sha256)
+        elif (out / folder.MANIFEST).exists() or any(out.glob("data/*/*/*")):
+            yield f"{out / folder.MANIFEST} is missing or damaged."
+
+
+CHECKS = [
+    Check("The database", database_is_whole),
+    Check("The settings", settings_can_be_read),
+    Check("Every second is accounted for", every_second_is_accounted_for),
+    Check("Archive drives", drives_are_connected),
+    Check("Archive files, by size and time", files_are_as_scanned),
+    Check("Archive files, by content", files_have_their_digests, reads_all_audio=True),
+    Check("Stored releases", stored_releases_are_whole, reads_all_audio=True),
+    Check("Release folders", release_folders_are_whole, reads_all_audio=True),
+]
+
+
+def examine(quick: bool = False) -> Iterator[tuple[str, list[str]]]:
+    """Each check's title, with its first faults."""
+    for check in CHECKS:
+        if not (quick and check.reads_all_audio):
+            faults = iter(check.faults())
+            shown = list(islice(faults, _MOST_SHOWN))
+            more = sum(1 for _ in faults)
+            yield check.title, [*shown, f"And {more} more."] if more else shown
+
+
+def _examine_sources(examine_one: Callable[[SourceFile], object]) -> Iterator[str]:
+    """But not those on a drive that is away, nor those already known to be bad."""
+    for archive in Archive.objects.order_by("pk"):
+        away = drives.disconnected(archive)
+        files = archive.files.filter(is_present=True, fault="").defer("facts").order_by("path")
+        for file in files:
+            if away.keys().isdisjoint(drives.folders_above(file.path)):
+                try:
+                    examine_one(file)
+                except (BadFile, OSError) as error:
+                    cause = unreadable(error) if isinstance(error, OSError) else error
+                    yield f"{Path(archive.path, file.path)}: {cause}"
+
+
+def _verify(path: Path, sha256: str) -> Iterator[str]:
+    try:
+        if checksum(path) != sha256:
+            yield f"{path} does not match its checksum."
+    except OSError as error:
+        yield f"{path}: {unreadable(error)}"
