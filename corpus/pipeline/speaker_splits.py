@@ -16,14 +16,16 @@ def one_split_each(by_language: Mapping[str, Lengths]) -> dict[str, str]:
             if len(own) == 1:
                 chosen.setdefault(speaker, *own)
 
-        for split in (TEST, DEV):
-            _fill(split, lengths, chosen)
+        # Each gets one speaker before either gets more.
+        for share in (0, 1 / 2):
+            for split in (TEST, DEV):
+                _fill(split, share, lengths, chosen)
         for speaker, own in lengths.items():
             chosen.setdefault(speaker, TRAIN if own[TRAIN] else TEST)
     return chosen
 
 
-def _fill(split: str, lengths: Lengths, chosen: dict[str, str]) -> None:
+def _fill(split: str, share: float, lengths: Lengths, chosen: dict[str, str]) -> None:
     total = sum(lengths.values(), Counter[str]())
     kept = sum(own[split] for one, own in lengths.items() if chosen.get(one) == split)
     trained = sum(own[TRAIN] for one, own in lengths.items() if chosen.get(one, TRAIN) == TRAIN)
@@ -32,6 +34,8 @@ def _fill(split: str, lengths: Lengths, chosen: dict[str, str]) -> None:
     for speaker in sorted(free, key=lambda one: (lengths[one][TRAIN] / lengths[one][split], one)):
         own = lengths[speaker]
         least_trained = total[TRAIN] / 2 if kept else 1  # a first speaker is worth more
-        if 2 * kept < total[split] and (not own[TRAIN] or trained - own[TRAIN] >= least_trained):
+        if kept <= share * total[split] and (
+            not own[TRAIN] or trained - own[TRAIN] >= least_trained
+        ):
             chosen[speaker] = split
             kept, trained = kept + own[split], trained - own[TRAIN]

@@ -36,17 +36,16 @@ def speech_in(
 
 def keep_apart(archive: Archive, speech: Sequence[Speech]) -> dict[str, str]:
     """The one split of each speaker who is in several, by their id."""
-    people = _people(archive)
+    people = {one.speaker_id: str(one.speaker_id) for one in speech} | _people(archive)
     lengths: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
     for one in speech:
-        if person := people.get(one.speaker_id):
-            lengths[one.language][person][side_of(one.split)] += one.ms
+        lengths[one.language][people[one.speaker_id]][side_of(one.split)] += one.ms
 
     chosen = one_split_each(lengths)
     return {
-        str(one.speaker_id): chosen[person]
+        str(one.speaker_id): chosen[people[one.speaker_id]]
         for one in speech
-        if (person := people.get(one.speaker_id)) and chosen[person] != side_of(one.split)
+        if chosen[people[one.speaker_id]] != side_of(one.split)
     }
 
 

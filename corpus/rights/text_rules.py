@@ -49,3 +49,8 @@ def sample_lines(collection: Collection) -> list[str]:
 def changes(lines: list[str], names: Names[str]) -> list[Change]:
     tried = (Change(line, normalise(line, tuple(names))) for line in lines)
     return [one for one in tried if one.text != one.normalised]
+
+
+def reach(lines: list[str], name: str) -> int:
+    """How many of the lines one rule changes by itself."""
+    return sum(normalise(line, [name]) != normalise(line, []) for line in lines)

@@ -1,41 +1,94 @@
 """The releases that builds made."""
 
-from typing import Any
-
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
 
-from corpus import accounting, home
-from corpus.models import Release
-from frontend.pages import admin
+from corpus import accounting, builds, home
+from corpus.models import Build, Release
+from corpus.pipeline.release.card_terms import fingerprint
+from corpus.pipeline.release.recipe import recipe_from
+from corpus.releasing import downloads
+from corpus.releasing.exports import manifest_in
+from corpus.releasing.previews import contents_of
+from corpus.releasing.withholding import bars_on
+from corpus.rights.changing import end_embargoes
+from frontend.pages import admin, author, steward, telling_why_not, whole_number
+from frontend.views.recipes import address_of
 
 
 def releases(request: HttpRequest) -> HttpResponse:
-    admin(request)
-    sums = _with_sums().select_related("archive").defer("manifest")
-    return render(request, "releases.html", {"releases": sums.order_by("-pk")[:200]})
+    own = Build.objects.filter(order__author=steward(request)).order_by("pk").last()
+    context = {
+        "releases": _listed(request),
+        "own": own,
+        "steps": builds.progress(own) if own else [],
+    }
+    return render(request, "releases.html", context)
+
+
+def to_download(request: HttpRequest) -> HttpResponse:
+    return render(request, "release_downloads.html", {"releases": _listed(request)})
 
 
 def release(request: HttpRequest, pk: int) -> HttpResponse:
-    admin(request)
-    found = get_object_or_404(_with_sums(), pk=pk)
-    earlier = _with_sums().filter(archive=found.archive_id, version=found.version - 1).first()
-    splits = found.shards.values("language", "subset", "split").order_by(
-        "language", "subset", "-split"
-    )
+    found = get_object_or_404(Release, pk=pk)
+    if not downloads.releases_for(request.user).filter(pk=pk).exists():
+        raise PermissionDenied
+
+    manifest, recipe = manifest_in(found), recipe_from(found.recipe)
+    end_embargoes()
     context = {
         "release": found,
-        "earlier": earlier,
-        "more_clips": found.clips - earlier.clips if earlier else 0,
-        "is_latest": not found.archive.releases.filter(version__gt=found.version).exists(),
-        "splits": splits.annotate(clips_in=Sum("clips"), ms_in=Sum("ms")),
+        "manifest": manifest,
+        "fingerprint": fingerprint(manifest),
+        "recipe": recipe,
+        "again": address_of(found.archive_id, recipe),
+        "contents": contents_of(found),
+        "bars": bars_on(found),
         "train_only": accounting.train_only_languages(found),
-        "settings_file": home.settings_file(),
-        "decisions": accounting.decisions_new_in(found).select_related("author")[:200],
     }
+    if author(request).is_superuser:
+        later = found.archive.releases.filter(name="", version__gt=found.version)
+        context |= {
+            "out": "" if found.name or later.exists() else found.archive.out,
+            "settings_file": home.settings_file(),
+            "decisions": accounting.decisions_new_in(found).select_related("author")[:200],
+            "links": downloads.live_links().filter(release=found).order_by("pk"),
+            "downloads": found.downloads.order_by("-pk")[:200],
+        }
     return render(request, "release.html", context)
 
 
-def _with_sums() -> QuerySet[Any]:
-    return Release.objects.annotate(clips=Sum("shards__clips"), ms=Sum("shards__ms"))
+@require_POST
+def links(request: HttpRequest, pk: int) -> HttpResponse:
+    user, found = admin(request), get_object_or_404(Release, pk=pk)
+    if "withdraw" in request.POST:
+        found.links.filter(pk=whole_number(request.POST["withdraw"])).delete()
+        return redirect("release", pk)
+
+    with telling_why_not(request):
+        token = downloads.make_link(found, request.POST.get("label", ""), user)
+        path = reverse("download-link", args=[token])
+        link = (
+            settings.PUBLIC_URL.rstrip("/") + path
+            if settings.PUBLIC_URL
+            else request.build_absolute_uri(path)
+        )
+        days = downloads.VALID_FOR.days
+        messages.success(
+            request, f"Send this link. It works for {days} days, and is not shown again: {link}"
+        )
+    return redirect("release", pk)
+
+
+def _listed(request: HttpRequest) -> QuerySet[Release]:
+    found = downloads.releases_for(request.user).select_related("archive").defer("manifest")
+    latest = found.filter(pk__in=list(found.order_by("-pk").values_list("pk", flat=True)[:200]))
+    sums = latest.annotate(clips=Sum("shards__clips", default=0), ms=Sum("shards__ms", default=0))
+    return sums.order_by("-pk")

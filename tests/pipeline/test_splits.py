@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus.pipeline.settings import SplitSettings
-from corpus.pipeline.splits import assign
+from corpus.pipeline.speaker_splits import one_split_each
+from corpus.pipeline.splits import assign, merged
 
 MINUTE = 60_000
 DEFAULTS = SplitSettings()
@@ -62,3 +63,32 @@ def test_stored_sessions_stay_and_order_is_no_input(old, new):
 
     assert assigned.keys() == new.keys() - old.keys()
     assert assigned == assign(dict(reversed(grown.items())), stored, DEFAULTS)
+
+
+def test_training_and_testing_never_merge():
+    assert [merged(parts) for parts in (["", "test"], ["train", "dev"], [])] == [
+        "test",
+        "clash",
+        "",
+    ]
+
+
+def test_three_speakers_who_are_everywhere_get_a_split_each():
+    lengths = {
+        "ana": Counter(train=900, dev=50, test=100),
+        "ben": Counter(train=300, dev=10, test=90),
+        "eva": Counter(train=400, dev=60, test=10),
+    }
+
+    assert one_split_each({"mdw": lengths}) == {"ana": "train", "ben": "test", "eva": "dev"}
+
+
+speech = st.dictionaries(st.sampled_from(["train", "dev", "test"]), st.integers(1, 99), min_size=1)
+
+
+@given(st.dictionaries(st.text("abc", max_size=2), speech.map(Counter)))
+def test_each_speaker_gets_a_split_of_their_own_and_training_is_never_emptied(lengths):
+    chosen = one_split_each({"mdw": lengths})
+
+    assert all(lengths[speaker][chosen[speaker]] for speaker in lengths)
+    assert ("train" in chosen.values()) == any(own["train"] for own in lengths.values())
