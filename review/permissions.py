@@ -11,6 +11,7 @@ from corpus.gates import Role, has_role, sees_everything, visible_to
 from corpus.models import AnnotationFile, Collection, Recording, User
 from corpus.search.recordings import visible_recordings
 from corpus.statistics.scope import Asker
+from review.models import Audit
 
 OWNER = "owner"  # whoever can read the terminal
 
@@ -58,6 +59,10 @@ def recording(user: Asker, pk: int, role: Role = Role.VIEWER) -> Recording:
     if role > Role.VIEWER:
         require(user, found.session.collection, role)
     return found
+
+
+def audit(user: Asker, pk: int) -> Audit:
+    return get_object_or_404(Audit, pk=pk, collection__in=visible_to(user))
 
 
 def elan_file(user: Asker, pk: int) -> AnnotationFile:

@@ -4,7 +4,7 @@ from django.http import HttpRequest
 from corpus import home
 from corpus.models import Recording
 from frontend.pages import is_accepted, page_of
-from review import decisions, evidence
+from review import answers, evidence
 from review.desk import Answer
 
 
@@ -19,10 +19,4 @@ def shown(request: HttpRequest, recording: Recording) -> dict[str, object]:
 
 
 def answer(request: HttpRequest, recording: Recording) -> Answer:
-    accept = is_accepted(request)
-    return Answer(
-        verdict=decisions.verdict_of(accept),
-        summary="Accepted as clear enough" if accept else "Rejected for its noise or echo",
-        content=None,
-        apply=lambda action: decisions.decide_quality(action, recording, accept),
-    )
+    return answers.on_quality(recording, is_accepted(request))

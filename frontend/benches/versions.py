@@ -1,10 +1,9 @@
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
 
 from corpus.models import Recording
 from frontend.pages import page_of
-from review import decisions, evidence
+from review import answers, cases, evidence
 from review.desk import Answer
 
 
@@ -14,20 +13,14 @@ def listed(request: HttpRequest, rows: QuerySet[Recording]) -> dict[str, object]
 
 
 def shown(request: HttpRequest, recording: Recording) -> dict[str, object]:
-    versions, differences = evidence.differences(recording)
+    versions, differences = cases.of_versions(recording)
     return {
         "recording": recording,
-        "versions": versions or recording.annotation_files.order_by("file__path"),
+        "versions": versions,
         "differences": differences,
         "is_cut_short": len(differences) == evidence.MOST_CONFLICTS,
     }
 
 
 def answer(request: HttpRequest, recording: Recording) -> Answer:
-    chosen = get_object_or_404(recording.annotation_files, key=request.POST.get("version"))
-    return Answer(
-        verdict=chosen.key,
-        summary=f"Chose {chosen.file.path}",
-        content=None,
-        apply=lambda action: decisions.choose_version(action, recording, chosen),
-    )
+    return answers.on_versions(recording, request.POST.get("version", ""))

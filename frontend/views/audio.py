@@ -2,22 +2,19 @@
 
 from collections.abc import Callable
 
-from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404
 
 from corpus import playback
 from corpus.models import Recording
 from corpus.pipeline.errors import BadFile, Refusal
 from corpus.pipeline.files import unreadable
 from corpus.pipeline.spans import Span
-from frontend.pages import visible_recordings, whole_number
-
-_CONTEXT_MS = 60_000  # round the longest clip
+from frontend.pages import whole_number
+from review import permissions, working_copies
 
 
 def clip(request: HttpRequest, pk: int) -> HttpResponse:
-    recording = get_object_or_404(visible_recordings(request), pk=pk)
+    recording = permissions.recording(request.user, pk)
     span, channel = _span(request, recording), request.GET.get("channel")
     side = whole_number(channel) if channel else None
     return _or_cause(
@@ -26,7 +23,7 @@ def clip(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def waveform(request: HttpRequest, pk: int) -> HttpResponse:
-    recording = get_object_or_404(visible_recordings(request), pk=pk)
+    recording = permissions.recording(request.user, pk)
     if "start" not in request.GET:
         return _or_cause(lambda: JsonResponse({"peaks": playback.waveform(recording)}))
 
@@ -36,10 +33,7 @@ def waveform(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _span(request: HttpRequest, recording: Recording) -> Span:
     start, end = (whole_number(request.GET.get(edge)) for edge in ("start", "end"))
-    span = Span(start, min(end, recording.duration_ms))
-    if not 0 < span.length <= playback.MAX_MS + _CONTEXT_MS:
-        raise BadRequest("The stretch is empty or too long.")
-    return span
+    return working_copies.stretch_of(recording, start, end)
 
 
 def _or_cause(respond: Callable[[], HttpResponse]) -> HttpResponse:

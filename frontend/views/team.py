@@ -17,7 +17,7 @@ from corpus.statistics.scope import Scope
 from frontend import pages
 from frontend.pages import author, whole_number
 from frontend.views.statistics import panels
-from review import decisions, desk, oversight, queues, team
+from review import corrections, oversight, queues, team
 
 
 def questions(request: HttpRequest) -> HttpResponse:
@@ -87,10 +87,7 @@ def _change(request: HttpRequest, found: Collection) -> str:
         case "single" | "double":
             oversight.set_double_review(found, form["do"] == "double")
         case "dismiss" | "restore":
-            with desk.acting(user, "Changed a check") as action:
-                decisions.dismiss_check(
-                    action, found, form.get("check", ""), form["do"] == "dismiss"
-                )
+            corrections.set_check(user, found, form.get("check", ""), form["do"] == "dismiss")
         case "audit":
             queue = queues.TIERS if form.get("of") == "tiers" else queues.SEGMENTS
             oversight.start_audit(found, queue, whole_number(form.get("size")))

@@ -2,25 +2,23 @@
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
 from corpus.models import Archive
 from corpus.pipeline.metadata.domains import DOMAINS
-from frontend.pages import admin, telling_why_not, whole_number
-from review import decisions, desk
+from frontend.pages import telling_why_not, whole_number
+from review import corrections, decisions, permissions
 from review.terms import access_terms, genres
 
 
 def terms(request: HttpRequest) -> HttpResponse:
-    user = admin(request)
+    user = permissions.admin(request.user)
 
     if request.method == "POST":
-        archive = get_object_or_404(Archive, pk=whole_number(request.POST.get("archive")))
-        save = (
-            decisions.map_access if request.POST.get("table") == "access" else decisions.map_genre
-        )
-        with telling_why_not(request), desk.acting(user, "Mapped a term") as action:
-            save(action, archive, request.POST.get("text", ""), request.POST.get("meaning", ""))
+        form, archive = request.POST, whole_number(request.POST.get("archive"))
+        with telling_why_not(request):
+            text, meaning = form.get("text", ""), form.get("meaning", "")
+            corrections.map_term(user, archive, form.get("table") == "access", text, meaning)
             messages.success(request, "Saved.")
         return redirect("terms")
 

@@ -6,9 +6,8 @@ from types import ModuleType
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import NoReverseMatch, reverse
 from django.views.decorators.http import require_POST
 
@@ -16,22 +15,21 @@ from corpus.gates import Role, has_role, visible_to
 from corpus.pipeline.errors import Refusal
 from frontend.filters import address_of
 from frontend.pages import author, telling_why_not, whole_number
-from review import desk, evidence, handing_out
+from review import cases, desk, evidence, handing_out, permissions
 from review.editing import NamesPerson
-from review.models import Audit
 from review.queues import QUEUES, SEGMENTS, Queue
 
 
 def listing(request: HttpRequest, name: str) -> HttpResponse:
     queue = QUEUES[name]
-    context = _bench(queue).listed(request, queue.waiting(visible_to(request.user)))
+    context = _bench(queue).listed(request, cases.listed(queue, visible_to(request.user)))
     return render(request, f"review/{name}/list.html", {"queue": queue, **context})
 
 
 def next_item(request: HttpRequest, name: str) -> HttpResponse:
     queue, user, audit = _queue(name), author(request), None
     if number := request.GET.get("audit"):
-        audit = get_object_or_404(Audit, pk=whole_number(number), collection__in=visible_to(user))
+        audit = permissions.audit(user, whole_number(number))
     if "afresh" in request.GET:
         handing_out.forget_skips(queue, user)
 
@@ -52,8 +50,7 @@ def item(request: HttpRequest, name: str, slug: str) -> HttpResponse:
         return _onwards(request, queue, "Saved.")
     if not row:
         return _gone(request, queue, slug)
-    if not has_role(request.user, queue.collection_of(row), Role.REVIEWER):
-        raise PermissionDenied
+    permissions.require(request.user, queue.collection_of(row), Role.REVIEWER)
 
     try:
         return _onwards(request, queue, _act(request, queue, row))
