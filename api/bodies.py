@@ -59,7 +59,7 @@ class Renderer(BaseRenderer):
         return b"" if data is None else msgspec.json.encode(data)
 
 
-def received(data: object, shape: type[Shape]) -> Shape:
+def received(data: object, shape: Any) -> Any:
     try:
         return msgspec.convert(data, shape)
     except msgspec.ValidationError as error:

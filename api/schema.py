@@ -59,7 +59,7 @@ class RouteSchema(AutoSchema):
         in_path = [
             OpenApiParameter(name, self._schema_of(hint), OpenApiParameter.PATH)
             for name, hint in self.route.hints.items()
-            if name not in ("request", "body", "return", "pk")
+            if name not in ("request", "body", "return") and hint is not int
         ]
         in_query = [
             OpenApiParameter(name, _values(one), required=one.required, description=one.help_text)

@@ -9,6 +9,7 @@ from msgspec import Struct
 from api.bodies import fetched, shaped
 from corpus import accounting
 from corpus.statistics import portraits
+from review import oversight
 
 
 class Totals(Struct):
@@ -40,6 +41,16 @@ class Credit(Struct):
     steward: str
     recordings: int
     ms: int
+
+
+class LanguageFacts(Struct):
+    code: str
+    name: str
+    iso639_3: str
+    glottocode: str
+    family: str
+    latitude: float | None
+    longitude: float | None
 
 
 class Recording(Struct):
@@ -75,6 +86,21 @@ class Tier(Struct):
     score: int
     outcome: str
     is_decided: bool
+
+
+class Check(Struct):
+    name: str
+    label: str
+    explanation: str
+    points: int
+
+
+class Share(Struct):
+    """`interval` is a 95% Wilson interval, in percent."""
+
+    hits: int
+    total: int
+    interval: tuple[float, float] | None
 
 
 class Outcome(Struct):
@@ -116,6 +142,10 @@ def stretches(lines: Iterable[accounting.Line]) -> list[Stretch]:
         Stretch(one.reason.value, one.reason.label, one.reason.advice, one.ms, one.segments)
         for one in lines
     ]
+
+
+def share_of(share: oversight.Share) -> Share:
+    return Share(share.hits, share.total, share.interval if share.total else None)
 
 
 def time_in(account: accounting.Account) -> list[Stretch]:

@@ -1,21 +1,19 @@
-"""Archives and their collections."""
+"""Collections, and their settings."""
 
-from typing import Any
-
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 from msgspec import Struct
 from rest_framework.request import Request
 
 from api import shapes
-from api.bodies import fetched, shaped
+from api.bodies import Body, fetched, shaped
 from api.paging import Page, PageForm, by_id
 from api.routing import Routes
 from corpus import accounting, models
-from corpus.gates import visible_to
+from corpus.gates import Role, visible_to
 from corpus.search.recordings import visible_recordings
 from corpus.statistics.census import Census
 from corpus.statistics.scope import Scope, ScopeForm
-from review import permissions
+from review import oversight, permissions, team
 
 routes = Routes("Collections")
 
@@ -30,8 +28,16 @@ class Collection(Struct):
 
 
 class CollectionDetail(Collection):
+    """`agreement` is how often a second reviewer did just as the first. `kappa` is Cohen's."""
+
     totals: shapes.Totals
     credits: list[shapes.Credit]
+    agreement: shapes.Share
+    kappa: float | None
+
+
+class Switch(Body):
+    is_on: bool
 
 
 @routes("GET /collections/", ScopeForm, PageForm)
@@ -41,19 +47,32 @@ def list_collections(request: Request) -> Page[Collection]:
     shown = visible_to(request.user).filter(Exists(held))
     if (scope := Scope.parse(request.query_params)).filters:
         shown = shown.filter(pk__in=scope.tallies(request.user).values("collection"))
-    return by_id(request, shown, _collections)
+    return by_id(request, shown, lambda rows: fetched(rows, Collection))
 
 
 @routes("GET /collections/<id:pk>/")
 def get_collection(request: Request, pk: int) -> CollectionDetail:
     """A collection's figures, credits and terms."""
+    found = permissions.collection(request.user, pk)
+    agreed, kappa = oversight.agreement(found)
     return shaped(
-        permissions.collection(request.user, pk),
+        found,
         CollectionDetail,
         totals=Census(request.user, Scope(collection=pk)).totals,
         credits=shapes.credits_of(visible_recordings(request.user).filter(session__collection=pk)),
+        agreement=shapes.share_of(agreed),
+        kappa=kappa,
     )
 
 
-def _collections(rows: QuerySet[Any]) -> list[Collection]:
-    return fetched(rows, Collection)
+@routes("PUT /collections/<id:pk>/double-review/")
+def set_double_review(request: Request, pk: int, body: Switch) -> None:
+    """Have a decision stand only once two people have made it. For stewards."""
+    oversight.set_double_review(permissions.collection(request.user, pk, Role.STEWARD), body.is_on)
+
+
+@routes("PUT /collections/<id:pk>/public-statistics/")
+def set_public_statistics(request: Request, pk: int, body: Switch) -> None:
+    """Show anyone the hours and languages of what may be released. For its admins."""
+    found = permissions.collection(request.user, pk, Role.ADMIN)
+    team.set_public_statistics(found, body.is_on, permissions.author(request.user))

@@ -24,17 +24,7 @@ class WordForm(forms.Form):
     q = text_field("Part of the word, in any case, with or without diacritics.")
 
 
-class LanguageFacts(Struct):
-    code: str
-    name: str
-    iso639_3: str
-    glottocode: str
-    family: str
-    latitude: float | None
-    longitude: float | None
-
-
-class Language(LanguageFacts):
+class Language(shapes.LanguageFacts):
     """`train`, `dev`, `test` and `unlabelled` are hours."""
 
     hours: float
@@ -53,7 +43,7 @@ class Untranscribed(Struct):
     ms: int
 
 
-class LanguageDetail(LanguageFacts):
+class LanguageDetail(shapes.LanguageFacts):
     """`gains` and `worth_transcribing` say what would add most data next."""
 
     endangerment: str
