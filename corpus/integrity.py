@@ -10,11 +10,12 @@ from django.db.models import F, Sum
 
 from corpus import drives, home
 from corpus.models import Archive, Recording, Release, Shard, SourceFile
-from corpus.pipeline.digests import checksum, file_digest
+from corpus.pipeline.digests import file_digest
 from corpus.pipeline.errors import BadFile, Refusal
 from corpus.pipeline.files import unreadable
 from corpus.pipeline.reasons import Reason
-from corpus.pipeline.release import folder
+from corpus.pipeline.release import paths
+from corpus.pipeline.release.verifying import fault_of, verify
 
 _MOST_SHOWN = 20
 
@@ -75,19 +76,19 @@ def files_have_their_digests() -> Iterator[str]:
 def stored_releases_are_whole() -> Iterator[str]:
     released = Shard.objects.filter(pk__in=Release.shards.through.objects.values("shard"))
     for shard in released.defer("recording_keys").order_by("pk"):
-        yield from _verify(shard.file, shard.sha256)
+        if fault := fault_of(shard.file.parent.resolve(), shard.file.name, shard.sha256):
+            yield f"{shard.file} {fault}."
 
 
 def release_folders_are_whole() -> Iterator[str]:
     """One that has been taken away is no fault."""
-    for archive in Archive.objects.filter(pk__in=Release.objects.values("archive")).order_by("pk"):
-        out = Path(archive.out)
-        if manifest := folder.read_manifest(out):
-            for entries in (manifest.shards, manifest.tables, manifest.files):
-                for entry in entries:
-                    yield from _verify(out / entry.path, entry.sha256)
-        elif (out / folder.MANIFEST).exists() or any(out.glob("data/*/*/*")):
-            yield f"{out / folder.MANIFEST} is missing or damaged."
+    written = Release.objects.values_list("folders", "archive__out")
+    for out in sorted({Path(one) for folders, main in written for one in (*folders, main) if one}):
+        if (out / paths.MANIFEST).exists() or any(out.glob("data/*/*/*")):
+            try:
+                yield from (f"{out / fault.path} {fault.what}." for fault in verify(out))
+            except Refusal as refusal:
+                yield str(refusal)
 
 
 CHECKS = [
@@ -124,11 +125,3 @@ def _examine_sources(examine_one: Callable[[SourceFile], object]) -> Iterator[st
                 except (BadFile, OSError) as error:
                     cause = unreadable(error) if isinstance(error, OSError) else error
                     yield f"{Path(archive.path, file.path)}: {cause}"
-
-
-def _verify(path: Path, sha256: str) -> Iterator[str]:
-    try:
-        if checksum(path) != sha256:
-            yield f"{path} does not match its checksum."
-    except OSError as error:
-        yield f"{path}: {unreadable(error)}"

@@ -48,6 +48,8 @@ def restore(path: Path) -> Path | None:
             with writing(home.folder()):
                 files.put_in_place(changes, scratch, undo)
 
+        # Exports are made again on demand, and are named by ids that may now be other releases'.
+        shutil.rmtree(home.folder() / "exports", ignore_errors=True)
         places.remember([*map(Path, header.places), path])
 
     upkeep.bring_up_to_date()

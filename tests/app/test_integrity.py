@@ -45,7 +45,7 @@ def test_check_finds_each_kind_of_fault(archive, build, out, home):
     found = faults()
     assert "dog.eaf" in found["Archive files, by size and time"][0]
     assert "does not match its checksum" in found["Stored releases"][0]
-    assert "No such file" in found["Release folders"][0]
+    assert "is missing" in found["Release folders"][0]
     assert len(found["Every second is accounted for"]) == 2
     assert "nonsense" in found["The settings"][0]
 
