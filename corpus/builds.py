@@ -75,7 +75,7 @@ def start_errand(recording: Recording) -> Build:
     """Find one recording's turns, whatever its rights and whether or not it is transcribed."""
     stages = [*kinds.DIARIZING, "finish-errand"]
     running = recording.errands.filter(state=Build.State.RUNNING).first()
-    return running or _start(Build(archive=recording.archive, errand=recording, stages=stages))
+    return running or start(Build(archive=recording.archive, errand=recording, stages=stages))
 
 
 def cancel_build(build: Build) -> None:
@@ -151,13 +151,13 @@ def _start_release(archive: Archive, recipe: Recipe, order: Order) -> Build:
         stages += ["plan-measures"]
 
     stages += kinds.RELEASING
-    order.build = _start(Build(archive=archive, stages=stages, recipe=msgspec.to_builtins(recipe)))
+    order.build = start(Build(archive=archive, stages=stages, recipe=msgspec.to_builtins(recipe)))
     order.name = recipe.name
     order.save()
     return order.build
 
 
-def _start(build: Build) -> Build:
+def start(build: Build) -> Build:
     build.method = msgspec.to_builtins(home.settings())
     build.save()
     queue.enter(build, 0)

@@ -4,11 +4,15 @@ import msgspec
 
 from corpus.models import AnnotationFile, Decision, Segment
 from corpus.pipeline.edits import Edit
+from corpus.pipeline.errors import Refusal
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.write_back.eaf import Correction, Line, corrected_eaf
 
 
 def as_corrected_eaf(annotated: AnnotationFile) -> bytes:
+    if annotated.file.removed:
+        raise Refusal("Part of it was removed on request, so Tiercel no longer hands the file out.")
+
     segments = Segment.objects.filter(recording=annotated.recording_id).order_by("start_ms")
     segments = segments.select_related("words", "speaker", "tier")
     replaced = segments.filter(fault=Reason.REPLACED, tier__annotation_file=annotated)

@@ -34,19 +34,20 @@ def manifest_of(build: Build, shards: Sequence[Shard], tables: Sequence[TableEnt
         tables=tuple(tables),
         collections=_terms(build, recordings),
         speaker_overlap=speaker_overlap(build.archive, sieve, shards),
-        shards=tuple(
-            ShardEntry(
-                path=shard_path(shard.subset, shard.language, shard.split, shard.sha256),
-                sha256=shard.sha256,
-                bytes=shard.size,
-                subset=shard.subset,
-                language=shard.language,
-                split=shard.split,
-                clips=shard.clips,
-                milliseconds=shard.ms,
-            )
-            for shard in shards
-        ),
+        shards=tuple(map(shard_entry, shards)),
+    )
+
+
+def shard_entry(shard: Shard) -> ShardEntry:
+    return ShardEntry(
+        path=shard_path(shard.subset, shard.language, shard.split, shard.sha256),
+        sha256=shard.sha256,
+        bytes=shard.size,
+        subset=shard.subset,
+        language=shard.language,
+        split=shard.split,
+        clips=shard.clips,
+        milliseconds=shard.ms,
     )
 
 

@@ -4,13 +4,13 @@ import json
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-from corpus import cache, home
+from corpus import home
 from corpus.models import Recording
 from corpus.pipeline.audio.clips import encode_clip
 from corpus.pipeline.audio.peaks import peaks
 from corpus.pipeline.errors import writing
 from corpus.pipeline.spans import Span
-from corpus.sources import audio_of
+from corpus.sources import audio_of, cache_stem
 
 MAX_MS = 600_000
 
@@ -30,7 +30,7 @@ def close_up(recording: Recording, span: Span) -> list[float]:
 
 def waveform(recording: Recording) -> list[float]:
     """Made when it is first asked for."""
-    cached = cache.stem_for(recording.file.digest).with_suffix(".json")
+    cached = cache_stem(recording.file).with_suffix(".json")
     if not cached.exists():
         with audio_of(recording.file) as source:
             heights = peaks(source, Span(0, recording.duration_ms), _BINS)

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
 
 from corpus import cache, drives
 from corpus.models import SourceFile
-from corpus.pipeline.annotations.model import Document
+from corpus.pipeline.annotations.model import Annotation, Document
 from corpus.pipeline.annotations.read import read_annotations
 from corpus.pipeline.audio.formats import AudioInfo
-from corpus.pipeline.errors import BadFile
+from corpus.pipeline.digests import digest
+from corpus.pipeline.errors import BadFile, Refusal
 from corpus.pipeline.files import unreadable
+from corpus.pipeline.spans import Span
 
 if TYPE_CHECKING:
     from corpus.pipeline.audio.source import Source
@@ -46,14 +49,42 @@ def noting(file: SourceFile, faults: list[Fault]) -> Iterator[None]:
 
 
 def document_of(file: SourceFile) -> Document:
-    return read_annotations(file.unchanged_path())
+    """Without any annotation that reaches into a removed stretch."""
+    document = read_annotations(file.unchanged_path())
+    if not file.removed:
+        return document
+
+    removed = _removed_from(file)
+
+    def is_kept(annotation: Annotation) -> bool:
+        return not any(
+            start < annotation.span.end and annotation.span.start < end for start, end in removed
+        )
+
+    tiers = [
+        replace(one, annotations=tuple(filter(is_kept, one.annotations))) for one in document.tiers
+    ]
+    return replace(document, tiers=tuple(tiers))
+
+
+def cache_stem(file: SourceFile) -> Path:
+    return cache.stem_for(digest(file.digest, file.removed) if file.removed else file.digest)
 
 
 @contextmanager
 def audio_of(file: SourceFile) -> Iterator["Source"]:
+    """Removed stretches are silent."""
     from corpus.pipeline.audio.source import open_audio  # loads numpy and the codecs
 
     info = msgspec.convert(file.facts, AudioInfo)
-    with open_audio(file.unchanged_path(), info, cache.stem_for(file.digest)) as source:
+    removed = _removed_from(file)
+    if any(start <= 0 and end >= info.duration_ms for start, end in removed):
+        raise Refusal("It was removed on request.")
+
+    with open_audio(file.unchanged_path(), info, cache_stem(file), removed) as source:
         cache.trim_now_and_then()
         yield source
+
+
+def _removed_from(file: SourceFile) -> list[Span]:
+    return list(map(Span._make, file.removed))

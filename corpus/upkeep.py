@@ -2,7 +2,8 @@
 
 from django.db import transaction
 
-from corpus.models import Archive, Recording, Release, Segment, Total
+from corpus.models import Archive, Recording, Release, Removal, Segment, Total
+from corpus.removal import ledger
 
 
 def bring_up_to_date() -> None:
@@ -11,6 +12,11 @@ def bring_up_to_date() -> None:
         _count_releases()
         while ids := list(untallied.values_list("recording", flat=True).distinct()[:100]):
             _derive(ids)
+
+    if ledger.keys() - set(Removal.objects.exclude(finished_at=None).values_list("key", flat=True)):
+        from corpus.removal.finishing import finish
+
+        finish()
 
 
 @transaction.atomic
@@ -48,8 +54,8 @@ def _derive(recording_ids: list[int]) -> None:
 
 def _count_releases() -> None:
     from corpus.shards import is_intact
-    from corpus.tallies.of_releases import count_shards, tally_release
+    from corpus.tallies.of_releases import count_shards, retally_release
 
     for release in Release.objects.filter(tallies=None).defer("manifest"):
         count_shards(release.archive, list(filter(is_intact, release.shards.all())))
-        tally_release(release, with_left_out=False)
+        retally_release(release)

@@ -14,6 +14,7 @@ register = template.Library()
 register.filter(wording.clock)
 register.filter(wording.hours)
 register.filter(wording.counted)
+register.filter(wording.moment)
 
 
 @register.filter
@@ -24,13 +25,6 @@ def in_hours(hours: float) -> str:
 @register.filter
 def spaced(name: str) -> str:
     return name.replace("_", " ")
-
-
-@register.filter
-def moment(ms: int) -> str:
-    """2:03.4, as a place in a recording."""
-    minutes, tenths = divmod(max(ms, 0) // 100, 600)
-    return f"{minutes}:{tenths / 10:04.1f}"
 
 
 @register.filter

@@ -31,6 +31,8 @@ from corpus.rows import by_ids, upsert
 # Later stages write these.
 _NOT_CATALOGUED = (
     "is_held",
+    "removed",
+    "compared",
     "segmented",
     "sound",
     "clipped",

@@ -27,6 +27,7 @@ KINDS = {
     "scan": Kind("scan.scan", "Looking for files"),
     "read": Kind("read.read", "Reading files", "set_aside.file"),
     "catalogue": Kind("catalogue.catalogue", "Pairing files and scoring tiers"),
+    "erase": Kind("erase.erase", "Erasing what was removed"),
     "segment": Kind("segment.segment", "Making segments", "set_aside.transcripts"),
     "plan-checks": Kind("listen.plan"),
     "listen": Kind("listen.listen", "Listening for speech", "set_aside.stretch"),

@@ -197,6 +197,18 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("key", models.CharField(max_length=32, unique=True)),
+                (
+                    "follows",
+                    models.CharField(
+                        default="", help_text="The key of one that it adds copies to", max_length=32
+                    ),
+                ),
+                (
+                    "last_recording",
+                    models.BigIntegerField(
+                        default=0, help_text="Any with a higher id is new since"
+                    ),
+                ),
                 ("reason", models.TextField()),
                 ("made_at", models.DateTimeField()),
                 (
@@ -392,6 +404,15 @@ class Migration(migrations.Migration):
             model_name="job",
             name="seconds",
             field=models.FloatField(default=0, help_text="That its work took, once it is done"),
+        ),
+        migrations.AddField(
+            model_name="recording",
+            name="compared",
+            field=models.CharField(
+                default="",
+                help_text="Digest of the removed audio that it is no copy of",
+                max_length=32,
+            ),
         ),
         migrations.AddField(
             model_name="recording",

@@ -104,6 +104,9 @@ class Recording(models.Model):
     exclusion = models.CharField(max_length=20, help_text="Why it is not corpus material")
     is_held = models.BooleanField(default=False, help_text="A request for its removal is open")
     removed = models.JSONField(default=list, help_text="Spans that were removed on request")
+    compared = models.CharField(
+        max_length=32, default="", help_text="Digest of the removed audio that it is no copy of"
+    )
     rest_reason = models.CharField(max_length=20, help_text="For the time outside its segments")
     versions_digest = models.CharField(max_length=32, help_text="What a version decision judges")
     preferred_version = models.CharField(max_length=16, help_text="An annotation file's key")

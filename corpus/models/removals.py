@@ -43,6 +43,12 @@ class Removal(models.Model):
     """The database's side of a tombstone in the ledger."""
 
     key = models.CharField(max_length=32, unique=True)
+    follows = models.CharField(
+        max_length=32, default="", help_text="The key of one that it adds copies to"
+    )
+    last_recording = models.BigIntegerField(
+        default=0, help_text="Any with a higher id is new since"
+    )
     reason = models.TextField()
     author = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"

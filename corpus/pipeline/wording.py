@@ -13,3 +13,9 @@ def hours(ms: int) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def moment(ms: int) -> str:
+    """2:03.4, as a place in a recording."""
+    minutes, tenths = divmod(max(ms, 0) // 100, 600)
+    return f"{minutes}:{tenths / 10:04.1f}"

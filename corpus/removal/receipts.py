@@ -1,6 +1,8 @@
 """What a removal takes, told before it as a preview and after it as a receipt."""
 
-from msgspec import Struct
+from typing import Any
+
+from msgspec import Struct, structs
 
 
 class Receipt(Struct, frozen=True, kw_only=True):
@@ -15,3 +17,14 @@ class Receipt(Struct, frozen=True, kw_only=True):
     release_folders: tuple[str, ...]
     outside_backups: tuple[str, ...]
     has_database_log: bool  # PostgreSQL's write-ahead log, until the server reuses it
+
+    def __add__(self, other: "Receipt") -> "Receipt":
+        def both(own: Any, others: Any) -> Any:
+            if isinstance(own, tuple):
+                return tuple(sorted({*own, *others}))
+            return own or others if isinstance(own, bool) else own + others
+
+        theirs = structs.asdict(other)
+        return Receipt(
+            **{name: both(own, theirs[name]) for name, own in structs.asdict(self).items()}
+        )

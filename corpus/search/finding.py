@@ -11,7 +11,6 @@ from django.db.models import Sum
 
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.histograms import Range
-from corpus.pipeline.reasons import Reason
 from corpus.pipeline.search.patterns import REGEX
 from corpus.search import live, released
 from corpus.search.lines import Candidate, Line, Position, lines_of
@@ -76,9 +75,7 @@ def count(user: Asker, query: Query) -> int | None:
     """None where only reading every segment would tell."""
     if query.q or query.ids or query.flags or query.ranges:
         return None
-    tallies = query.scope.tallies(user)
-    held = tallies.filter(outcome=Reason.READY) if query.scope.release else tallies
-    return int(held.aggregate(count=Sum("segments", default=0))["count"])
+    return int(query.scope.tallies(user).aggregate(count=Sum("segments", default=0))["count"])
 
 
 def _matches(

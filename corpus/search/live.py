@@ -139,7 +139,7 @@ def _holding(skeleton: str, query: Query, recording_ids: list[int]) -> Iterator[
     likely = sorted(row for row in passages.values_list("recording", "pk") if row[0] in wanted)
     sides = [FIELDS.index(name) for name in query.fields]
 
-    for some in _growing([pk for _, pk in likely], 4):
+    for some in _growing([pk for _, pk in likely], 16):
         holding = Passage.objects.filter(pk__in=some, skeleton__contains=skeleton)
         stored = holding.values_list("recording", "pk", "skeleton", "segment_ids")
         ids = (

@@ -8,6 +8,7 @@ from django.db.models import F, QuerySet
 from corpus.models import Recording, Release, Shard, ShardPart
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.reasons import Reason
+from corpus.pipeline.spans import Span
 from corpus.search.lines import Candidate, Line, Position
 from corpus.search.query import Query
 from corpus.statistics.scope import Asker
@@ -52,7 +53,8 @@ def candidates(
                     line.subset,
                     line.split,
                 )
-                if place in places and _passes(line, query):
+                is_removed = any(line.span.overlap(Span(*one)) for one in recording.removed)
+                if place in places and not is_removed and _passes(line, query):
                     value = getattr(line, query.sort, None)
                     found.append(Candidate(position, line, value, line.text, line.translation))
         yield found, (shard.pk + 1, -1, 0)

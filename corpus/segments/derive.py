@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 
 from corpus import home
 from corpus.models import Block, Recording, Segment, Total
@@ -46,7 +47,8 @@ def refresh(recording_ids: Collection[int]) -> None:
     dismissed = dismissed_checks({recording.session.collection_id for recording in recordings})
 
     segments = Segment.objects.filter(recording__in=recording_ids)
-    edited = set(segments.exclude(edit=None).values_list("recording", flat=True))
+    overlaid = segments.filter(Q(edit__isnull=False) | Q(fault=Reason.REPLACED))
+    edited = set(overlaid.values_list("recording", flat=True))
     for recording in recordings:
         if verdicts[recording.pk].edits or recording.pk in edited:
             lay_over(recording, verdicts[recording.pk].edits)
@@ -108,6 +110,11 @@ def _findings(row: Any, dismissed: set[str]) -> Findings:
 
 def _totals(recording: Recording, derived: list[tuple[Any, State]]) -> list[Sum]:
     placed = [(Span(row.start_ms, row.end_ms), state.reason, row.subset) for row, state in derived]
+    placed += [
+        (Span(max(start, 0), min(end, recording.duration_ms)), Reason.REMOVED, "")
+        for start, end in recording.removed
+        if start < recording.duration_ms and end > 0
+    ]
     rest = Reason.SILENCE if recording.clipped else Reason(recording.rest_reason)
     sums = account(placed, recording.duration_ms, rest, recording.untranscribed_ms)
 
@@ -116,13 +123,14 @@ def _totals(recording: Recording, derived: list[tuple[Any, State]]) -> list[Sum]
         grouped[state.reason, row.subset].append((row, state))
 
     return [
-        Sum(subset, reason, ms, count, *_spread(grouped[reason, subset]))
-        for (reason, subset), (ms, count) in sums.items()
+        Sum(subset, reason, ms, *_spread(grouped[reason, subset]))
+        for (reason, subset), (ms, _) in sums.items()
+        if ms or grouped[reason, subset]
     ]
 
 
-def _spread(derived: list[tuple[Any, State]]) -> tuple[int, int, bytes]:
-    """The last three fields of a Sum."""
+def _spread(derived: list[tuple[Any, State]]) -> tuple[int, int, int, bytes]:
+    """The last four fields of a Sum."""
     lengths = [row.end_ms - row.start_ms for row, _ in derived]
     counts = histogram_of(
         (ms / 1000, row.snr, row.c50, row.rate)
@@ -131,7 +139,7 @@ def _spread(derived: list[tuple[Any, State]]) -> tuple[int, int, bytes]:
     bins = bins_in_use(counts)
     bins |= Total.FLAG_BITS["checked"] * any(state.checked for _, state in derived)
     bins |= Total.FLAG_BITS["overlap"] * any(row.overlaps for row, _ in derived)
-    return sum(lengths), bins, packed(counts)
+    return len(lengths), sum(lengths), bins, packed(counts)
 
 
 def _blocks(recording: Recording, derived: list[tuple[Any, State]]) -> list[Block]:

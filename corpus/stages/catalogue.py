@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
-from django.db.models import F, Max, Q, Sum
+from django.db.models import Max
 
 from corpus import algorithms, sheets
 from corpus.catalogue.rulings import Kind, Rulings
@@ -19,11 +19,11 @@ from corpus.pipeline.metadata.above import restrictions_above, sheets_above
 from corpus.pipeline.metadata.describe import Defaults, Describer, Terms
 from corpus.pipeline.metadata.read import read_metadata
 from corpus.pipeline.metadata.statement import Statement
-from corpus.pipeline.reasons import Reason
+from corpus.removal import ledger
 from corpus.removal.holds import mark_held
+from corpus.removal.marking import mark_removed
+from corpus.stages.segment import plan_segments
 from corpus.tallies.keeping import retally
-
-_BATCH_ANNOTATIONS = 2000
 
 
 def catalogue(job: Job) -> Commit:
@@ -47,20 +47,20 @@ def catalogue(job: Job) -> Commit:
         )
 
     def commit() -> None:
+        tombstones = ledger.tombstones()
         if derived:
             store(derived)
+            mark_removed(tombstones)
             mark_held()
         retally(archive.recordings.all())
         Archive.objects.filter(pk=archive.pk).update(catalogued=inputs)
         Build.objects.filter(pk=build.pk).update(last_decision=last_decision)
 
-        stale = archive.recordings.exclude(exclusion__in=[Reason.GONE, Reason.DAMAGED])
-        used = Q(annotation_files__tiers__speaker__isnull=False)
-        sizes = stale.exclude(segmented=F("inputs")).annotate(
-            size=Sum("annotation_files__tiers__annotations", filter=used, default=0)
-        )
-        batches = queue.batched(sizes.values_list("pk", "size"), _BATCH_ANNOTATIONS)
-        queue.enqueue(build, "segment", batches)
+        # Copies of what was removed have to be found before their text is stored.
+        if tombstones:
+            queue.enqueue(build, "erase", [[]])
+        else:
+            plan_segments(build)
 
     return commit
 

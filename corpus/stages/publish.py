@@ -112,7 +112,7 @@ def _stored_release(build: Build, manifest: Manifest, shards: Sequence[Shard]) -
     release.shards.set(shards)
 
     # The statistics count closed time as left out, which a private release's is not.
-    tally_release(release, with_left_out=not recipe.private)
+    tally_release(release)
     return release
 
 

@@ -50,7 +50,7 @@ def scan(job: Job) -> Commit:
             files.update(is_present=False)
 
         if changed:
-            upsert(archive.files.defer("facts"), changed, match=["path"], keep=["facts"])
+            upsert(archive.files.defer("facts"), changed, match=["path"], keep=["facts", "removed"])
         unread = [(file.pk, _cost(file)) for file in changed if not file.fault]
         queue.enqueue(job.build, "read", queue.batched(unread, _BATCH_BYTES))
 

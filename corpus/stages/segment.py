@@ -3,18 +3,32 @@
 from collections import defaultdict
 from functools import cache
 
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet, Sum
 
 from corpus import algorithms
+from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
-from corpus.models import Collection, Job, Recording, Tier
+from corpus.models import Build, Collection, Job, Recording, Tier
 from corpus.pipeline.annotations.utterances import utterances
 from corpus.pipeline.digests import digest
 from corpus.pipeline.privacy import Names
+from corpus.pipeline.reasons import Reason
 from corpus.pipeline.segments import AcceptedTier, Draft, draft_segments
 from corpus.rows import overwrite
 from corpus.segments import service
 from corpus.sources import Fault, document_of, noting
+
+_BATCH_ANNOTATIONS = 2000
+
+
+def plan_segments(build: Build) -> None:
+    stale = build.archive.recordings.exclude(exclusion__in=[Reason.GONE, Reason.DAMAGED])
+    used = Q(annotation_files__tiers__speaker__isnull=False)
+    sizes = stale.exclude(segmented=F("inputs")).annotate(
+        size=Sum("annotation_files__tiers__annotations", filter=used, default=0)
+    )
+    batches = queue.batched(sizes.values_list("pk", "size"), _BATCH_ANNOTATIONS)
+    queue.enqueue(build, "segment", batches)
 
 
 def segment(job: Job) -> Commit:

@@ -78,6 +78,7 @@ def _pieces(recording: Recording, build: Build) -> list[tuple[Piece, str]]:
     settings = build.settings
     annotated = recording.segments.filter(subset=LABELLED).values_list("start_ms", "end_ms")
     avoid = [Span(start - _MARGIN_MS, end + _MARGIN_MS) for start, end in annotated]
+    avoid += map(Span._make, recording.removed)
 
     with audio_of(recording.file) as source:
         pieces = single_speaker_clips(

@@ -34,26 +34,17 @@ def count_shards(archive: Archive, shards: Sequence[Shard]) -> None:
 
 
 @transaction.atomic
-def tally_release(release: Release, with_left_out: bool = True) -> None:
+def tally_release(release: Release) -> None:
     """Once its shards are counted. The time that it leaves out is taken as it stands now."""
-    collections = dict(release.archive.recordings.values_list("key", "session__collection"))
-    columns = ("shard__language", "domain", "shard__split", "shard__subset")
-    parts = ShardPart.objects.filter(shard__releases=release)
-
-    grouped = defaultdict(list)
-    for part in parts.values_list(
-        "recording_key", *columns, "segments", "clip_ms", "histogram", named=True
-    ):
-        grouped[collections[part.recording_key], *part[1 : len(_PLACE)]].append(part)
-    released = {place: _ready(place, own) for place, own in grouped.items()}
-
     live = Tally.objects.filter(release=None, collection__archive=release.archive_id)
-    left_out = list(_left_out(live, released)) if with_left_out else []
+    live = live.none() if release.is_private else live  # it holds some of what they leave out
+    _store(release, live.exclude(outcome=Reason.GONE), Reason.NOT_IN_RELEASE)
 
-    release.tallies.all().delete()
-    for tally in (*released.values(), *left_out):
-        tally.pk, tally.release = None, release
-    Tally.objects.bulk_create([*released.values(), *left_out])
+
+@transaction.atomic
+def retally_release(release: Release) -> None:
+    """Whatever it was tallied with and no longer holds has been removed."""
+    _store(release, release.tallies.all(), Reason.REMOVED)
 
 
 def clips_of(archive: Archive, shard: Shard, also: Collection[str] = ()) -> list[dict[str, Any]]:
@@ -114,15 +105,32 @@ def _ready(place: tuple[Any, ...], parts: list[Any]) -> Tally:
     )
 
 
-def _left_out(live: QuerySet[Tally], released: dict[tuple[Any, ...], Tally]) -> Iterator[Tally]:
-    for tally in live.exclude(outcome=Reason.GONE):
+def _store(release: Release, earlier: QuerySet[Tally], missing_as: Reason) -> None:
+    released = _released(release)
+    left_out = []
+    for tally in earlier:
         if tally.outcome == Reason.READY:
             if held := released.get(tuple(getattr(tally, name) for name in _PLACE)):
                 held.ms = min(held.ms, tally.ms)
                 tally.ms -= held.ms
-                tally.segments = max(0, tally.segments - held.segments)
-            tally.outcome = Reason.NOT_IN_RELEASE
+            tally.outcome = missing_as
 
-        tally.histogram = b""
-        if tally.ms:
-            yield tally
+        # Only its time is kept, since a release cannot list the segments that it lacks.
+        tally.segments, tally.clip_ms, tally.histogram = 0, 0, b""
+        left_out += [tally] if tally.ms else []
+
+    release.tallies.all().delete()
+    for tally in (*released.values(), *left_out):
+        tally.pk, tally.release = None, release
+    Tally.objects.bulk_create([*released.values(), *left_out])
+
+
+def _released(release: Release) -> dict[tuple[Any, ...], Tally]:
+    collections = dict(release.archive.recordings.values_list("key", "session__collection"))
+    columns = ("recording_key", "shard__language", "domain", "shard__split", "shard__subset")
+    parts = ShardPart.objects.filter(shard__releases=release)
+
+    grouped = defaultdict(list)
+    for part in parts.values_list(*columns, "segments", "clip_ms", "histogram", named=True):
+        grouped[collections[part.recording_key], *part[1 : len(_PLACE)]].append(part)
+    return {place: _ready(place, own) for place, own in grouped.items()}

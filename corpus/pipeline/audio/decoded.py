@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,14 +14,18 @@ from corpus.pipeline.audio.containers import Container, as_floats, open_containe
 from corpus.pipeline.audio.formats import AudioInfo
 from corpus.pipeline.audio.pcm import PcmTrack
 from corpus.pipeline.audio.samples import Samples, to_ms, to_samples
+from corpus.pipeline.audio.silencing import silence
 from corpus.pipeline.audio.tracks import open_file
 from corpus.pipeline.errors import BadFile, writing
+from corpus.pipeline.spans import Span
 
 _JITTER_MS = 100  # timestamps wander by less than this without any sound being lost
 
 
 @contextmanager
-def open_decoded(path: Path, info: AudioInfo, cache: Path) -> Iterator[PcmTrack]:
+def open_decoded(
+    path: Path, info: AudioInfo, cache: Path, silenced: Sequence[Span]
+) -> Iterator[PcmTrack]:
     """The first process to ask makes the copy, and any other waits for it."""
     copy = cache.with_name(f"{cache.name}.pcm")
     if not copy.exists():
@@ -29,7 +33,7 @@ def open_decoded(path: Path, info: AudioInfo, cache: Path) -> Iterator[PcmTrack]
             copy.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(cache.with_name(f"{cache.name}.lock")):
                 if not copy.exists():
-                    _write_copy(path, info, copy)
+                    _write_copy(path, info, copy, silenced)
 
     with open_file(copy) as file:
         codec = "pcm_f32le" if info.is_lossless else "pcm_s16le"
@@ -37,13 +41,13 @@ def open_decoded(path: Path, info: AudioInfo, cache: Path) -> Iterator[PcmTrack]
         yield PcmTrack(file, 0, size, info.sample_rate, info.channels, codec)
 
 
-def _write_copy(path: Path, info: AudioInfo, copy: Path) -> None:
+def _write_copy(path: Path, info: AudioInfo, copy: Path, silenced: Sequence[Span]) -> None:
     partial = copy.with_suffix(".partial")
     try:
         with open_container(path) as container, partial.open("wb") as file:
             frames = 0
             for block in _timeline(container, info):
-                file.write(_stored(block, info))
+                file.write(_stored(silence(block, frames, info.sample_rate, silenced), info))
                 frames += len(block)
 
             # A film may go on after its sound has stopped.

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from corpus.pipeline.audio.marks import MARKS_A_STEP, STEP_MS, Marks, marks
 from corpus.pipeline.audio.source import Source
 from corpus.pipeline.errors import Refusal
+from corpus.pipeline.spans import Span
 
 _VERSION = b"\x01"
 _PLACES = 3 ** np.arange(MARKS_A_STEP)
@@ -54,6 +55,11 @@ def offset_of(original: bytes, other: bytes) -> int | None:
         if _is_copy(first[start:end], second[start + lag : end + lag], shorter):
             return lag * STEP_MS
     return None
+
+
+def excerpt(imprinted: bytes, span: Span) -> bytes:
+    """The imprint of one stretch, whose start is a whole number of steps."""
+    return imprinted[:1] + imprinted[1:][span.start // STEP_MS : span.end // STEP_MS]
 
 
 def _unpack(packed: bytes) -> Marks:

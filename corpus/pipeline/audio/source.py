@@ -1,6 +1,6 @@
 """Exact stretches of a recording, as mono sound at any sample rate."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +10,7 @@ import soxr
 
 from corpus.pipeline.audio.formats import AudioInfo
 from corpus.pipeline.audio.samples import Samples, Track, to_samples
+from corpus.pipeline.audio.silencing import Silenced
 from corpus.pipeline.audio.tracks import open_track
 from corpus.pipeline.errors import BadFile
 from corpus.pipeline.spans import Span
@@ -71,14 +72,16 @@ class Source:
 
 
 @contextmanager
-def open_audio(path: Path, info: AudioInfo, cache: Path) -> Iterator[Source]:
+def open_audio(
+    path: Path, info: AudioInfo, cache: Path, silenced: Sequence[Span] = ()
+) -> Iterator[Source]:
     """Compressed audio and video are first decoded, once, into files whose names start `cache`."""
     with open_track(path) as track:
         if track:
-            yield Source(info, track)
+            yield Source(info, Silenced(track, silenced) if silenced else track)
             return
 
     from corpus.pipeline.audio.decoded import open_decoded  # FFmpeg is slow to load
 
-    with open_decoded(path, info, cache) as track:
+    with open_decoded(path, info, cache, silenced) as track:
         yield Source(info, track)

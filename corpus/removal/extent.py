@@ -1,0 +1,147 @@
+"""All that Tiercel holds of some recordings, or of stretches of them."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from django.db import connection
+from django.db.models import Q, QuerySet
+
+from corpus import home
+from corpus.models import AnnotationFile, Recording, Release, Rendition, Segment, Shard, Tier
+from corpus.pipeline.release.clips import clip_id
+from corpus.pipeline.spans import Span, covered, merged
+from corpus.removal.ledger import WHOLE, Gone
+from corpus.removal.receipts import Receipt
+from corpus.rows import by_ids
+
+
+@dataclass(frozen=True)
+class Extent:
+    spans: Mapping[str, Sequence[Span]]  # by recording key
+
+    @classmethod
+    def of(cls, pairs: Iterable[tuple[str, Iterable[Span]]]) -> "Extent":
+        spans: dict[str, list[Span]] = defaultdict(list)
+        for key, own in pairs:
+            spans[key] += own
+        return cls({key: merged(own) for key, own in spans.items()})
+
+    @cached_property
+    def recordings(self) -> list[Recording]:
+        """In every archive that has them."""
+        ids = [pk for pk, key in Recording.objects.values_list("pk", "key") if key in self.spans]
+        related = Recording.objects.select_related("archive", "file", "session__collection")
+        return [one for some in by_ids(related.order_by("pk"), ids) for one in some]
+
+    @cached_property
+    def shards(self) -> dict[Shard, list[str]]:
+        """Each stored one that holds any of it, with the ids of those clips."""
+        import pyarrow.parquet as pq
+
+        keys = Shard.objects.values_list("pk", "recording_keys")
+        likely = [pk for pk, own in keys.iterator() if not self.spans.keys().isdisjoint(own)]
+
+        found = {}
+        for shard in (one for some in by_ids(Shard.objects.all(), likely) for one in some):
+            if shard.file.exists():
+                with pq.ParquetFile(shard.file) as file:
+                    ids = file.read(["id"], False)["id"].to_pylist()
+                if removed := list(filter(self.holds_clip, ids)):
+                    found[shard] = removed
+        return found
+
+    def is_whole(self, recording: Recording) -> bool:
+        return WHOLE in self.spans[recording.key]
+
+    def overlaps(self, key: str, span: Span) -> bool:
+        return any(one.start < span.end and span.start < one.end for one in self.spans.get(key, ()))
+
+    def holds_clip(self, clip: str) -> bool:
+        key, start, end, _ = clip.split("_")
+        return self.overlaps(key, Span(int(start), int(end)))
+
+    def segments_of(self, recording: Recording) -> QuerySet[Segment]:
+        """Whoever speaks in them."""
+        within = Q(pk__in=[])
+        for start, end in self.spans[recording.key]:
+            within |= Q(start_ms__lt=end, end_ms__gt=start)
+        return (
+            recording.segments.all()
+            if self.is_whole(recording)
+            else recording.segments.filter(within)
+        )
+
+    def clip_ids(self) -> set[str]:
+        """Those that it was released under. Its segments' own cover a shard that has been lost."""
+        ids = {clip for clips in self.shards.values() for clip in clips}
+        columns = ("start_ms", "end_ms", "speaker__public_name", "digest")
+        for recording in self.recordings:
+            rows = self.segments_of(recording).filter(fault="").values_list(*columns)
+            ids.update(
+                clip_id(recording.key, Span(start, end), *rest) for start, end, *rest in rows
+            )
+        return ids
+
+    def gone(self) -> Iterator[Gone]:
+        for recording in self.recordings:
+            renditions = Rendition.objects.filter(recording=recording).values_list(
+                "digest", flat=True
+            )
+            annotated = AnnotationFile.objects.filter(recording=recording)
+            used = Tier.objects.filter(annotation_file__in=annotated).exclude(speaker=None)
+            yield Gone(
+                recording=recording.key,
+                spans=tuple(self.spans[recording.key]),
+                session=recording.session.key,
+                collection=recording.session.collection.name,
+                folder=posixpath.dirname(recording.file.path),
+                duration_ms=recording.duration_ms,
+                heard=recording.file.digest,
+                origins=dict.fromkeys(renditions, 0)
+                | dict(annotated.values_list("digest", "origin_ms")),
+                tiers=tuple(used.values_list("digest", flat=True)),
+            )
+
+    def receipt(self) -> Receipt:
+        from corpus import backups
+
+        distinct = {recording.key: recording for recording in self.recordings}
+        lengths = (
+            covered(
+                Span(max(start, 0), min(end, one.duration_ms)) for start, end in self.spans[key]
+            )
+            for key, one in distinct.items()
+        )
+        releases = {
+            pk: (folders, out)
+            for some in by_ids(Shard.objects.all(), [shard.pk for shard in self.shards])
+            for pk, folders, out in Release.objects.filter(shards__in=some).values_list(
+                "pk", "folders", "archive__out"
+            )
+        }
+        folders = {folder for own, out in releases.values() for folder in own or [out] if folder}
+        return Receipt(
+            recordings=len(distinct),
+            ms=sum(lengths),
+            segments=sum(self.segments_of(one).count() for one in distinct.values()),
+            released_clips=len({clip for clips in self.shards.values() for clip in clips}),
+            releases=tuple(sorted(releases)),
+            archive_files=_outside(path for one in self.recordings for path in _files_of(one)),
+            release_folders=_outside(map(Path, folders)),
+            outside_backups=_outside(backups.elsewhere()),
+            has_database_log=connection.vendor == "postgresql",
+        )
+
+
+def _files_of(recording: Recording) -> Iterator[Path]:
+    for rows in (recording.renditions, recording.annotation_files):
+        for path in rows.filter(file__is_present=True).values_list("file__path", flat=True):
+            yield Path(recording.archive.path, path)
+
+
+def _outside(paths: Iterable[Path]) -> tuple[str, ...]:
+    return tuple(sorted({str(path) for path in paths if not path.is_relative_to(home.folder())}))
