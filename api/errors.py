@@ -36,11 +36,11 @@ _KINDS: list[tuple[Any, int, str]] = [
     ((BadFile, OSError), 409, "bad_file"),
     (Exception, 500, "server_error"),
 ]
-Code = Literal[tuple(code for *_, code in _KINDS)]  # type: ignore[valid-type]
+_CODES = tuple(code for *_, code in _KINDS)
 
 
 class Problem(Struct):
-    code: Code
+    code: Literal[_CODES]  # type: ignore[valid-type]
     message: str
 
 

@@ -2,7 +2,7 @@
 
 import inspect
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from django import forms
@@ -15,7 +15,7 @@ from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 
 from api.bodies import NO_NUL
 from api.errors import Error
-from api.routing import Route
+from api.routing import Endpoint, Route
 
 _ERRORS = {
     400: "A parameter or the body makes no sense.",
@@ -37,8 +37,7 @@ class BearerScheme(TokenScheme):  # type: ignore[no-untyped-call]
 class RouteSchema(AutoSchema):
     @property
     def route(self) -> Route:
-        route: Route = self.view.routes[self.method]
-        return route
+        return cast(Endpoint, self.view).routes[self.method]
 
     def get_operation_id(self) -> str:
         return self.route.function.__name__
@@ -49,7 +48,7 @@ class RouteSchema(AutoSchema):
     def get_summary(self) -> str:
         return self._paragraphs()[0].removesuffix(".")
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         return "\n\n".join(self._paragraphs()[1:])
 
     def get_auth(self) -> list[Any]:
@@ -98,7 +97,7 @@ class RouteSchema(AutoSchema):
             [hint], ref_template="#/components/schemas/{name}"
         )
         for name, part in parts.items():
-            component = ResolvedComponent(name, ResolvedComponent.SCHEMA, part, name)
+            component = ResolvedComponent(name, ResolvedComponent.SCHEMA, part, name)  # type: ignore[no-untyped-call]
             self.registry.register_on_missing(component)
             if self.registry[component].schema != part:
                 raise TypeError(f"Two bodies are named {name}.")

@@ -1,9 +1,8 @@
 from typing import Any
 
-from django.http import Http404, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import include, path, re_path, resolve
-from rest_framework.request import Request
 
 from api import pages
 from api.endpoints import ROUTES
@@ -13,14 +12,14 @@ from api.routing import Endpoint, as_patterns
 class Unknown(Endpoint):
     schema = None
 
-    def http_method_not_allowed(self, request: Request, *args: Any, **kwargs: Any) -> Any:
+    def http_method_not_allowed(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         """It has no method, so every request comes here."""
         if getattr(resolve(f"{request.path_info}/").func, "cls", None) is Unknown:
             raise Http404
         return _with_slash(request)
 
 
-def _with_slash(request: Request) -> HttpResponseBase:
+def _with_slash(request: HttpRequest) -> HttpResponseBase:
     address = request.get_full_path(force_append_slash=True)
     return redirect(address, permanent=True, preserve_request=True)
 

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
 
 from corpus.catalogue.rulings import Rulings
 from corpus.gates import Role, visible_to
-from corpus.models import Archive, Collection, Recording, User
+from corpus.models import Collection, Recording, User
 from corpus.pipeline.errors import Refusal
 from review import decisions, desk, permissions
 
@@ -34,8 +33,7 @@ def correct_metadata(
 
 def map_term(user: User, archive_id: int, is_access: bool, text: str, meaning: str) -> None:
     """An access term to a level, or a genre to a domain. An empty meaning takes it back."""
-    permissions.admin(user)
-    archive = get_object_or_404(Archive, pk=archive_id)
+    archive = permissions.archive(user, archive_id)
     save = decisions.map_access if is_access else decisions.map_genre
     with desk.acting(user, "Mapped a term") as action:
         save(action, archive, text, meaning)

@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.shortcuts import get_object_or_404
 
 from corpus.gates import Role, has_role, sees_everything, visible_to
-from corpus.models import AnnotationFile, Collection, Recording, User
+from corpus.models import AnnotationFile, Archive, Collection, Recording, User
 from corpus.search.recordings import visible_recordings
 from corpus.statistics.scope import Asker
 from review.models import Audit
@@ -45,6 +45,12 @@ def require(user: Asker, collection: Collection, role: Role) -> User:
     if not has_role(user, collection, role):
         raise PermissionDenied(f"That takes the role of {role.label.lower()} on the collection.")
     return author(user)
+
+
+def archive(user: Asker, pk: int) -> Archive:
+    """As a whole, which takes an admin."""
+    admin(user)
+    return get_object_or_404(Archive, pk=pk)
 
 
 def collection(user: Asker, pk: int, role: Role = Role.VIEWER) -> Collection:

@@ -3,7 +3,6 @@
 from datetime import datetime
 
 from django.shortcuts import get_object_or_404
-from django.urls import reverse
 from msgspec import Struct
 from rest_framework.request import Request
 
@@ -11,6 +10,7 @@ from api import tokens
 from api.bodies import fetched
 from api.paging import Page, PageForm, by_id
 from api.routing import Routes
+from api.shapes import address
 from corpus.gates import Role, sees_everything
 from review import permissions
 
@@ -42,9 +42,7 @@ class Token(Struct):
 @routes("GET /", is_public=True)
 def get_welcome(request: Request) -> Welcome:
     """Where the docs and the schema are."""
-    return Welcome(
-        *(request.build_absolute_uri(reverse(one)) for one in ("api-docs", "api-schema"))
-    )
+    return Welcome(address(request, "api-docs"), address(request, "api-schema"))
 
 
 @routes("GET /me/")

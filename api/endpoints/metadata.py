@@ -3,7 +3,6 @@
 from typing import Annotated, Any, Literal
 
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
 from msgspec import Meta, Struct
 from rest_framework.request import Request
 
@@ -11,7 +10,6 @@ from api.bodies import Body, Id, Text, shaped
 from api.paging import MAX_LIMIT, Page, PageForm, by_id, by_position
 from api.routing import Routes
 from corpus.gates import Role
-from corpus.models import Archive
 from corpus.pipeline.metadata.columns import CORRECTABLE
 from corpus.pipeline.metadata.domains import DOMAINS
 from corpus.search.recordings import RecordingForm, Selection
@@ -19,8 +17,6 @@ from corpus.statistics.scope import ScopeForm
 from review import corrections, decisions, permissions, terms
 
 routes = Routes("Metadata")
-
-Column = Literal[tuple(CORRECTABLE)]  # type: ignore[valid-type]
 
 
 class Metadata(Struct):
@@ -38,7 +34,8 @@ class Correcting(Body):
         Meta(description="Of those that fit the filters, which to correct."),
     ]
     values: Annotated[
-        dict[Column, Text], Meta(min_length=1, description="An empty one takes a correction back.")
+        dict[Literal[tuple(CORRECTABLE)], Text],  # type: ignore[valid-type]
+        Meta(min_length=1, description="An empty one takes a correction back."),
     ]
 
 
@@ -92,8 +89,7 @@ def correct_metadata(request: Request, body: Correcting) -> Corrected:
 @routes("GET /archives/<id:pk>/terms/", PageForm)
 def list_terms(request: Request, pk: int) -> Page[Term]:
     """The access terms and genres that have been mapped, or have yet to be. For admins."""
-    permissions.admin(request.user)
-    archive = get_object_or_404(Archive, pk=pk)
+    archive = permissions.archive(request.user, pk)
     rows = [
         *(("access", one) for one in terms.access_terms(archive)),
         *(("genre", one) for one in terms.genres(archive)),

@@ -6,7 +6,6 @@ from typing import Annotated, Any, Literal
 from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
-from django.urls import reverse
 from msgspec import Meta, Struct
 from rest_framework.request import Request
 
@@ -25,6 +24,8 @@ routes = Routes("Team")
 
 RoleName = Literal["viewer", "reviewer", "steward", "admin"]
 
+_ROLES = {role.name.lower(): role for role in Role}
+
 
 class Grant(Struct):
     id: int
@@ -40,12 +41,6 @@ class Invitation(Struct):
 
 class Inviting(Body):
     role: RoleName
-
-
-class Link(Struct):
-    """It works once, for a week, and is not shown again."""
-
-    link: str
 
 
 class CheckHere(shapes.Check):
@@ -104,11 +99,14 @@ def list_invitations(request: Request, pk: int) -> Page[Invitation]:
 
 
 @routes("POST /collections/<id:pk>/invitations/", status=201)
-def invite(request: Request, pk: int, body: Inviting) -> Link:
-    """Make a link that gives a role. For stewards; a steward's or an admin's role, for admins."""
+def invite(request: Request, pk: int, body: Inviting) -> shapes.Link:
+    """Make a link that gives a role, once, within a week.
+
+    A steward invites viewers and reviewers, and an admin anyone.
+    """
     user = permissions.author(request.user)
-    token = team.invite(_stewarded(request, pk), Role[body.role.upper()], user)
-    return Link(request.build_absolute_uri(reverse("join", args=[token])))
+    token = team.invite(_stewarded(request, pk), _ROLES[body.role], user)
+    return shapes.Link(shapes.address(request, "join", token))
 
 
 @routes("DELETE /collections/<id:pk>/invitations/<id:invitation_id>/")

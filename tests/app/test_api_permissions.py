@@ -1,0 +1,197 @@
+"""Every endpoint, as each kind of caller."""
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from api.schema import document
+from corpus.gates import Role
+from corpus.models import AnnotationFile, Collection, Segment
+from tests.builders.api import Caller, Places, fill, problem, rolled_back
+
+ANYONE, SIGNED_IN, VIEWER, REVIEWER, STEWARD, ITS_ADMIN, OWNER, NOBODY_ELSE = range(-1, 7)
+
+# The least that each takes. One that is missing here fails the tests.
+LEAST = {
+    ANYONE: "get_welcome get_statistics get_table list_families list_languages",
+    SIGNED_IN: """
+        get_me list_tokens list_archives get_archive list_builds list_collections list_recordings
+        list_tiers list_releases list_segments list_sessions list_speakers get_queues list_waiting
+        list_questions list_first_opinions list_disagreements claim_next undo""",
+    VIEWER: """
+        get_collection get_language list_words list_characters get_recording get_session
+        list_recording_decisions get_speaker list_speaker_recordings get_audio get_peaks get_turns
+        get_turns_file get_corrected_file list_checks list_audits get_tier_item get_segment_item
+        get_pairing_item get_version_item get_quality_item get_language_item get_rights
+        list_rights_changes list_text_rules try_text_rules""",
+    REVIEWER: """
+        answer_tier answer_segment answer_pairing answer_version answer_quality answer_language
+        skip_item ask_about_item find_turns send_to_review""",
+    STEWARD: """
+        set_double_review list_roles revoke_role list_invitations invite withdraw_invitation
+        set_check start_audit list_metadata correct_metadata change_rights set_text_rules
+        preview_recipe build_recipe""",
+    ITS_ADMIN: "set_public_statistics",
+    OWNER: """
+        list_file_problems start_build get_build stop_build pause_build resume_build retry_build
+        get_jobs list_terms map_term list_models save_model delete_model get_release accept_terms
+        list_release_decisions list_acceptances list_download_links make_download_link
+        withdraw_download_link""",
+    NOBODY_ELSE: "revoke_token",
+}
+LEAST_FOR = {name: rank for rank, names in LEAST.items() for name in names.split()}
+
+# These work on whichever of the things named are the caller's, which may be none.
+ON_THEIR_OWN = {"send_to_review", "list_metadata"}
+# The archive has no turns, and nobody has decided anything.
+REFUSED = {"get_turns_file", "undo"}
+
+
+@pytest.fixture
+def calls(archive, build, owner):
+    """By operation: its method, path, the values in that, body and query."""
+    fill(archive)
+    build()
+    places, private = Places(owner), {"private": True, "collections": ["hidden"]}
+    ready = Segment.objects.filter(recording=places.ids["recordings"], reason="ready")
+
+    def answer(queue, **body):
+        return {"seen": places.seen[queue], **body}
+
+    bodies = {
+        "answer_tier": answer("tiers", verdict="accept"),
+        "answer_segment": answer("segments", verdict="reject"),
+        "answer_pairing": answer("pairings", recording=""),
+        "answer_version": answer(
+            "versions", version=AnnotationFile.objects.get(file__path__contains="_v2").key
+        ),
+        "answer_quality": answer("quality", verdict="reject"),
+        "answer_language": answer("languages", code="ain"),
+        "ask_about_item": {"comment": "Whose voice?"},
+        "claim_next": {},
+        "send_to_review": {"segment_ids": [ready.first().pk]},
+        "set_double_review": {"is_on": True},
+        "set_public_statistics": {"is_on": True},
+        "invite": {"role": "viewer"},
+        "set_check": {"is_dismissed": True},
+        "start_audit": {"queue": "segments", "size": 1},
+        "correct_metadata": {"recording_ids": [ready[0].recording_id], "values": {"year": "2010"}},
+        "map_term": {"table": "access", "text": "O", "meaning": "open"},
+        "save_model": {"name": "Theirs", "codes": ["eus"]},
+        "change_rights": {"access": "closed"},
+        "set_text_rules": {"rules": []},
+        "preview_recipe": private,
+        "build_recipe": private,
+        "accept_terms": {"terms": "accepted"},
+        "make_download_link": {"label": "A researcher"},
+    }
+    queries = {"get_audio": {"start": 500, "end": 2100}}
+    return {
+        name: (method.upper(), path, places.values(path), bodies.get(name), queries.get(name, {}))
+        for whole, operations in document()["paths"].items()
+        for method, operation in operations.items()
+        for path, name in [(whole.removeprefix("/api/v1"), operation["operationId"])]
+    }
+
+
+def attempt(caller, call, **other_values):
+    """The response, and whether it changed anything."""
+    method, path, values, body, query = call
+    with rolled_back(), CaptureQueriesContext(connection) as queries:
+        before = _rows()
+        response = caller.call(method, path.format(**values | other_values), body, **query)
+        is_updated = any(
+            one["sql"].startswith("UPDATE") and "api_token" not in one["sql"] for one in queries
+        )
+        return response, is_updated or _rows() != before
+
+
+def _rows():
+    counts = (
+        f"(SELECT count(*) FROM {one})" for one in connection.introspection.django_table_names()
+    )
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {', '.join(sorted(counts))}")
+        return cursor.fetchone()
+
+
+def test_each_endpoint_takes_its_role_and_no_less(calls, owner):
+    assert calls.keys() == LEAST_FOR.keys()
+    callers = {role.value: Caller.with_role(role.name, role) for role in Role}
+    callers[OWNER] = Caller(owner)
+
+    for name, call in calls.items():
+        for rank, caller in callers.items():
+            response, has_changed = attempt(caller, call)
+            said = (name, rank, response.status_code, response.getvalue()[:200])
+            if rank >= LEAST_FOR[name]:
+                assert response.status_code in ([409] if name in REFUSED else range(200, 300)), said
+                assert not (has_changed and call[0] == "GET"), said
+            else:
+                assert name in ON_THEIR_OWN or response.status_code in (403, 404), said
+                assert not has_changed, said
+
+
+def test_someone_from_another_collection_cannot_tell_what_is_there_from_what_is_not(calls):
+    outsider = Caller.with_role("outsider", Role.ADMIN, "shown")
+
+    for name, call in calls.items():
+        response, has_changed = attempt(outsider, call)
+        assert b"secret" not in response.getvalue().lower(), name
+        assert b"hidden" not in response.getvalue(), name
+        if LEAST_FOR[name] < VIEWER:
+            continue
+
+        assert not has_changed, name
+        assert name in ON_THEIR_OWN or response.status_code in (403, 404, 409), name
+        if not call[1].startswith("/archives/"):  # which they have a role in
+            missing = {key: "999" for key in call[2] if key not in ("queue", "check")}
+            assert response.content == attempt(outsider, call, **missing)[0].content, name
+
+
+def test_an_outsiders_counts_and_searches_are_of_their_own_collection_alone(calls, owner):
+    outsider, admin = Caller.with_role("outsider", Role.REVIEWER, "shown"), Caller(owner)
+    shown, hidden = (Collection.objects.get(name=name).pk for name in ("shown", "hidden"))
+
+    for table in admin.get("/statistics/")["tables"]:
+        own = admin.get(f"/statistics/{table}/", collection=shown)["rows"]
+        assert outsider.get(f"/statistics/{table}/")["rows"] == own
+    assert set(outsider.get("/queues/")["waiting"].values()) == {0}
+    assert outsider.get(f"/archives/{calls['get_archive'][2]['id']}/")["recordings"] == 1
+
+    for path in (
+        "/segments/",
+        "/recordings/",
+        "/sessions/",
+        "/speakers/",
+        "/tiers/",
+        "/languages/",
+    ):
+        assert admin.rows(path, collection=hidden) != outsider.rows(path, collection=hidden) == []
+    for mode in ("word", "substring", "regex"):
+        assert admin.rows("/segments/", q="secret", mode=mode) != []
+        assert outsider.rows("/segments/", q="secret", mode=mode) == []
+
+
+def test_nobody_gets_only_statistics_that_were_made_public(calls, owner):
+    nobody, shown = Caller(), Collection.objects.get(name="shown")
+    assert problem(nobody.call("GET", "/statistics/")) == (401, "not_authenticated")
+
+    Caller(owner).send("PUT", f"/collections/{shown.pk}/public-statistics/", {"is_on": True})
+
+    for name, call in calls.items():
+        response, has_changed = attempt(nobody, call)
+        expected = 200 if LEAST_FOR[name] == ANYONE else 401
+        assert (response.status_code, has_changed) == (expected, False), name
+    assert [row["code"] for row in nobody.rows("/languages/")] == ["eus"]
+    assert nobody.get("/statistics/")["totals"]["segments"] == 1
+    assert nobody.get("/statistics/funnel/")["rows"] == []
+
+
+def test_a_read_only_token_changes_nothing_even_an_admins(calls, owner):
+    reader = Caller(owner, is_read_only=True)
+
+    for name, call in calls.items():
+        if call[0] != "GET":
+            assert problem(attempt(reader, call)[0]) == (403, "forbidden"), name
+    assert reader.get("/me/")["is_admin"]
