@@ -44,18 +44,18 @@ def with_bar(
     """
     lost = [Reason.GONE, Reason.DAMAGED] if is_cut else []
     bars = [
-        (Q(is_held=True), Reason.ON_HOLD),
-        (_is_withheld(), Reason.WITHHELD_DOMAIN),
+        _bar(Q(is_held=True), Reason.ON_HOLD),
+        _bar(_is_withheld(), Reason.WITHHELD_DOMAIN),
         *([] if Purpose.PRIVATE in purpose else _terms_bars(purpose)),
     ]
     if Purpose.SYNTHESIS in purpose:
-        bars.append((_none_of(_given(may_synthesise=True)), Reason.NO_SYNTHESIS))
+        bars.append(_bar(_none_of(_given(may_synthesise=True)), Reason.NO_SYNTHESIS))
     if not is_cut:
-        bars.append((Q(language=None, language_count=1), Reason.LANGUAGE_AMBIGUOUS))
+        bars.append(_bar(Q(language=None, language_count=1), Reason.LANGUAGE_AMBIGUOUS))
 
     bar = Case(
         When(~Q(exclusion__in=["", *lost]), then=F("exclusion")),
-        *(When(condition, then=Value(reason.value)) for condition, reason in bars),
+        *bars,
         default=Value(""),
         output_field=CharField(),
     )
@@ -68,32 +68,38 @@ def releasable(
     return with_bar(recordings, purpose).filter(bar="")
 
 
-def _terms_bars(purpose: Purpose) -> list[tuple[Q, Reason]]:
+def _terms_bars(purpose: Purpose) -> list[When]:
     """A collection's rights fill what a recording leaves empty, and the stricter wins."""
     access = Recording.Access
     allowed = [access.OPEN, access.USER]
     no_access = ~Q(access__in=allowed) & _none_of(_given(access__in=allowed))
 
     uses = {"may_redistribute": Purpose.REDISTRIBUTION, "may_train": Purpose.TRAINING}
-    permitted = _given(
-        permitted_by__gt="", **{name: True for name, use in uses.items() if use in purpose}
-    )
+    needed = [name for name, use in uses.items() if use in purpose] or uses
+    permitted = _given(**dict.fromkeys(needed, True))
     unlicensed = Q(licence="") & _none_of(_given(licence_allows=True), permitted)
 
     # A permission overrules only the licence that was recorded with it.
     forbidden = Q(licence__iregex=FORBIDDING) & _none_of(permitted & _given(licence=F("licence")))
     forbidden |= _given(licence__gt="", licence_allows=False) & _none_of(permitted)
 
+    lacking = Case(
+        _bar(no_access, Reason.NO_RIGHTS),
+        _bar(_given(permitted_by__gt=""), Reason.NO_PERMISSION),
+        default=Value(Reason.NO_LICENCE.value),
+    )
     return [
-        (Q(access=access.CLOSED) | _given(access=access.CLOSED), Reason.CLOSED),
-        (_given(is_embargoed=True), Reason.EMBARGOED),
-        (Q(access=access.UNMAPPED), Reason.ACCESS_UNMAPPED),
-        (forbidden, Reason.LICENCE_FORBIDS),
-        (no_access & unlicensed, Reason.NO_RIGHTS),
-        (no_access, Reason.NO_ACCESS),
-        (unlicensed & _given(permitted_by__gt=""), Reason.NO_PERMISSION),
-        (unlicensed, Reason.NO_LICENCE),
+        _bar(Q(access=access.CLOSED) | _given(access=access.CLOSED), Reason.CLOSED),
+        _bar(_given(is_embargoed=True), Reason.EMBARGOED),
+        _bar(Q(access=access.UNMAPPED), Reason.ACCESS_UNMAPPED),
+        _bar(forbidden, Reason.LICENCE_FORBIDS),
+        When(unlicensed, then=lacking),
+        _bar(no_access, Reason.NO_ACCESS),
     ]
+
+
+def _bar(condition: Q, reason: Reason) -> When:
+    return When(condition, then=Value(reason.value))
 
 
 def _is_withheld() -> Q:

@@ -471,6 +471,13 @@ class Migration(migrations.Migration):
             field=models.FloatField(help_text="Letters a second", null=True),
         ),
         migrations.AddField(
+            model_name="shard",
+            name="sounds",
+            field=models.JSONField(
+                default=dict, help_text="By recording, what its audio was cut from"
+            ),
+        ),
+        migrations.AddField(
             model_name="sourcefile",
             name="removed",
             field=models.JSONField(

@@ -20,6 +20,7 @@ class Shard(models.Model):
     clips = models.IntegerField()
     ms = models.BigIntegerField()
     recording_keys = models.JSONField()
+    sounds = models.JSONField(default=dict, help_text="By recording, what its audio was cut from")
 
     @property
     def file(self) -> Path:

@@ -1,8 +1,10 @@
 """Cut the clips of each bucket of blocks, and store them as a shard."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from corpus import home
@@ -16,6 +18,7 @@ from corpus.pipeline.release.parquet import write_shard
 from corpus.pipeline.settings import Settings
 from corpus.pipeline.spans import Span
 from corpus.pipeline.terms import CollectionTerms
+from corpus.releasing.earlier_clips import earlier_audio, sound_of
 from corpus.releasing.sieve import Sieve
 from corpus.rights.terms import terms_by_collection
 from corpus.segments.derive import RELEASED_FIELDS, blocks_of
@@ -44,7 +47,7 @@ def cut(job: Job) -> Commit:
             shards,
             update_conflicts=True,
             unique_fields=["inputs"],
-            update_fields=["sha256", "size", "mtime_ns"],
+            update_fields=["sha256", "size", "mtime_ns", "sounds"],
         )
         job.build.shards.add(*shards)
         Fault.save_all(faults)
@@ -57,10 +60,11 @@ def _make_shard(job: Job, parts: list[_Part], faults: list[Fault]) -> Shard | No
         return None
 
     draft = home.subfolder("shards") / f"job-{job.pk}-{job.tries}.partial"
-    earlier_faults = len(faults)
+    settings, earlier_faults = job.build.settings, len(faults)
+    sounds = {part.recording.key: sound_of(part.recording, settings) for part in parts}
     try:
         with writing(draft):
-            write_shard(draft, _clips(parts, job.build.settings, faults), job.build.settings)
+            write_shard(draft, _clips(parts, sounds, settings, faults), settings)
             if len(faults) > earlier_faults:
                 return None
 
@@ -74,7 +78,8 @@ def _make_shard(job: Job, parts: list[_Part], faults: list[Fault]) -> Shard | No
                 split=parts[0].context.split,
                 clips=sum(len(part.segments) for part in parts),
                 ms=sum(part.block.ms for part in parts),
-                recording_keys=sorted({part.recording.key for part in parts}),
+                recording_keys=sorted(sounds),
+                sounds=sounds,
             )
             draft.replace(shard.file)
             return shard
@@ -102,22 +107,38 @@ def _parts(
             yield _Part(recording, context, block, rows)
 
 
-def _clips(parts: Sequence[_Part], settings: Settings, faults: list[Fault]) -> Iterator[Clip]:
-    for recording, own in groupby(parts, key=lambda part: part.recording):
-        with noting(recording.file, faults), audio_of(recording.file) as source:
-            for part in own:
-                for row in part.segments:
-                    span = Span(row.start_ms, row.end_ms)
-                    yield Clip(
-                        context=part.context,
-                        span=span,
-                        flac=encode_clip(source, span, row.channel, settings.audio),
-                        digest=row.digest,
-                        text=row.words__text or "",
-                        translation=row.words__translation or "",
-                        speaker=row.speaker__public_name,
-                        speaker_linked=row.speaker__is_linked,
-                        writing_system=row.tier__writing_system or "",
-                        overlap=row.overlaps,
-                        checked=row.checked,
-                    )
+def _clips(
+    parts: Sequence[_Part], sounds: dict[str, str], settings: Settings, faults: list[Fault]
+) -> Iterator[Clip]:
+    silent = [
+        (part.recording, row, _silent_clip(part.context, row))
+        for part in parts
+        for row in part.segments
+    ]
+    earlier = earlier_audio(sounds, (clip.id for *_, clip in silent))
+
+    for recording, own in groupby(silent, key=itemgetter(0)):
+        with noting(recording.file, faults), ExitStack() as opened:
+            source = None
+            for _, row, clip in own:
+                flac = earlier.get(clip.id) if earlier else None
+                if not flac:
+                    source = source or opened.enter_context(audio_of(recording.file))
+                    flac = encode_clip(source, clip.span, row.channel, settings.audio)
+                yield replace(clip, flac=flac)
+
+
+def _silent_clip(context: Context, row: Any) -> Clip:
+    return Clip(
+        context=context,
+        span=Span(row.start_ms, row.end_ms),
+        flac=b"",
+        digest=row.digest,
+        text=row.words__text or "",
+        translation=row.words__translation or "",
+        speaker=row.speaker__public_name,
+        speaker_linked=row.speaker__is_linked,
+        writing_system=row.tier__writing_system or "",
+        overlap=row.overlaps,
+        checked=row.checked,
+    )

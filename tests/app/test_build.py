@@ -2,14 +2,16 @@ import hashlib
 import io
 import json
 import os
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 import soundfile
 
 from corpus import accounting
-from corpus.models import Recording, Release, Shard
+from corpus.models import Recording, Release, Segment, Shard
 from corpus.pipeline.errors import Refusal
+from review import editing
 from tests.builders.archive import LINES, RATE, column, released, snapshot
 from tests.builders.sound import speech, write_media, write_sound
 
@@ -135,6 +137,29 @@ def test_an_edit_rewrites_only_its_own_shard(archive, build, out):
     assert work_done(second) == ["compare", "cut", "gather", "read", "segment"]
     assert [path.split("/")[2] for path in set(snapshot(out)) ^ before] == ["mdw-train"] * 2
     assert column(out, "text")[-1] == "bísí léwa sωndω"
+
+
+def test_a_decision_reuses_the_audio_of_the_shard_that_it_rewrites(archive, build, out, action):
+    archive.session("frog")
+    build()
+    editing.decide_segment(action, Segment.objects.get(start_ms=500), accept=False)
+
+    with patch("corpus.stages.cut.audio_of") as opening:
+        build()
+    reused = snapshot(out)
+    Shard.objects.all().delete()
+    build()
+
+    assert (opening.called, column(out, "text"), snapshot(out)) == (False, TEXTS[1:], reused)
+
+
+def test_changed_audio_settings_cut_every_clip_again(archive, build, out, home):
+    archive.session("frog")
+    build()
+    (home / "settings.toml").write_text("[audio]\nsample_rate = 16000")
+    build()
+
+    assert soundfile.info(io.BytesIO(column(out, "audio")[0]["bytes"])).samplerate == 16_000
 
 
 def test_a_damaged_shard_is_made_again(archive, build, out):
