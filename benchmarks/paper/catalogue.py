@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+import msgspec
 import numpy as np
 from django.db.models import Model
 from numpy.typing import NDArray
 
 from corpus import models
+from corpus.pipeline.audio.formats import AudioInfo
 from corpus.pipeline.digests import digest
 from corpus.pipeline.metadata.domains import DOMAINS, OTHERS
 
@@ -17,6 +19,8 @@ LABELLED_SEGMENTS, UNLABELLED_SEGMENTS = 3_640_000, 19_560_000
 
 _SEGMENTS_A_RECORDING = 230
 _OTHERS_SHARE = 0.4855
+
+_SOUND = msgspec.to_builtins(AudioInfo(0, 48_000, 1, "pcm_s16le", True, False, None))
 
 Row = TypeVar("Row", bound=Model)
 
@@ -201,7 +205,7 @@ def _speaker(collection: models.Collection, name: str) -> models.Speaker:
 
 def _file(archive: models.Archive, path: str, kind: str) -> models.SourceFile:
     return models.SourceFile(
-        archive=archive, path=path, kind=kind, size=0, mtime_ns=0, digest=digest(path)
+        archive=archive, path=path, kind=kind, size=0, mtime_ns=0, digest=digest(path), facts=_SOUND
     )
 
 

@@ -46,13 +46,13 @@ def find(user: Asker, query: Query, cursor: str, limit: int, seconds: float | No
     try:
         for reached, match in _matches(user, query, after, Range, deadline):  # noqa: B007
             if match and len(found) == limit:
-                return Found(lines_of([one.line for one in found]), _encoded(found[-1].position))
+                return Found(lines_of([one.line for one in found]), encoded(found[-1].position))
             found += [match] if match else []
     except TimeoutError:
         if reached <= after:
             raise Stopped(_stopped("Simplify the expression, or narrow the filters.")) from None
         message = _stopped("These are the lines up to there. Go on, or narrow the filters.")
-        return Found(lines_of([one.line for one in found]), _encoded(reached), message)
+        return Found(lines_of([one.line for one in found]), encoded(reached), message)
     return Found(lines_of([one.line for one in found]), "")
 
 
@@ -115,7 +115,7 @@ def _in_order_of_field(
 
     best = ranking.best()
     lines = lines_of([line for _, line in best[:limit]])
-    return Found(lines, _encoded(best[limit - 1][0]) if len(best) > limit else "")
+    return Found(lines, encoded(best[limit - 1][0]) if len(best) > limit else "")
 
 
 def _left(deadline: float) -> float:
@@ -128,7 +128,7 @@ def _stopped(advice: str) -> str:
     return f"The search was stopped after {SECONDS} seconds. {advice}"
 
 
-def _encoded(key: object) -> str:
+def encoded(key: object) -> str:
     return base64.urlsafe_b64encode(msgspec.json.encode(key)).decode().rstrip("=")
 
 
