@@ -4,6 +4,7 @@ import hashlib
 import itertools
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -12,7 +13,9 @@ from click.testing import CliRunner
 from filelock import FileLock
 
 from corpus.pipeline.errors import Refusal
+from corpus.pipeline.release.card_terms import fingerprint
 from corpus.pipeline.release.corrections import Left, shard_without, table_without
+from corpus.pipeline.release.folder import manifest_as_written
 from corpus.pipeline.release.formats import FORMATS, export
 from corpus.pipeline.release.removal_list import opaque_id, read_list, write_list
 from corpus.pipeline.release.removing import apply_removals
@@ -45,9 +48,11 @@ def edit_manifest(out, change):
     (out / "manifest.json").write_text(json.dumps(manifest))
 
 
-def but_the_manifest(folder):
-    """That of a corrected copy still names the stored shards that it came from."""
-    return {path: one for path, one in snapshot(folder).items() if path != "manifest.json"}
+def contents(folder):
+    """All but the checksums of stored shards, which a copy in another format cannot work out."""
+    files = snapshot(folder)
+    del files["manifest.json"]
+    return files | {"README.md": re.sub(rb"fingerprint: `\w+`", b"", files["README.md"])}
 
 
 def test_an_opaque_id_is_the_start_of_a_sha_256_and_a_list_is_sorted():
@@ -103,7 +108,7 @@ def test_a_copy_becomes_a_release_that_never_held_the_clips(tmp_path, out, downl
     assert f"Removed {SECRET.id}\nRemoved {CLOSED.id}\nRemoved 2 clips (0:00:02)." in result.output
     assert result.output.endswith("so not checked:\n  notes.txt\n")
     export(format, tmp_path / "afresh", *store(tmp_path / "stored", *STAYING))
-    assert but_the_manifest(out) == but_the_manifest(tmp_path / "afresh") | {"notes.txt": b"mine"}
+    assert contents(out) == contents(tmp_path / "afresh") | {"notes.txt": b"mine"}
     assert not [path for path, content in snapshot(out).items() if b"secret" in content]
     assert (verify(out), snapshot(linked)) == ([], before)
 
@@ -140,6 +145,32 @@ def test_a_copy_can_lose_every_clip(out, download, format):
     apply_removals(out, {opaque_id(one.id) for shard in WHOLE for one in shard})
 
     assert (list(snapshot(out)), verify(out)) == (["README.md", "manifest.json"], [])
+
+
+def test_a_corrected_copy_has_another_fingerprint(out, download):
+    download("nemo")
+    before = fingerprint(manifest_as_written(out))
+
+    apply_removals(out, {opaque_id(SECRET.id)})
+
+    assert fingerprint(manifest_as_written(out)) != before
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda manifest: manifest.update(settings={"audio": 3}),
+        lambda manifest: manifest.update(data_format="os.path"),
+        lambda manifest: manifest["collections"][0].update(text_rules=["unknown"]),
+        lambda manifest: manifest["shards"][0].update(milliseconds=10**400),
+    ],
+)
+def test_a_manifest_that_makes_no_sense_is_refused(out, download, change):
+    download("parquet")
+    edit_manifest(out, change)
+
+    with pytest.raises(Refusal, match=r"damaged|later version"):
+        apply_removals(out, LISTED)
 
 
 def test_building_again_brings_back_what_the_stored_release_still_holds(out, download):
@@ -198,7 +229,8 @@ def test_verify_names_any_file_that_is_changed_or_missing(out, download, format)
     download(format)
     assert tiercel("verify", out).exit_code == 0
 
-    for name, content in but_the_manifest(out).items():
+    for name in contents(out):
+        content = (out / name).read_bytes()
         (out / name).unlink()
         assert [(fault.path, fault.what) for fault in verify(out)] == [(name, "is missing")]
         (out / name).write_bytes(content[:-1] + b"?")

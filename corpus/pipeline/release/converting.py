@@ -30,7 +30,8 @@ def convert(format: str, out: Path, manifest: Manifest, stored: Mapping[str, Pat
 
     with updating(out, earlier) as update:
         source = _Stored(manifest, stored, out, earlier.shards if earlier else ())
-        indexes = write_clips(update, layout_of(format), source, manifest.shards)
+        shards = [replace(one, parquet_sha256=one.sha256) for one in manifest.shards]
+        indexes = write_clips(update, layout_of(format), source, shards)
         for table in manifest.tables:
             update.put_stored(table.path, stored[table.sha256], table.sha256)
         update.switch_to(replace(manifest, data_format=format, shards=indexes))
@@ -64,7 +65,7 @@ class _Stored:
 
     def entries(self, shard: ShardEntry) -> list[Entry]:
         index = self._indexes.get(shard.sha256)
-        if index and index.clips == shard.clips and (entries := self._indexed(index)):
+        if index and (entries := self._indexed(index)):
             return entries
         return list(map(self._entry, self._rows(shard.sha256).values()))
 

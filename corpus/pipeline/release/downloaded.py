@@ -44,15 +44,14 @@ class Downloaded:
 
         self._update, self._folder, self._opaque_ids = update, update.out, opaque_ids
         self._sources_left: set[tuple[str, str]] = set()  # collections, with permanent ids
+        self._thinned: set[str] = set()
         self._audio = lru_cache(maxsize=2)(self._read_audio)
 
     def corrected(self, manifest: Manifest) -> Manifest:
         if manifest.data_format == PARQUET:
             shards = tuple(filter(None, map(self._shard, manifest.shards)))
         else:
-            shards = write_clips(
-                self._update, layout_of(manifest.data_format), self, manifest.shards
-            )
+            shards = self._indexes(manifest)
         is_whole = not self.missing
 
         tables = tuple(filter(None, map(self._table, manifest.tables)))
@@ -65,7 +64,12 @@ class Downloaded:
 
     def entries(self, shard: ShardEntry) -> list[Entry]:
         with self._reading(shard.path):
-            return [one for one in read_index(self._folder / shard.path) if self._stays(one.clip)]
+            entries = read_index(self._folder / shard.path)
+            left = [entry for entry in entries if self._stays(entry.clip)]
+
+        if len(left) < len(entries):
+            self._thinned.add(shard.parquet_sha256)
+        return left
 
     def flac(self, shard: ShardEntry, entry: Entry) -> bytes:
         """Cut from the pack that it was in."""
@@ -78,6 +82,14 @@ class Downloaded:
     def _read_audio(self, file: AudioFile) -> bytes:
         with self._reading(file.path, file.sha256):
             return (self._folder / file.path).read_bytes()
+
+    def _indexes(self, manifest: Manifest) -> tuple[ShardEntry, ...]:
+        """One that has lost clips no longer stands for the shard that it was made from."""
+        indexes = write_clips(self._update, layout_of(manifest.data_format), self, manifest.shards)
+        return tuple(
+            replace(one, parquet_sha256="") if one.parquet_sha256 in self._thinned else one
+            for one in indexes
+        )
 
     def _shard(self, shard: ShardEntry) -> ShardEntry | None:
         if self._is_missing(shard.path):
@@ -131,8 +143,12 @@ class Downloaded:
                 )
                 collections.append(replace(terms, permanent_ids=tuple(ids)))
 
-        languages = tuple(one for one in manifest.languages if one.code in codes)
-        return replace(manifest, languages=languages, collections=tuple(collections))
+        return replace(
+            manifest,
+            languages=tuple(one for one in manifest.languages if one.code in codes),
+            speaker_overlap=tuple(one for one in manifest.speaker_overlap if one.language in codes),
+            collections=tuple(collections),
+        )
 
     def _is_removed(self, clip_id: str) -> bool:
         return opaque_id(clip_id) in self._opaque_ids

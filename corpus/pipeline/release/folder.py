@@ -9,11 +9,10 @@ from msgspec.structs import replace
 from corpus.pipeline.errors import Refusal, writing
 from corpus.pipeline.release.formats import PARQUET
 from corpus.pipeline.release.manifest import Manifest, ShardEntry, TableEntry
-from corpus.pipeline.release.paths import CARD, LITTER, MANIFEST, STAGING, shard_path, table_path
+from corpus.pipeline.release.paths import LITTER, MANIFEST, STAGING, shard_path, table_path
 from corpus.pipeline.release.update import updating
 
 __all__ = [
-    "CARD",
     "MANIFEST",
     "check_writable",
     "clear",
@@ -39,7 +38,10 @@ def manifest_as_written(out: Path) -> Manifest | None:
 
 
 def read_manifest(out: Path) -> Manifest | None:
-    """The release that `out` holds. In every format, it names the stored Parquet shards."""
+    """The release that `out` holds. In every format, it names the stored Parquet shards.
+
+    So its paths may not be in `out`. To check the folder's files, use `verifying.verify`.
+    """
     manifest = manifest_as_written(out)
     return manifest and replace(manifest, shards=tuple(map(_as_stored, manifest.shards)), files=())
 

@@ -11,11 +11,11 @@ from filelock import FileLock, Timeout
 
 from corpus.pipeline.errors import Refusal, writing
 from corpus.pipeline.release import paths
+from corpus.pipeline.release.card import dataset_card
 from corpus.pipeline.release.downloaded import Downloaded
 from corpus.pipeline.release.manifest import Manifest
 from corpus.pipeline.release.update import updating
 from corpus.pipeline.release.verifying import named_files, open_release
-from corpus.pipeline.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -77,9 +77,12 @@ def _check_manifest(folder: Path, manifest: Manifest) -> None:
             )
 
     try:
-        msgspec.convert(manifest.settings, Settings)
-    except msgspec.ValidationError as error:
-        raise Refusal(f"The settings in the manifest in {folder} are damaged.") from error
+        dataset_card(manifest)
+    except (msgspec.ValidationError, LookupError, ArithmeticError) as error:
+        raise Refusal(
+            f"The manifest in {folder} is damaged, or was made by a later version of Tiercel. "
+            "Nothing was changed."
+        ) from error
 
 
 def _check_links(folder: Path) -> None:

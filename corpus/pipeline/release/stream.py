@@ -133,5 +133,4 @@ class _Stream:
             bytes=len(content),
             clips=len(entries),
             milliseconds=sum(entry.span.length for entry in entries),
-            parquet_sha256=shard.parquet_sha256 or shard.sha256,
         )
