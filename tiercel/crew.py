@@ -17,7 +17,7 @@ NO_ROOM = 28  # a worker's exit status when the database or broker cannot be wri
 
 _MOST_BY_DEFAULT = 8  # beyond this they wait for the disk and for SQLite's one writer
 _MOST_FALSE_STARTS = 5
-_NICENESS = 10
+_NICENESS = 5  # much more, and a reviewer waits for a starved worker to finish its commit
 
 
 @dataclass
@@ -119,8 +119,9 @@ def cores() -> int:
 def _lower_priority(pid: int) -> None:
     import psutil
 
-    with suppress(psutil.Error):  # it has died, or is lower already
-        psutil.Process(pid).nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", _NICENESS))
+    with suppress(psutil.Error):  # it has died already
+        process = psutil.Process(pid)
+        process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", process.nice() + _NICENESS))
 
 
 def _hire(device: str, queues: Sequence[str]) -> _Member:

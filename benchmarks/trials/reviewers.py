@@ -55,8 +55,8 @@ class Reviewer:
                 return
 
             stretch = f"?start={place[2]}&end={place[3]}"
-            self._ask("audio", f"/recordings/{place[1]}/audio.flac{stretch}")
-            self._ask("waveform", f"/recordings/{place[1]}/peaks.json{stretch}")
+            self._ask("audio", f"/recordings/{place[1]}/audio{stretch}")
+            self._ask("waveform", f"/recordings/{place[1]}/peaks{stretch}")
             time.sleep(pause * random.uniform(0.5, 1.5))
 
             token = secrets.token_hex(16)
