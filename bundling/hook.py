@@ -7,7 +7,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-SCRIPTS = ("pages.py", "vad_model.py", "language_index.py")
+SCRIPTS = ("pages.py", "vad_model.py", "language_index.py", "translations.py")
 
 
 class BundlingHook(BuildHookInterface[Any]):

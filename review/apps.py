@@ -7,4 +7,4 @@ class ReviewConfig(AppConfig):
     name = "review"
 
     def ready(self) -> None:
-        ERASERS.append("review.erasing.erase")
+        ERASERS.extend(["review.erasing.erase", "review.requests.erasing.erase"])

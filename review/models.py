@@ -7,6 +7,7 @@ from django.db import models
 from django.db.models import QuerySet
 
 from corpus.models import Collection, Decision, Grant
+from review.requests import models as _of_requests  # noqa: F401
 from review.throttle import Attempt  # noqa: F401
 
 USER = settings.AUTH_USER_MODEL

@@ -103,6 +103,13 @@ STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
 LANGUAGE_CODE = "en"
+LANGUAGES = [  # of the pages under /removal/, each by its own name
+    ("en", "English"),
+    ("es", "Español"),
+    ("fr", "Français"),
+    ("pt", "Português"),
+    ("id", "Bahasa Indonesia"),
+]
 TIME_ZONE = "UTC"
 
 LOGGING = {

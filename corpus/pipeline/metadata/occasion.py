@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import date, timedelta
+from functools import lru_cache
 
 from corpus.pipeline.text import fold
 
@@ -15,6 +16,7 @@ _SHORT_DATE = re.compile(r"(\w+)([ ./-])\s*(\w+)[ ,./-]+'?(\d\d)")
 _PATH = re.compile(r"\\|://|^[/~]|/$|\.(wav|mp[34]|eaf|flac)$", re.IGNORECASE)
 
 
+@lru_cache(maxsize=4096)
 def years_in(text: str) -> tuple[int, int] | None:
     """The first and last year of a date or period, however it is written, if that is certain."""
     text = _TIME_OF_DAY.sub("", " ".join(fold(text).split()))

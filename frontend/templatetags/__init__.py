@@ -1,0 +1,1 @@
+"""Tags and filters that a template loads by name."""

@@ -1,0 +1,1 @@
+"""The pages for anyone: no account, cookie or script, and in five languages."""

@@ -1,0 +1,1 @@
+"""Removal requests: how people find what is held, ask, and are answered."""

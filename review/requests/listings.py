@@ -1,0 +1,124 @@
+"""Publishing a collection's catalogue, and keeping what it searches up to date."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from corpus.accounting import present
+from corpus.models import Archive, Collection, Recording
+from corpus.pipeline.errors import Refusal
+from corpus.pipeline.metadata.cells import cleaned
+from corpus.pipeline.metadata.occasion import years_in
+from corpus.pipeline.privacy import Names
+from corpus.pipeline.search.forms import skeleton
+from corpus.pipeline.text import nfc
+from corpus.rows import insert
+from review.requests.models import Listing, PublicCatalogue
+
+MAX_NAMES_LENGTH = 500
+
+_MAX_WORDS = 10
+_COLUMNS = ("languages", "language_key", "place", "place_key", "first_year", "last_year")
+_HOUSE_NUMBER = re.compile(r"\d")
+
+
+def search_key(text: str) -> str:
+    """Run together, so that "kiche" is found in "K'iche'"."""
+    return skeleton(nfc(text)).replace(" ", "")
+
+
+def search_words(text: str) -> list[str]:
+    return skeleton(nfc(text)).split()[:_MAX_WORDS]
+
+
+def publish(collection: Collection, extent: str, local_names: Mapping[str, str]) -> None:
+    """`local_names` has, for keys of `languages_of`, names with `;` or `,` between them."""
+    if extent not in PublicCatalogue.Extent.values:
+        raise Refusal("Choose what the catalogue lists.")
+    if any(len(text) > MAX_NAMES_LENGTH for text in local_names.values()):
+        raise Refusal(f"A language's names can have at most {MAX_NAMES_LENGTH} characters.")
+
+    names = {
+        key: [name.strip() for name in re.split("[;,\n]", cleaned(text)) if name.strip()]
+        for key, text in local_names.items()
+    }
+    PublicCatalogue.objects.update_or_create(
+        {"extent": extent, "local_names": names, "indexed": ""}, collection=collection
+    )
+    refresh()
+
+
+def languages_of(collection: Collection) -> dict[str, str]:
+    """Names by code. A language that has only been named among several has its name for a key."""
+    recordings = present(Recording.objects.filter(session__collection=collection))
+    spoken = list(recordings.values_list("language__code", "language_name").distinct())
+    coded = {written: code for code, written in spoken if code}
+    names = sorted({name for _, written in spoken for name in written.split("; ") if name})
+    return {coded.get(name, name): name for name in names}
+
+
+def names_by_language(collections: QuerySet[Collection]) -> dict[tuple[int, str], list[str]]:
+    catalogues = PublicCatalogue.objects.filter(collection__in=collections)
+    return {
+        (pk, key): names
+        for pk, by_key in catalogues.values_list("pk", "local_names")
+        for key, names in by_key.items()
+    }
+
+
+def refresh() -> None:
+    """Index what a build or a steward has changed. Builds know nothing of it, and pay nothing."""
+    published = PublicCatalogue.objects.exclude(extent="")
+    stale = published.exclude(indexed=F("collection__archive__catalogued"))
+    detailed = stale.select_related("collection").annotate(now=F("collection__archive__catalogued"))
+
+    @cache
+    def full_names(archive_id: int, catalogued: str) -> Names:
+        return Names([], Archive.objects.get(pk=archive_id).private_names)
+
+    for pk in list(stale.values_list("pk", flat=True)):
+        with transaction.atomic():
+            if catalogue := detailed.filter(pk=pk).first():  # unless another search just did it
+                _index(catalogue, full_names(catalogue.collection.archive_id, catalogue.now))
+                published.filter(pk=pk).update(indexed=catalogue.now)
+
+
+def _index(catalogue: PublicCatalogue, full_names: Names) -> None:
+    recordings = Recording.objects.filter(session__collection=catalogue.pk)
+    columns = ("pk", "language__code", "language__name", "language_name", "fields")
+    rows = list(recordings.values_list(*columns))
+    coded = {written: code for _, code, _, written, _ in rows if code}
+    own_names = Names(catalogue.collection.private_names)
+
+    @cache
+    def language(code: str | None, name: str | None, written: str) -> tuple[str, str]:
+        given = written.split("; ")
+        local = [it for one in given for it in catalogue.local_names.get(coded.get(one, one), ())]
+        shown = list(dict.fromkeys(filter(None, [*local, *given])))
+        return ", ".join(shown), " ".join(map(search_key, [*shown, code or "", name or ""]))
+
+    @cache
+    def place(text: str) -> tuple[str, str]:
+        parts = [
+            part.strip()
+            for part in text.split(",")
+            if not (_HOUSE_NUMBER.search(part) or own_names.in_path(part))
+            if not full_names.in_path(part)
+        ]
+        return ", ".join(parts), " ".join(map(search_key, parts))
+
+    def years(text: str) -> tuple[int, int] | tuple[None, None]:
+        return years_in(text) or (None, None)
+
+    wanted = {
+        (pk, *language(*spoken), *place(fields.get("place", "")), *years(fields.get("year", "")))
+        for pk, *spoken, fields in rows
+    }
+
+    stored = Listing.objects.filter(recording__in=recordings)
+    if wanted != set(stored.values_list("recording", *_COLUMNS)):
+        stored.delete()
+        insert(Listing, ("recording", *_COLUMNS), list(wanted))
