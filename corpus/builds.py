@@ -17,7 +17,7 @@ from corpus.pipeline.metadata.access import parse_access
 from corpus.pipeline.release.folder import check_writable
 from corpus.pipeline.release.recipe import Recipe, checked, named, recipe_from
 from corpus.pipeline.subsets import LABELLED
-from corpus.releasing.orders import check_folder
+from corpus.releasing.orders import check_folder, order_of, recipe_of
 from corpus.releasing.splitting import forget_splits, remember_sides
 from corpus.rights.changing import end_embargoes
 
@@ -68,6 +68,14 @@ def start_recipe(
     """Of a release beside the main one. With no `out`, it is only there to be downloaded."""
     order = Order(out=str(out.resolve()) if out else "", author=author, new_splits=new_splits)
     return _start_release(archive, named(checked(recipe)), order)
+
+
+def start_again(build: Build) -> Build:
+    """With the same recipe, and into the same folder."""
+    recipe, order = recipe_of(build), order_of(build)
+    if not recipe.name:
+        return start_build(build.archive)
+    return start_recipe(build.archive, recipe, Path(order.out) if order.out else None, order.author)
 
 
 @transaction.atomic

@@ -8,9 +8,10 @@ from corpus import builds
 from corpus.gates import Role, visible_to
 from corpus.models import Archive, Build, User
 from corpus.pipeline.errors import Refusal
+from corpus.pipeline.reasons import Reason
 from corpus.pipeline.release.recipe import Recipe, checked, named
 from corpus.releasing.orders import resolved
-from corpus.releasing.previews import preview
+from corpus.releasing.previews import Contents, preview
 
 
 def archives_for(user: User) -> QuerySet[Archive]:
@@ -19,15 +20,23 @@ def archives_for(user: User) -> QuerySet[Archive]:
 
 def allowed_recipe(user: User, archive: Archive, recipe: Recipe) -> Recipe:
     """A steward's is kept to their own collections."""
-    recipe = resolved(archive, checked(recipe))
-    if user.is_superuser:
-        return named(recipe)
+    if not user.is_superuser:
+        stewarded = visible_to(user, Role.STEWARD).filter(archive=archive)
+        own = set(stewarded.values_list("name", flat=True))
+        if not (recipe.private and own and own.issuperset(recipe.collections)):
+            raise Refusal("A steward can make only a private release, of their own collections.")
+        recipe = replace(recipe, collections=recipe.collections or tuple(sorted(own)))
+    return named(resolved(archive, checked(recipe)))
 
-    stewarded = visible_to(user, Role.STEWARD).filter(archive=archive)
-    own = set(stewarded.values_list("name", flat=True))
-    if not (recipe.private and own and own.issuperset(recipe.collections)):
-        raise Refusal("A steward can make only a private release, of their own collections.")
-    return named(replace(recipe, collections=recipe.collections or tuple(sorted(own))))
+
+def preview_for(user: User, archive: Archive, recipe: Recipe) -> Contents:
+    """It tells a steward nothing of other collections."""
+    contents = preview(archive, allowed_recipe(user, archive, recipe))
+    if not user.is_superuser:
+        contents.left_out[:] = (
+            one for one in contents.left_out if one[0] != Reason.OTHER_COLLECTION
+        )
+    return contents
 
 
 def ask_for(user: User, archive: Archive, recipe: Recipe) -> Build:

@@ -77,7 +77,8 @@ def choose(
     choice = Choice(_ready_parts(archive, recipe.purpose), Sieve(recipe))
 
     standing = splitting.standing_splits(archive, with_copies=not new_splits)
-    splits, recordings = standing, {}
+    splits = standing
+    recordings: dict[int, Any] = {}
     for parts in _to_split(archive, recipe, choice.parts):
         splits = splitting.with_new_sessions(splits, parts, settings)
         recordings |= {part.recording.pk: part.recording for part in parts}
@@ -108,7 +109,7 @@ def _ready_parts(archive: Archive, purpose: Purpose) -> list[Part]:
     ready = totals.order_by("recording", "subset").values_list(
         "recording", "subset", "clip_ms", "segments"
     )
-    return [Part(by_id[pk], *sums) for pk, *sums in ready if pk in by_id]
+    return [Part(by_id[pk], subset, ms, clips) for pk, subset, ms, clips in ready if pk in by_id]
 
 
 def _to_split(archive: Archive, recipe: Recipe, parts: Sequence[Part]) -> list[list[Part]]:

@@ -66,8 +66,6 @@ def _matching(asked: Sequence[str], known: dict[str, list[str]], noun: str) -> t
     for name in asked:
         keys = [key for key, names in known.items() if fold(name) in map(fold, filter(None, names))]
         if not keys:
-            raise Refusal(
-                f"The archive has no {noun} “{name}”. It has: {', '.join(sorted(known))}."
-            )
+            raise Refusal(f"The archive has no {noun} “{name}”. See its Statistics page.")
         found |= {name} if name in keys else set(keys)
     return tuple(sorted(found))

@@ -71,7 +71,7 @@ def _closed_since_the_last_build(archive: Archive) -> set[str]:
     later = Decision.binding(archive.pk).filter(pk__gt=seen, kind__in=[kinds.FIELD, kinds.ACCESS])
     latest = {(one.kind, one.subject, one.name): one.verdict for one in later}
 
-    keys = set()
+    keys: set[str] = set()
     for (kind, subject, name), verdict in latest.items():
         is_closed = parse_access(verdict) == "closed"
         if kind == kinds.ACCESS and is_closed and subject == str(archive.pk):

@@ -110,8 +110,6 @@ def _stored_release(build: Build, manifest: Manifest, shards: Sequence[Shard]) -
         manifest=plain,
     )
     release.shards.set(shards)
-
-    # The statistics count closed time as left out, which a private release's is not.
     tally_release(release)
     return release
 

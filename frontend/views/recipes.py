@@ -18,7 +18,6 @@ from corpus.pipeline.metadata.domains import DOMAINS
 from corpus.pipeline.release.recipe import PRESETS, Recipe
 from corpus.pipeline.subsets import SUBSETS
 from corpus.releasing import asking
-from corpus.releasing.previews import preview
 from frontend.pages import author, steward, whole_number
 
 
@@ -93,7 +92,7 @@ def recipe(request: HttpRequest) -> HttpResponse:
                 build = asking.ask_for(user, archive, form.recipe())
                 return redirect("build", build.pk) if user.is_superuser else redirect("releases")
             if "preview" in request.GET:
-                contents = preview(archive, asking.allowed_recipe(user, archive, form.recipe()))
+                contents = asking.preview_for(user, archive, form.recipe())
         except Refusal as refusal:
             form.add_error(None, str(refusal))
 

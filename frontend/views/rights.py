@@ -62,8 +62,8 @@ class RightsForm(forms.Form):
     notices = _text("Such as Traditional Knowledge labels. They go into every release's card.", 4)
     citation = _text(rows=2)
 
-    def __init__(self, *data: Any, **options: Any) -> None:
-        super().__init__(*data, label_suffix="", **options)
+    def __init__(self, data: Any, initial: dict[str, Any]) -> None:
+        super().__init__(data, initial=initial, label_suffix="")
         for name, field in self.fields.items():
             field.label = changing.FIELDS[name]
 

@@ -263,7 +263,7 @@ def test_an_emptied_folder_fails_and_changes_nothing(archive, build, out):
 
     failed = build()
 
-    assert (failed.state, "holds no recordings" in failed.message) == ("failed", True)
+    assert (failed.state, "is empty" in failed.message) == ("failed", True)
     assert snapshot(out) == before
     assert Recording.objects.get().exclusion == ""
 

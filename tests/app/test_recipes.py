@@ -159,3 +159,13 @@ def test_a_steward_can_build_only_privately_from_their_own_collections(main, cli
     release = Build.objects.latest("pk").release
     assert [one["collection"] for one in release.manifest["collections"]] == ["river"]
     assert "Not for distribution" in client.get(reverse("release", args=[release.pk])).text
+
+
+def test_a_stopped_recipe_starts_again_as_it_was(main, work, side):
+    stopped = builds.start_recipe(main.archive, Recipe(only="labelled", languages=("abz",)), side)
+    builds.cancel_build(stopped)
+
+    builds.start_again(stopped)
+    work()
+
+    assert set(column(side, "language")) == {"abz"}

@@ -131,6 +131,13 @@ def _print_splits(build: Build, release: Release) -> None:
             f"Some dev or test speakers are also trained on: {', '.join(shared)}. "
             "--speaker-disjoint keeps each to one split.\n"
         )
+    unidentified = sum(one["unidentified"] for one in overlaps)
+    if unidentified and recipe_of(build).speaker_disjoint:
+        say(
+            f"{counted(unidentified, 'speaker')} in dev and test cannot be kept apart, being known "
+            "only within a session. Name them in the sheet's `speakers` column.\n",
+            bold=True,
+        )
     if release.shards.filter(split=MULTI, language="und").exists():
         say("Clips of unknown language are in the `multi` split: pass --language to name it.\n")
 

@@ -1,6 +1,7 @@
 """Making releases."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,8 +17,10 @@ if TYPE_CHECKING:
 
 commands = click.Group()
 
+Command = Callable[..., None]
 
-def _names(noun: str, help: str) -> Any:
+
+def _names(noun: str, help: str) -> Callable[[Command], Command]:
     return click.option(f"--keep-{noun}", f"{noun}s", multiple=True, metavar="NAME", help=help)
 
 
