@@ -66,7 +66,7 @@ def file_problems(archive: Archive) -> list[tuple[str, str]]:
     files = archive.files.filter(is_present=True)
     alone = files.filter(annotation_file__state=AnnotationFile.State.NO_AUDIO)
     problems = [
-        *files.exclude(fault="").values_list("path", "fault"),
+        *files.filter(fault__gt="").values_list("path", "fault"),
         *((path, NO_AUDIO) for path in alone.values_list("path", flat=True)),
         *((path, message) for path, message in archive.notices),
     ]

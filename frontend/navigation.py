@@ -1,4 +1,4 @@
-"""The side bar: how much waits in each queue, and which archives need a build."""
+"""The side bar, and which archives need a build."""
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -6,7 +6,6 @@ from django.http import HttpRequest
 from corpus import builds
 from corpus.gates import Role, visible_to
 from corpus.models import Archive, Build
-from review import oversight
 from review.queues import QUEUES
 
 
@@ -14,13 +13,9 @@ def navigation(request: HttpRequest) -> dict[str, object]:
     if not hasattr(request, "user") or not request.user.is_authenticated:
         return {}
 
-    collections = visible_to(request.user)
-    waiting = {name: queue.count(collections) for name, queue in QUEUES.items()}
     context: dict[str, object] = {
         "csrf_cookie": settings.CSRF_COOKIE_NAME,
-        "waiting": waiting,
-        "questions": oversight.questions(collections).count(),
-        "disagreements": oversight.disagreements(collections).count(),
+        "queues": list(QUEUES),
         "is_steward": request.user.is_superuser or visible_to(request.user, Role.STEWARD).exists(),
     }
 

@@ -72,7 +72,8 @@ class Queue:
 
 def doubtful_tiers() -> QuerySet[Tier]:
     """A file with no recording yet can be judged by eye."""
-    paired = Q(annotation_file__state=State.PAIRED, annotation_file__recording__exclusion="")
+    excluded = Recording.objects.filter(exclusion__gt="")
+    paired = Q(annotation_file__state=State.PAIRED) & ~Q(annotation_file__recording__in=excluded)
     alone = Q(annotation_file__state=State.NO_AUDIO)
     return Tier.objects.filter(paired | alone, outcome=Tier.Outcome.REVIEW)
 
@@ -131,6 +132,9 @@ TIERS = Queue(
     doubtful=_tiers_by_hours,
     collection="annotation_file__collection",
     judged=lambda tier: f"{tier.digest} {tier.is_decided}",
+    counted=lambda collections: (
+        doubtful_tiers().filter(annotation_file__collection__in=collections).count()
+    ),
 )
 SEGMENTS = Queue(
     "segments",

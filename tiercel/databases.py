@@ -7,6 +7,8 @@ from corpus.pipeline.errors import Refusal
 
 _SESSION = (
     "-c jit=off",  # compiling a page's query takes longer than running it
+    "-c max_parallel_workers_per_gather=0",  # and so does starting helpers for it
+    "-c random_page_cost=1.1 -c work_mem=32MB",  # the defaults are for a spinning disk
     # A computer that vanishes or freezes inside a transaction must not keep the others waiting.
     "-c tcp_keepalives_idle=20 -c tcp_keepalives_interval=5 -c tcp_keepalives_count=4",
     "-c idle_in_transaction_session_timeout=30min",

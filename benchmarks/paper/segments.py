@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from benchmarks.paper.catalogue import Planned
 from benchmarks.paper.loading import load
 from benchmarks.paper.words import Tongue
-from corpus.models import Passage, Recording, Segment, SegmentText, Total
+from corpus.models import Recording, Segment, SegmentText, Total
 from corpus.pipeline import histograms
 from corpus.pipeline.subsets import LABELLED, UNLABELLED
-from corpus.rows import insert, update
-from corpus.search.index import passages_of
+from corpus.rows import update
+from corpus.search.index import add_passages
 from corpus.tallies.keeping import Sum, replace_totals
 
 _MEAN_MS = {True: 2760, False: 5045}  # the paper's, with and without text
@@ -39,18 +39,17 @@ def fill(
     labelled = table.filter(rows["subset"] == LABELLED).select(["id", "text", "translation"])
     load(SegmentText, labelled.rename_columns(["segment", "text", "translation"]))
 
-    passages, totals, durations = [], {}, {}
+    lines, totals, durations = {}, {}, {}
     for one, part in zip(planned, parts, strict=True):
         pk, ids = one.recording.pk, range(first_id, first_id + one.segments)
         first_id += one.segments
         if one.is_labelled:
-            lines = zip(ids, part["text"], part["translation"], strict=True)
-            passages += [(pk, *passage) for passage in passages_of(lines)]
+            lines[pk] = zip(ids, part["text"], part["translation"], strict=True)
         durations[pk] = [int(part["end_ms"][-1]) + 1000]
         totals[pk] = _totals(part, durations[pk][0])
 
     with transaction.atomic():
-        insert(Passage, ("recording", "signature", "skeleton", "segment_ids"), passages)
+        add_passages(lines)
         update(Recording, ["duration_ms"], durations)
         replace_totals(totals)
     return _manifest(planned, table)

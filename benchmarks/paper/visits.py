@@ -52,6 +52,7 @@ class Visits:
             "Speakers, any depth": lambda: self._filtered("/speakers/", after=self._speaker()),
             "Collections": lambda: f"/collections/?after={self._recording().session.collection_id}",
             "Overview": lambda: "/",
+            "The side bar's counts": lambda: "/waiting.json",
             "Review lists": self._review_list,
             "A language": lambda: f"/languages/{self._filters()['language']}/",
             "A word list": lambda: (

@@ -179,7 +179,6 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("signature", models.BinaryField()),
                 (
                     "skeleton",
                     models.TextField(help_text="A line for each segment: text, a tab, translation"),
@@ -309,6 +308,20 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("split", models.CharField(max_length=5)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Signature",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("kind", models.SmallIntegerField()),
+                ("recording_id", models.BigIntegerField()),
+                ("bits", models.BinaryField()),
             ],
         ),
         migrations.CreateModel(
@@ -542,6 +555,10 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
+            model_name="annotationfile",
+            index=models.Index(fields=["state"], name="annotation_file_by_state"),
+        ),
+        migrations.AddIndex(
             model_name="job",
             index=models.Index(fields=["state", "queue", "-build", "id"], name="job_in_line"),
         ),
@@ -549,6 +566,14 @@ class Migration(migrations.Migration):
             model_name="recording",
             index=models.Index(
                 condition=models.Q(("is_held", True)), fields=["session"], name="recording_held"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="recording",
+            index=models.Index(
+                condition=models.Q(("exclusion__gt", "")),
+                fields=["session"],
+                name="recording_excluded",
             ),
         ),
         migrations.AddIndex(
@@ -565,6 +590,12 @@ class Migration(migrations.Migration):
                 condition=models.Q(("language", None), ("language_count", 1)),
                 fields=["session"],
                 name="recording_in_no_language",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="sourcefile",
+            index=models.Index(
+                condition=models.Q(("fault__gt", "")), fields=["archive"], name="file_with_fault"
             ),
         ),
         migrations.AddField(
@@ -761,6 +792,16 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="signature",
+            name="passage",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="signatures",
+                to="corpus.passage",
+            ),
+        ),
+        migrations.AddField(
             model_name="tally",
             name="collection",
             field=models.ForeignKey(
@@ -798,6 +839,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="total",
             index=models.Index(fields=["tally", "recording", "bins"], name="total_by_tally"),
+        ),
+        migrations.AddIndex(
+            model_name="signature",
+            index=models.Index(fields=["kind", "recording_id"], name="signature_in_order"),
+        ),
+        migrations.AddIndex(
+            model_name="signature",
+            index=models.Index(fields=["passage", "kind"], name="signature_of_passage"),
         ),
         migrations.AddIndex(
             model_name="tally",

@@ -8,7 +8,7 @@ from corpus.models.releases import Comparison, Download, DownloadLink, Order, Re
 from corpus.models.removals import Hold, Removal
 from corpus.models.rights import Covered, Rights, RightsChange, TextRules
 from corpus.models.segments import Block, Segment, SegmentText, Total, Usage
-from corpus.models.statistics import Coverage, Lexicon, Passage, ShardPart, Tally
+from corpus.models.statistics import Coverage, Lexicon, Passage, ShardPart, Signature, Tally
 
 __all__ = [
     "AnnotationFile",
@@ -42,6 +42,7 @@ __all__ = [
     "Shard",
     "ShardPart",
     "Side",
+    "Signature",
     "SourceFile",
     "Speaker",
     "Tally",

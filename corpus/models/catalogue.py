@@ -128,6 +128,7 @@ class Recording(models.Model):
             models.Index(fields=["session"], condition=condition, name=f"recording_{name}")
             for name, condition in {
                 "held": models.Q(is_held=True),
+                "excluded": models.Q(exclusion__gt=""),
                 "borderline": models.Q(quality="review"),
                 "in_no_language": models.Q(language=None, language_count=1),
             }.items()

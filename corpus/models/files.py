@@ -43,6 +43,11 @@ class SourceFile(models.Model):
 
     class Meta:
         unique_together = [("archive", "path")]
+        indexes = [
+            models.Index(
+                fields=["archive"], condition=models.Q(fault__gt=""), name="file_with_fault"
+            )
+        ]
 
     def unchanged_path(self) -> Path:
         """Its place on disk, provided that it is still the file that was scanned."""
@@ -83,6 +88,9 @@ class AnnotationFile(models.Model):
     origin_ms = models.BigIntegerField(help_text="Added to its times to give the recording's")
     end_ms = models.BigIntegerField()
     candidates = models.JSONField(default=list, help_text="Recordings that it may belong to")
+
+    class Meta:
+        indexes = [models.Index(fields=["state"], name="annotation_file_by_state")]
 
 
 class Tier(models.Model):

@@ -52,9 +52,23 @@ class Passage(models.Model):
     """A few dozen lines of one recording, in the form that a search reads first."""
 
     recording = models.ForeignKey("Recording", models.CASCADE, related_name="passages")
-    signature = models.BinaryField()
     skeleton = models.TextField(help_text="A line for each segment: text, a tab, translation")
     segment_ids = models.JSONField()
+
+
+class Signature(models.Model):
+    """Apart from its passage, so that a search can read all of one kind and little else."""
+
+    passage = models.ForeignKey(Passage, models.CASCADE, related_name="signatures", db_index=False)
+    kind = models.SmallIntegerField()
+    recording_id = models.BigIntegerField()
+    bits = models.BinaryField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["kind", "recording_id"], name="signature_in_order"),
+            models.Index(fields=["passage", "kind"], name="signature_of_passage"),
+        ]
 
 
 class Lexicon(models.Model):

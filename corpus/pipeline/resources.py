@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import cycle
 from typing import NamedTuple
 
 HIGH, MIDDLE, LOW = BINS = ("high", "middle", "low")
@@ -31,21 +32,21 @@ def pivots(candidates: Sequence[Candidate]) -> list[str]:
 
     Among equals, the larger test set gives the surer score.
     """
-    left = [one for one in candidates if one.bin and one.test_ms]
-    supply = Counter(one.bin for one in left)
-    bins, coded, families = Counter[str](), Counter[bool](), Counter[str]()
+    eligible = [one for one in candidates if one.bin and one.test_ms]
+    eligible.sort(key=lambda one: (one.has_iso_code, -one.test_ms, one.code))
+    left = {name: own for name in BINS if (own := [one for one in eligible if one.bin == name])}
+    turns = cycle(sorted(left, key=lambda name: len(left[name])))  # the scarcest chooses first
+    coded, families = Counter[bool](), Counter[str]()
 
-    def rank(one: Candidate) -> tuple[object, ...]:
-        is_over_half = coded[one.has_iso_code] >= PIVOTS / 2
-        turn = (bins[one.bin], supply[one.bin])  # the scarcest bin chooses first
-        return (*turn, is_over_half, families[one.family], one.has_iso_code, -one.test_ms, one.code)
+    def cost(one: Candidate) -> tuple[bool, int]:
+        return coded[one.has_iso_code] >= PIVOTS / 2, families.get(one.family, 0)
 
     chosen: list[str] = []
-    while left and len(chosen) < PIVOTS:
-        best = min(left, key=rank)
-        left.remove(best)
-        chosen.append(best.code)
-        bins[best.bin] += 1
-        coded[best.has_iso_code] += 1
-        families[best.family] += 1
+    while len(chosen) < min(PIVOTS, len(eligible)):
+        if own := left[next(turns)]:
+            best = next((one for one in own if not any(cost(one))), None) or min(own, key=cost)
+            own.remove(best)
+            chosen.append(best.code)
+            coded[best.has_iso_code] += 1
+            families[best.family] += 1
     return chosen

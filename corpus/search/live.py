@@ -6,16 +6,19 @@ hold the wanted text. Steps start small, since a common word fills a page at onc
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from django.db.models import BooleanField, F, Func, QuerySet, Sum
+from django.db.models import F, QuerySet, Sum, Value
+from django.db.models.functions import StrIndex
+from django.db.models.lookups import GreaterThan
 
-from corpus.models import Passage, Segment, Total
+from corpus.models import Passage, Segment, Signature, Total
 from corpus.pipeline.histograms import Range
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.subsets import LABELLED
 from corpus.search.lines import Candidate, Position, with_seconds
 from corpus.search.query import COLUMNS, FIELDS, Query
+from corpus.search.skipping import likely_signatures
 from corpus.statistics.scope import Asker
 
 Item = TypeVar("Item")
@@ -23,28 +26,6 @@ Item = TypeVar("Item")
 _MOST_IDS = 900  # in one query
 _MOST_RECORDINGS = 32_768  # in one window
 _MOST_SEGMENTS = 20_000  # in one step
-
-
-class HasBit(Func):
-    """Counting from the lowest bit of the first byte."""
-
-    output_field = BooleanField()
-
-    def __init__(self, column: str, bit: int) -> None:
-        super().__init__(F(column))
-        self.bit = bit
-
-    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
-        return self.as_sql(
-            compiler, connection, template=f"get_bit(%(expressions)s, {self.bit}) = 1"
-        )
-
-    def as_sqlite(self, compiler: Any, connection: Any, **_: Any) -> Any:
-        """It has no function that makes a number of a byte, so the byte is looked up."""
-        index, shift = divmod(self.bit, 8)
-        having = bytes(value for value in range(256) if value >> shift & 1).hex()
-        template = f"instr(x'{having}', substr(%(expressions)s, {index + 1}, 1)) > 0"
-        return self.as_sql(compiler, connection, template=template)
 
 
 def candidates(
@@ -55,13 +36,13 @@ def candidates(
     `narrowed` gives the range that a sorted number must be in by now to be among the best.
     """
     totals = _totals(user, query)
-    skeleton = query.pattern.skeleton if query.pattern else ""
+    signatures = likely_signatures(query.pattern) if query.pattern else None
 
     for recording_ids in _windows(totals, after[0]):
-        if skeleton.strip():
-            steps = _holding(skeleton, query, recording_ids)
-        else:
+        if signatures is None:
             steps = _whole(recording_ids)
+        else:
+            steps = _holding(signatures, query, recording_ids)
 
         for segments in steps:
             found = _read(_within(segments, query.sort, narrowed()), query, totals)
@@ -125,22 +106,25 @@ def _whole(recording_ids: list[int]) -> Iterator[QuerySet[Segment]]:
             yield Segment.objects.filter(recording__in=step)
 
 
-def _holding(skeleton: str, query: Query, recording_ids: list[int]) -> Iterator[QuerySet[Segment]]:
-    from corpus.pipeline.search.signatures import required_bits  # loads numpy
-
-    passages = Passage.objects.filter(
-        recording__gte=recording_ids[0], recording__lte=recording_ids[-1]
-    )
+def _holding(
+    signatures: QuerySet[Signature], query: Query, recording_ids: list[int]
+) -> Iterator[QuerySet[Segment]]:
     if len(recording_ids) <= _MOST_IDS:
-        passages = Passage.objects.filter(recording__in=recording_ids)
-    passages = passages.filter(*(HasBit("signature", bit) for bit in required_bits(skeleton)))
+        signatures = signatures.filter(recording_id__in=recording_ids)
+    else:
+        signatures = signatures.filter(recording_id__range=(recording_ids[0], recording_ids[-1]))
 
+    skeleton = query.pattern.skeleton if query.pattern else ""
     wanted = set(recording_ids)
-    likely = sorted(row for row in passages.values_list("recording", "pk") if row[0] in wanted)
+    likely = sorted(
+        row for row in signatures.values_list("recording_id", "passage") if row[0] in wanted
+    )
     sides = [FIELDS.index(name) for name in query.fields]
 
     for some in _growing([pk for _, pk in likely], 16):
-        holding = Passage.objects.filter(pk__in=some, skeleton__contains=skeleton)
+        holding = Passage.objects.filter(
+            GreaterThan(StrIndex("skeleton", Value(skeleton)), 0), pk__in=some
+        )
         stored = holding.values_list("recording", "pk", "skeleton", "segment_ids")
         ids = (
             pk

@@ -116,15 +116,13 @@ def releases_seen_by(user: Asker) -> QuerySet[Release]:
 
 def choices(user: Asker, with_public: bool = False) -> dict[str, list[tuple[Any, str]]]:
     """The values and labels that each filter offers this user."""
-    tallies = Scope().tallies(user, with_public)
-    codes = set(
-        tallies.filter(Q(recordings__gt=0) | Q(outcome=Reason.READY))
-        .values_list("language", flat=True)
-        .distinct()
-    )
-    known = [
-        one for one in Language.objects.values_list("code", "name", "family") if one[0] in codes
-    ]
+    languages, codes = Language.objects.all(), set(NO_LANGUAGE)
+    if not sees_everything(user):
+        codes = set(
+            Scope().tallies(user, with_public).values_list("language", flat=True).distinct()
+        )
+        languages = languages.filter(code__in=codes)
+    known = list(languages.values_list("code", "name", "family"))
 
     collections = dict(public_collections().values_list("pk", "public_name")) if with_public else {}
     collections |= dict(visible_to(user).values_list("pk", "name"))

@@ -1,3 +1,4 @@
+import { showWaiting } from "./badges";
 import { playConcordance } from "./concordance";
 import { parts } from "./dom";
 import { tidyFilters } from "./filters";
@@ -14,5 +15,6 @@ if (document.body.dataset.user) {
   new Workbench();
   listenForKeys();
   followBuild();
+  parts(document, "[data-waiting]").forEach(showWaiting);
   parts(document, "[data-concordance]").forEach(playConcordance);
 }

@@ -1,5 +1,6 @@
 /** Answers on their way to the server. They are sent in order, and kept until it has them. */
 
+import { showAnswered } from "./badges";
 import { part, pause } from "./dom";
 import { forget, recall, remember } from "./drafts";
 
@@ -51,7 +52,7 @@ export class Outbox {
         const { message, queue, waiting } = JSON.parse(reply.text);
         forget(letter.draft);
         tell(message);
-        part(document, `[data-badge=${queue}]`).textContent = waiting || "";
+        showAnswered(queue, waiting);
       } else {
         areSaved = false;
         tell("That answer was not saved.", true);

@@ -4,6 +4,7 @@ from frontend.views import audio, elan, overview, portraits, recordings, segment
 
 urlpatterns = [
     path("", overview.overview, name="overview"),
+    path("waiting.json", overview.waiting, name="waiting"),
     path("files/", overview.files, name="files"),
     path("statistics/", statistics.statistics, name="statistics"),
     path("statistics/models/", statistics.models, name="models"),

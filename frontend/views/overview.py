@@ -1,7 +1,7 @@
 """Where every hour of each archive went, and the files that could not be used."""
 
 from django.db.models import Count, Q, Sum
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
 from corpus import accounting, sheets
@@ -9,6 +9,8 @@ from corpus.gates import visible_to
 from corpus.models import Archive
 from corpus.statistics.scope import NO_LANGUAGE, Scope
 from frontend.pages import admin
+from review import oversight
+from review.queues import QUEUES
 
 
 def overview(request: HttpRequest) -> HttpResponse:
@@ -16,6 +18,15 @@ def overview(request: HttpRequest) -> HttpResponse:
     if not request.user.is_superuser:
         archives = archives.filter(pk__in=visible_to(request.user).values("archive"))
     return render(request, "overview.html", {"archives": [_of(one, request) for one in archives]})
+
+
+def waiting(request: HttpRequest) -> HttpResponse:
+    """The side bar's counts, which no page waits for."""
+    collections = visible_to(request.user)
+    counts = {name: queue.count(collections) for name, queue in QUEUES.items()}
+    counts["questions"] = oversight.questions(collections).count()
+    counts["disagreements"] = oversight.disagreements(collections).count()
+    return JsonResponse(counts)
 
 
 def files(request: HttpRequest) -> HttpResponse:

@@ -251,7 +251,7 @@ def test_results_sent_to_review_stay_out_until_someone_decides(client, member, b
     build()
 
     assert sorted(texts(member, "outcome=sent")) == ["Ngà okoo wé tsá ya", LINES[1][2]]
-    assert client.get("/review/segments/").context["waiting"]["segments"] == 2
+    assert client.get("/waiting.json").json()["segments"] == 2
     assert Census(member, Scope(release=build().release_id)).totals["segments"] == 2
     assert Segment.objects.get(pk=elsewhere.pk).reason == "ready"
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.search.forms import skeleton
 from corpus.pipeline.search.patterns import Pattern
-from corpus.pipeline.search.signatures import required_bits, signature
+from corpus.pipeline.search.signatures import required_bits, signatures
 from corpus.pipeline.text import nfc
 
 LETTERS = "aAáÁbkɛ\u0301\u0300ŋŊßİıςσΣʰ⁵˥ʼ'’-., \t™…ﬁकि्한ที่بَ"
@@ -70,10 +70,27 @@ def test_an_expression_gives_the_index_the_letters_that_it_needs():
 
 def holds_in_index(pattern, line):
     stored = skeleton(f" {line} ")
-    bits = int.from_bytes(signature(stored), "little")
+    filters = signatures(stored, line)
     return pattern.skeleton in stored and all(
-        bits >> bit & 1 for bit in required_bits(pattern.skeleton)
+        int.from_bytes(filters[kind], "little") >> bit % (8 * len(filters[kind])) & 1
+        for kind, bits in required_bits(pattern).items()
+        for bit in bits
     )
+
+
+def test_the_index_rules_out_other_letters_tones_and_capitals():
+    def ruled_out(text, **counts):
+        options = {"case": False, "diacritics": False} | counts
+        wanted = required_bits(Pattern(text, "substring", **options))
+        filters = signatures(skeleton(" ngá lédi "), "ngá lédi")
+        return any(
+            not filters[kind][bit // 8 % len(filters[kind])] >> bit % 8 & 1
+            for kind in wanted
+            for bit in wanted[kind]
+        )
+
+    assert [ruled_out(text) for text in ("Ngà", "gn", "ngal")] == [False, True, True]
+    assert ruled_out("ngà", diacritics=True) and ruled_out("Nga", case=True)
 
 
 @settings(max_examples=500)

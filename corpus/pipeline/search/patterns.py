@@ -32,11 +32,14 @@ class Pattern:
             raise Refusal(f"A search can have at most {MAX_LENGTH} characters.")
 
         text = nfc(text)
+        self.case, self.diacritics = case, diacritics
+        self.letters = text  # as much as every match is known to hold
         self._form: forms.Table | None = forms.form(case, diacritics)
         if mode == REGEX:
             self._form = None if diacritics else forms.form(case=True, diacritics=False)
             self._expression = _compiled(self._shaped(text), 0 if case else regex.IGNORECASE)
-            self.skeleton = forms.skeleton(_required_letters(self._shaped(text)))
+            self.letters = _required_letters(self._shaped(text))
+            self.skeleton = forms.skeleton(self.letters)
         else:
             self._expression = _literal(self._shaped(text), mode, diacritics)
             self.skeleton = forms.skeleton(f" {text} " if mode == WORD else text.strip())
