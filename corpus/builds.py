@@ -10,7 +10,7 @@ from django.db.models import Case, Count, F, Min, Q, Sum, When
 
 from corpus import home
 from corpus.jobs import kinds, queue
-from corpus.models import Archive, Build, Job, Order, Recording, User
+from corpus.models import Archive, Build, Job, Order, Recording, RightsChange, User
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.files import FileKind
 from corpus.pipeline.metadata.access import parse_access
@@ -103,7 +103,7 @@ def progress(build: Build) -> list[Step]:
 
 
 def unbuilt_decisions(archive: Archive) -> int:
-    """How many were made or undone after the latest complete build of its main release began."""
+    """How many were made or undone, or rights changed, since its last whole main build began."""
     complete = archive.builds.filter(state__in=[Build.State.RELEASED, Build.State.EMPTY])
     latest = complete.exclude(order__name__gt="").order_by("pk").last()
     if not latest:
@@ -111,7 +111,10 @@ def unbuilt_decisions(archive: Archive) -> int:
 
     made = Q(made_at__gt=latest.started_at, undone_at=None)
     undone = Q(made_at__lte=latest.started_at, undone_at__gt=latest.started_at)
-    return archive.decisions.filter(made | undone).count()
+    rights = RightsChange.objects.filter(
+        collection__archive=archive, made_at__gt=latest.started_at, author__isnull=False
+    )
+    return archive.decisions.filter(made | undone).count() + rights.count()
 
 
 def _follow_move(folder: Path) -> None:

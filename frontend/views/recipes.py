@@ -1,6 +1,6 @@
 """Picking a recipe, previewing it and building it."""
 
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlencode
 
 import msgspec
@@ -12,13 +12,15 @@ from django.views.decorators.http import require_POST
 
 from corpus import builds
 from corpus.gates import Role, visible_to
-from corpus.models import Archive, Build, Tally, User
+from corpus.models import Archive, Build, Language, Tally, User
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.metadata.domains import DOMAINS
 from corpus.pipeline.release.recipe import PRESETS, Recipe
 from corpus.pipeline.subsets import SUBSETS
 from corpus.releasing import asking
 from frontend.pages import author, steward, whole_number
+
+_NO_CODE = {"und": "Unknown", "mul": "Several"}
 
 
 def _number(label: str) -> forms.FloatField:
@@ -58,15 +60,16 @@ class RecipeForm(forms.Form):
         super().__init__(data, label_suffix="")
         collections = visible_to(user, Role.STEWARD).filter(archive=archive)
         tallies = Tally.objects.filter(release=None, collection__in=collections)
+        held = tallies.values_list("collection__name", flat=True).distinct()
+        codes = tallies.values_list("language", flat=True).distinct()
+        names = dict(Language.objects.values_list("code", "name")) | _NO_CODE
         choices = {
-            "collections": tallies.values_list("collection__name", flat=True).distinct(),
-            "languages": tallies.values_list("language", flat=True).distinct(),
-            "domains": DOMAINS,
+            "collections": [(name, name) for name in sorted(held)],
+            "languages": [(code, f"{names[code]} ({code})") for code in sorted(codes)],
+            "domains": [(domain, domain) for domain in DOMAINS],
         }
-        for name, values in choices.items():
-            field = self.fields[name]
-            assert isinstance(field, forms.ChoiceField)
-            field.choices = [(value, value) for value in sorted(values)]
+        for name, own in choices.items():
+            cast(forms.ChoiceField, self.fields[name]).choices = own
 
         if not user.is_superuser:
             self.fields["private"].disabled = self.fields["licence"].disabled = True

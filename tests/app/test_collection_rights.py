@@ -5,6 +5,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from corpus import builds
 from corpus.gates import Role, with_bar
 from corpus.models import Collection, Hold, Recording, Removal, Rights, RightsChange, Shard
 from corpus.pipeline.errors import Refusal
@@ -12,6 +13,7 @@ from corpus.pipeline.licences import Purpose
 from corpus.removal import holds
 from corpus.stages import publish
 from tests.builders.archive import LINES, column, snapshot
+from tests.builders.licences import FORBIDDING, OPEN, PROSE
 from tests.builders.releasing import BOTH, PERMISSION, give, member, outcomes
 
 LATER = date(2999, 1, 1)
@@ -59,10 +61,13 @@ def test_rights_fill_what_is_empty_and_the_stricter_wins_with_no_build(archive, 
         assert (bar(), outcomes()) == (expected, {expected or "ready"}), (access, licence, rights)
 
 
-def test_no_derivatives_in_the_metadata_keeps_a_recording_out(archive, build):
+def test_a_licence_in_the_metadata_that_forbids_a_corpus_keeps_a_recording_out(archive, build):
     archive.session("frog")
-
     assert (build(licence="cc-by-nd").state, outcomes()) == ("empty", {"licence_forbids"})
+
+    for text in (*OPEN, *PROSE, *FORBIDDING):
+        Recording.objects.update(licence=text)
+        assert bar() == ("licence_forbids" if text in FORBIDDING else ""), text
 
 
 def test_synthesis_needs_its_own_permission_and_private_use_stops_at_a_hold(archive, build):
@@ -192,6 +197,7 @@ def test_a_steward_sets_rights_on_the_page_and_each_change_is_logged(archive, bu
         ("keeper", "CC BY 4.0"),
         ("keeper", "2999-01-01"),
     ]
+    assert builds.unbuilt_decisions(Collection.objects.get().archive) == 2
     with pytest.raises(Refusal, match="Open, User or Closed"):
         give("river", access="maybe")
 

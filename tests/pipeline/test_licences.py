@@ -1,20 +1,7 @@
 import pytest
 
 from corpus.pipeline.licences import allows_a_corpus, can_cover, forbids, stricter
-
-OPEN = [
-    *("CC BY 4.0", "cc-by-nc-sa", "CCBYNC4.0", "CC BY-SA v3", "CC0-1.0", "Public Domain", "MIT"),
-    *("Attribution-NonCommercial 4.0 International", "Apache License, Version 2.0", "ODbL 1.0"),
-    "https://creativecommons.org/licenses/by-nc/4.0/deed.fr",
-]
-FORBIDDING = [
-    *("CC BY-ND", "cc_by_nc_nd_4.0", "CCBYNCND", "BY-NC-ND 3.0 DE", "CC BY–NC–ND", "CC-ND"),
-    *("Attribution-NoDerivatives", "https://creativecommons.org/licenses/by-nc-nd/4.0/"),
-    *("© 2004 The Council. ALL RIGHTS RESERVED.", "Tous droits réservés", "© Council 2004"),
-    *("Todos los derechos reservados", "Все права защищены", "research only, do not redistribute"),
-    *("Not for publication", "CC BY 4.0, no AI training", "Pas de Modification", "In Copyright"),
-]
-PROSE = ["research use, see Godard et al. 2017", "given by Ndongo and kin", "© Council, CC BY 4.0"]
+from tests.builders.licences import FORBIDDING, OPEN, PROSE
 
 
 @pytest.mark.parametrize("text", OPEN)
