@@ -64,6 +64,12 @@ class Migration(migrations.Migration):
                     "indexed",
                     models.CharField(help_text="`Archive.catalogued` at that time", max_length=32),
                 ),
+                (
+                    "inputs",
+                    models.CharField(
+                        help_text="Digest of what its listings were made from", max_length=32
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(

@@ -1,28 +1,42 @@
 """Publishing a collection's catalogue, and keeping what it searches up to date."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F, QuerySet
+from django.db.models.fields.json import KT
 
 from corpus.accounting import present
 from corpus.models import Archive, Collection, Recording
+from corpus.pipeline.digests import digest
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.metadata.cells import cleaned
 from corpus.pipeline.metadata.occasion import years_in
 from corpus.pipeline.privacy import Names
 from corpus.pipeline.search.forms import skeleton
 from corpus.pipeline.text import nfc
-from corpus.rows import insert
+from corpus.rows import by_ids, insert
 from review.requests.models import Listing, PublicCatalogue
 
 MAX_NAMES_LENGTH = 500
 
 _MAX_WORDS = 10
-_COLUMNS = ("languages", "language_key", "place", "place_key", "first_year", "last_year")
+_COLUMNS = (
+    "recording",
+    "languages",
+    "language_key",
+    "place",
+    "place_key",
+    "first_year",
+    "last_year",
+)
 _HOUSE_NUMBER = re.compile(r"\d")
+
+Row = tuple[Any, ...]
 
 
 def search_key(text: str) -> str:
@@ -73,24 +87,38 @@ def refresh() -> None:
     """Index what a build or a steward has changed. Builds know nothing of it, and pay nothing."""
     published = PublicCatalogue.objects.exclude(extent="")
     stale = published.exclude(indexed=F("collection__archive__catalogued"))
-    detailed = stale.select_related("collection").annotate(now=F("collection__archive__catalogued"))
 
-    @cache
-    def full_names(archive_id: int, catalogued: str) -> Names:
-        return Names([], Archive.objects.get(pk=archive_id).private_names)
+    for archive in Archive.objects.filter(pk__in=stale.values("collection__archive")):
+        own = stale.filter(collection__archive=archive)
+        catalogues = list(own.select_related("collection"))
+        described = _described(own)
+        full_names, everyone = Names([], archive.private_names), digest(archive.private_names)
 
-    for pk in list(stale.values_list("pk", flat=True)):
-        with transaction.atomic():
-            if catalogue := detailed.filter(pk=pk).first():  # unless another search just did it
-                _index(catalogue, full_names(catalogue.collection.archive_id, catalogue.now))
-                published.filter(pk=pk).update(indexed=catalogue.now)
+        for one in catalogues:
+            rows = described[one.pk]
+            inputs = digest(rows, one.local_names, one.collection.private_names, everyone)
+            if inputs != one.inputs:
+                _store(one, inputs, _listings(one, rows, full_names))
+        for some in by_ids(published, [one.pk for one in catalogues]):
+            some.update(indexed=archive.catalogued)
 
 
-def _index(catalogue: PublicCatalogue, full_names: Names) -> None:
-    recordings = Recording.objects.filter(session__collection=catalogue.pk)
-    columns = ("pk", "language__code", "language__name", "language_name", "fields")
-    rows = list(recordings.values_list(*columns))
-    coded = {written: code for _, code, _, written, _ in rows if code}
+def _described(catalogues: QuerySet[PublicCatalogue]) -> dict[int, list[Row]]:
+    """By collection, in one query: a build makes all of its archive's catalogues stale."""
+    recordings = Recording.objects.filter(session__collection__in=catalogues.values("pk"))
+    columns = ("pk", "language__code", "language__name", "language_name")
+    rows = recordings.values_list(
+        "session__collection", *columns, KT("fields__place"), KT("fields__year")
+    )
+
+    described = defaultdict(list)
+    for row in rows.order_by("pk"):
+        described[row[0]].append(row[1:])
+    return described
+
+
+def _listings(catalogue: PublicCatalogue, rows: list[Row], full_names: Names) -> list[Row]:
+    coded = {written: code for _, code, _, written, _, _ in rows if code}
     own_names = Names(catalogue.collection.private_names)
 
     @cache
@@ -110,15 +138,15 @@ def _index(catalogue: PublicCatalogue, full_names: Names) -> None:
         ]
         return ", ".join(parts), " ".join(map(search_key, parts))
 
-    def years(text: str) -> tuple[int, int] | tuple[None, None]:
-        return years_in(text) or (None, None)
+    return [
+        (pk, *language(*spoken), *place(where or ""), *(years_in(when or "") or (None, None)))
+        for pk, *spoken, where, when in rows
+    ]
 
-    wanted = {
-        (pk, *language(*spoken), *place(fields.get("place", "")), *years(fields.get("year", "")))
-        for pk, *spoken, fields in rows
-    }
 
-    stored = Listing.objects.filter(recording__in=recordings)
-    if wanted != set(stored.values_list("recording", *_COLUMNS)):
-        stored.delete()
-        insert(Listing, ("recording", *_COLUMNS), list(wanted))
+@transaction.atomic
+def _store(catalogue: PublicCatalogue, inputs: str, listings: list[Row]) -> None:
+    for old in by_ids(Listing.objects.all(), [row[0] for row in listings]):
+        old.delete()
+    insert(Listing, _COLUMNS, listings)
+    PublicCatalogue.objects.filter(pk=catalogue.pk).update(inputs=inputs)

@@ -97,6 +97,7 @@ class PublicCatalogue(models.Model):
     extent = models.CharField(max_length=10, choices=Extent)
     local_names = models.JSONField(default=dict, help_text="By language code, else by its name")
     indexed = models.CharField(max_length=32, help_text="`Archive.catalogued` at that time")
+    inputs = models.CharField(max_length=32, help_text="Digest of what its listings were made from")
 
 
 class Listing(models.Model):

@@ -7,15 +7,15 @@ from datetime import timedelta
 
 import pytest
 import soundfile
-from django.db import connection
 from django.utils import timezone
 
-from corpus.models import Collection, Grant, Hold, Recording, Session
+from corpus.models import Collection, Grant, Hold, Recording, Rights, Session
 from corpus.removal import upholding
-from review.requests import asking, listening, listings
+from corpus.tallies.keeping import retally
+from review.requests import asking, catalogue, listening, listings
 from review.requests.models import ListeningLink, Message, RemovalRequest
 from tests.builders.archive import released
-from tests.builders.requests import ask, fill, member, stranger, values, words
+from tests.builders.requests import ask, fill, member, signed_in, stranger, values, words
 
 
 @pytest.fixture
@@ -176,6 +176,11 @@ def test_the_catalogue_is_off_until_a_steward_publishes_and_closed_takes_a_furth
     steward.post(page, {"extent": ""})
     assert listed() == []
 
+    steward.post(page, {"extent": "all"})
+    Rights.objects.create(collection_id=river, withheld="Others")
+    retally(Recording.objects.all())
+    assert listed() == []
+
 
 def test_the_catalogue_is_searched_by_language_place_and_year_and_names_nobody_private(published):
     assert listed(language="kiche") == listed(language="K’ICHE’") == ["hunt"]
@@ -212,11 +217,15 @@ def test_an_entry_is_held_at_once_and_anything_wider_waits_for_a_steward(publish
     assert (held(), listed(language="kiche")) == (["hunt"], [])
 
 
-def test_a_search_takes_the_same_queries_for_any_number_of_entries(
-    published, django_assert_num_queries
+def test_the_catalogue_comes_in_pages_with_no_query_for_each_entry(
+    published, monkeypatch, django_assert_num_queries
 ):
-    with django_assert_num_queries(3, connection):
-        stranger().get("/removal/catalogue/")
+    monkeypatch.setattr(catalogue, "PAGE_ENTRIES", 2)
+    with django_assert_num_queries(3):
+        first = stranger().get("/removal/catalogue/")
+
+    [after] = re.findall(r"after=(\d+)", first.text)
+    assert sorted(listed() + listed(after=after)) == ["frog", "hunt", "quieta-song"]
 
 
 @pytest.fixture
@@ -244,20 +253,24 @@ def test_a_listening_link_plays_just_its_stretch_in_small_parts(link):
     assert "rite.wav" not in page.text
 
 
-@pytest.mark.parametrize("end", ["time", "revoked", "role", "slip"])
-def test_a_listening_link_ends(link, end):
+def test_a_listening_link_ends_with_its_time_its_senders_role_or_revoking(link):
     made = ListeningLink.objects.get()
-    with pytest.MonkeyPatch.context() as patch:
-        if end == "time":
-            patch.setattr(timezone, "now", lambda: made.expires_at + timedelta(seconds=1))
-        elif end == "revoked":
-            listening.revoke(made.pk, made.made_by)
-        elif end == "role":
-            Grant.objects.update(role=Grant.Role.REVIEWER)
-        else:
-            link = link[:-2] + "x/"
 
-        assert [stranger().get(link + rest).status_code for rest in ("", "0.mp3")] == [404, 404]
+    def statuses(path=link):
+        return {stranger().get(path + rest).status_code for rest in ("", "0.mp3")}
+
+    assert statuses(link[:-2] + "x/") == {404}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(timezone, "now", lambda: made.expires_at + timedelta(seconds=1))
+        assert statuses() == {404}
+
+    Grant.objects.update(role=Grant.Role.REVIEWER)
+    assert statuses() == {404}
+    Grant.objects.update(role=Grant.Role.STEWARD)
+    assert statuses() == {200}
+
+    signed_in(made.made_by).post("/requests/listening/", {"do": "revoke", "id": made.pk})
+    assert statuses() == {404}
 
 
 def test_a_listening_link_is_silent_where_something_was_removed(link):
