@@ -47,7 +47,7 @@ def by_key(
     request: Request, rows: QuerySet[Any], shown: Callable[[list[int]], list[Row]], key: str = "pk"
 ) -> Page[Row]:
     """Finds the page's keys by themselves, so that only its own rows are joined and read."""
-    after, limit = _place(request)
+    after, limit = place_of(request)
     later = rows.filter(**{f"{key}__gt": after}).order_by(key).values_list(key, flat=True)
     keys = list(later[: limit + 1])
 
@@ -64,13 +64,13 @@ def by_id(
 
 def by_position(request: Request, rows: Sequence[Any], shown: Callable[[Any], Row]) -> Page[Row]:
     """For what is in memory already."""
-    start, limit = _place(request)
+    start, limit = place_of(request)
     end = start + limit
     cursor = end if end < len(rows) else None
     return Page([shown(row) for row in rows[start:end]], address_at(request, cursor))
 
 
-def _place(request: Request) -> tuple[int, int]:
+def place_of(request: Request) -> tuple[int, int]:
     cursor, limit = asked_page(request)
     if cursor and not (cursor.isdecimal() and len(cursor) < 16):
         raise BadFilter("cursor: It does not belong to this list. Start from the first page.")

@@ -7,7 +7,6 @@ from typing import Any
 
 from django.db.models import QuerySet, Sum
 
-from corpus.gates import Standing, with_bar
 from corpus.models import AnnotationFile, Archive, Build, Decision, Recording, Release, Tally, Total
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.splits import DEV, MULTI
@@ -39,11 +38,6 @@ def present(recordings: QuerySet[Recording]) -> QuerySet[Recording]:
     return recordings.exclude(exclusion=Reason.GONE)
 
 
-def standing_of(recording: Recording) -> Standing:
-    row = with_bar(Recording.objects.filter(pk=recording.pk)).values_list(*Standing._fields).get()
-    return Standing(*row)
-
-
 def live_tallies() -> QuerySet[Tally]:
     return Tally.objects.filter(release=None).exclude(outcome=Reason.GONE)
 
@@ -59,6 +53,12 @@ def accounts_by_recording(ids: Collection[int]) -> dict[int, Account]:
     for pk, *total in totals.values_list("recording", "subset", "tally__outcome", "ms", "segments"):
         own[pk].append((*total, 0))
     return {pk: _account(own[pk]) for pk in ids}
+
+
+def outcomes_in(recording: Recording) -> dict[tuple[str, str], Reason]:
+    """What becomes of its segments, by their subset and their own reason."""
+    totals = recording.totals.values_list("subset", "reason", "tally__outcome")
+    return {(subset, reason): Reason(outcome) for subset, reason, outcome in totals}
 
 
 def file_problems(archive: Archive) -> list[tuple[str, str]]:

@@ -9,13 +9,16 @@ from django.db import connection
 from django.db.models import F, Sum
 
 from corpus import drives, home
-from corpus.models import Archive, Recording, Release, Shard, SourceFile
+from corpus.models import Archive, Collection, Recording, Release, Shard, SourceFile
 from corpus.pipeline.digests import file_digest
 from corpus.pipeline.errors import BadFile, Refusal
 from corpus.pipeline.files import unreadable
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.release import paths
 from corpus.pipeline.release.verifying import fault_of, verify
+from corpus.removal import ledger
+from corpus.removal.extent import Extent
+from corpus.tallies.recount import miscounts
 
 _MOST_SHOWN = 20
 
@@ -24,7 +27,7 @@ _MOST_SHOWN = 20
 class Check:
     title: str
     faults: Callable[[], Iterable[str]]
-    reads_all_audio: bool = False
+    is_slow: bool = False
 
 
 def database_is_whole() -> Iterator[str]:
@@ -54,6 +57,19 @@ def every_second_is_accounted_for() -> Iterator[str]:
     wrong = summed.exclude(ms=F("duration_ms")).values_list("file__path", "ms", "duration_ms")
     for path, ms, duration_ms in wrong:
         yield f"{path} lasts {duration_ms} ms, but its totals come to {ms} ms."
+
+
+def statistics_equal_a_recount() -> Iterator[str]:
+    for collection in Collection.objects.order_by("pk"):
+        yield from (f"{collection.name}: {fault}" for fault in miscounts(collection))
+
+
+def nothing_removed_is_stored() -> Iterator[str]:
+    extent = Extent.named_in(ledger.tombstones())
+    for recording in extent.recordings:
+        if extent.segments_of(recording).exists():
+            yield f"{recording.file.path} has segments that were removed."
+    yield from (f"{shard.file} holds clips that were removed." for shard in extent.shards)
 
 
 def drives_are_connected() -> Iterator[str]:
@@ -95,18 +111,20 @@ CHECKS = [
     Check("The database", database_is_whole),
     Check("The settings", settings_can_be_read),
     Check("Every second is accounted for", every_second_is_accounted_for),
+    Check("Statistics, by a recount", statistics_equal_a_recount, is_slow=True),
+    Check("Removals", nothing_removed_is_stored),
     Check("Archive drives", drives_are_connected),
     Check("Archive files, by size and time", files_are_as_scanned),
-    Check("Archive files, by content", files_have_their_digests, reads_all_audio=True),
-    Check("Stored releases", stored_releases_are_whole, reads_all_audio=True),
-    Check("Release folders", release_folders_are_whole, reads_all_audio=True),
+    Check("Archive files, by content", files_have_their_digests, is_slow=True),
+    Check("Stored releases", stored_releases_are_whole, is_slow=True),
+    Check("Release folders", release_folders_are_whole, is_slow=True),
 ]
 
 
 def examine(quick: bool = False) -> Iterator[tuple[str, list[str]]]:
     """Each check's title, with its first faults."""
     for check in CHECKS:
-        if not (quick and check.reads_all_audio):
+        if not (quick and check.is_slow):
             faults = iter(check.faults())
             shown = list(islice(faults, _MOST_SHOWN))
             more = sum(1 for _ in faults)

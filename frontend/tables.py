@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from html import escape
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -34,10 +34,6 @@ class Links:
         lists = {name: reverse(route) for name, route in _LISTS.items()}
         return lists | {name: reverse(name, args=["-"]).removesuffix("-/") for name in _ABOUT_ONE}
 
-    @cached_property
-    def _pairs(self) -> dict[tuple[str, Any], str]:
-        return {}
-
     def to(self, page: str, *filters: Mapping[str, Any]) -> str:
         """Empty if there is nothing that the user may open."""
         merged = dict(self.filters)
@@ -45,20 +41,17 @@ class Links:
             merged |= more
 
         if self.is_outsider and page not in _FOR_OUTSIDERS:
-            return f"{reverse('statistics')}?{self._query(merged)}" if page in _ABOUT_ONE else ""
+            return f"{reverse('statistics')}?{_query(merged)}" if page in _ABOUT_ONE else ""
         if page in _ABOUT_ONE:
             return f"{self._paths[page]}{quote(merged[page], safe='')}/"
-        return f"{self._paths[page]}?{self._query(merged)}" if page else ""
+        return f"{self._paths[page]}?{_query(merged)}" if page else ""
 
     def behind(self, row: Row, column: Column) -> str:
-        return self.to(column.opens, row.filters, column.filters) if row.values[column.name] else ""
-
-    def _query(self, filters: Mapping[str, Any]) -> str:
-        pairs = [pair for pair in filters.items() if pair[1] is not None]
-        for pair in pairs:
-            if pair not in self._pairs:
-                self._pairs[pair] = urlencode([pair])
-        return "&".join(map(self._pairs.__getitem__, pairs))
+        return (
+            self.to(column.opens, row.filters, column.filters)
+            if column.opens and row.values[column.name]
+            else ""
+        )
 
 
 def as_html(table: Table, links: Links, most_rows: int | None = None) -> SafeString:
@@ -105,6 +98,15 @@ def shown(value: Any, column: Column) -> str:
     if column.kind == "hours":
         return hours(round(value * MS_AN_HOUR))
     return f"{value:.1f}%" if column.kind == "percent" else f"{value:,}"
+
+
+def _query(filters: Mapping[str, Any]) -> str:
+    return "&".join([_pair(*pair) for pair in filters.items() if pair[1] is not None])
+
+
+@lru_cache(maxsize=8192)
+def _pair(name: str, value: object) -> str:
+    return urlencode({name: value})
 
 
 def _cell(value: object) -> object:

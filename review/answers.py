@@ -10,7 +10,7 @@ from corpus.models import AnnotationFile, Recording, Segment, Tier, User
 from corpus.pipeline import languages
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.reasons import Reason
-from corpus.pipeline.wording import counted
+from corpus.pipeline.wording import counted, moment
 from review import cases, decisions, desk, editing, tier_choice
 from review.desk import Answer, Stale
 from review.queues import SEGMENTS
@@ -124,12 +124,6 @@ def on_language(recording: Recording, code: str) -> Answer:
         content=None,
         apply=lambda action: decisions.settle_language(action, collection, name, verdict),
     )
-
-
-def moment(ms: int) -> str:
-    """2:03.4, as a place in a recording."""
-    minutes, tenths = divmod(max(ms, 0) // 100, 600)
-    return f"{minutes}:{tenths / 10:04.1f}"
 
 
 def _as_it_is(segment: Segment, accept: bool) -> Answer:

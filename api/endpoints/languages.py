@@ -92,7 +92,7 @@ def get_language(request: Request, code: str) -> LanguageDetail:
         other_names=languages.other_names(code),
         deposited_as=portraits.names_of(recordings),
         totals=Census(user, scope).totals,
-        speakers=portraits.speakers_in(recordings).count(),
+        speakers=len(portraits.speakers_in(user, scope)),
         credits=shapes.credits_of(recordings),
         gains=shapes.stretches(portraits.gains(accounting.account_of(scope.tallies(user)))),
         worth_transcribing=untranscribed,

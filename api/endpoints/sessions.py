@@ -9,13 +9,13 @@ from rest_framework.request import Request
 
 from api import shapes
 from api.bodies import fetched, shaped
-from api.paging import Page, PageForm, by_id, by_key
+from api.paging import Page, PageForm, by_id, by_key, place_of
 from api.routing import Routes
 from corpus import models
 from corpus.gates import visible_to
 from corpus.search.recordings import RecordingForm, Selection, visible_recordings
 from corpus.statistics import portraits
-from corpus.statistics.scope import ScopeForm
+from corpus.statistics.scope import Scope, ScopeForm
 
 routes = Routes("Sessions and speakers")
 
@@ -85,11 +85,13 @@ def get_session(request: Request, pk: int) -> SessionDetail:
     return shaped(found[0], SessionDetail, speakers=speakers)
 
 
-@routes("GET /speakers/", ScopeForm, RecordingForm, PageForm)
+@routes("GET /speakers/", ScopeForm, PageForm)
 def list_speakers(request: Request) -> Page[Speaker]:
     """Those who have a transcription in a recording which fits the filters."""
-    recordings = Selection.parse(request.query_params).recordings(request.user)
-    return by_id(request, portraits.speakers_in(recordings), lambda rows: fetched(rows, Speaker))
+    after, limit = place_of(request)
+    heard = portraits.speakers_in(request.user, Scope.parse(request.query_params))
+    speakers = models.Speaker.objects.filter(pk__in=[pk for pk in heard if pk > after][: limit + 1])
+    return by_id(request, speakers, lambda rows: fetched(rows, Speaker))
 
 
 @routes("GET /speakers/<id:pk>/")

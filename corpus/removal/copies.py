@@ -54,7 +54,7 @@ def take_imprints(extent: Extent) -> None:
 def uncovered(tombstones: Sequence[Tombstone]) -> dict[str, Extent]:
     """What has yet to go, by the key of the removal that covers it."""
     found: dict[str, list[tuple[str, list[Span]]]] = defaultdict(list)
-    named = Extent.of((gone.recording, gone.spans) for one in tombstones for gone in one.gone)
+    named = Extent.named_in(tombstones)
 
     def is_missing(key: str, spans: list[Span]) -> bool:
         """Margins do not make a stretch new, or two copies would widen each other for ever."""

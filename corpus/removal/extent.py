@@ -14,7 +14,7 @@ from corpus import home
 from corpus.models import AnnotationFile, Recording, Release, Rendition, Segment, Shard, Tier
 from corpus.pipeline.release.clips import clip_id
 from corpus.pipeline.spans import Span, covered, merged
-from corpus.removal.ledger import WHOLE, Gone
+from corpus.removal.ledger import WHOLE, Gone, Tombstone
 from corpus.removal.receipts import Receipt
 from corpus.rows import by_ids
 
@@ -29,6 +29,10 @@ class Extent:
         for key, own in pairs:
             spans[key] += own
         return cls({key: merged(own) for key, own in spans.items()})
+
+    @classmethod
+    def named_in(cls, tombstones: Iterable[Tombstone]) -> "Extent":
+        return cls.of((gone.recording, gone.spans) for one in tombstones for gone in one.gone)
 
     @cached_property
     def recordings(self) -> list[Recording]:

@@ -48,10 +48,7 @@ def _erase_files(erased: set[str]) -> bool:
     if not keys:
         return False
 
-    gone = (
-        one for tombstone in ledger.tombstones() if tombstone.key in keys for one in tombstone.gone
-    )
-    extent = Extent.of((one.recording, one.spans) for one in gone)
+    extent = Extent.named_in(one for one in ledger.tombstones() if one.key in keys)
     copies.take_imprints(extent)
     erasing_files.erase(extent, Release.objects.filter(removals__key__in=keys).distinct())
     erased |= keys

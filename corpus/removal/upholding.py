@@ -113,7 +113,7 @@ def bury(tombstone: Tombstone, author: User | None = None, within: Build | None 
         receipt=msgspec.to_builtins(tombstone.receipt),
         **Recording.objects.aggregate(last_recording=Max("pk", default=0)),
     )
-    extent = Extent.of((gone.recording, gone.spans) for gone in tombstone.gone)
+    extent = Extent.named_in([tombstone])
     for shard in extent.shards:
         removal.releases.add(*shard.releases.values_list("pk", flat=True))
     for first in Removal.objects.filter(key=tombstone.follows):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -14,7 +15,7 @@ from corpus.models import Language, Lexicon, Recording, Segment, Speaker, Tier, 
 from corpus.pipeline.lexicon import Grapheme, inventory
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.search.forms import form
-from corpus.pipeline.subsets import UNLABELLED
+from corpus.pipeline.subsets import LABELLED, UNLABELLED
 from corpus.search.recordings import visible_recordings
 from corpus.statistics.scope import Asker, Scope
 
@@ -33,12 +34,12 @@ def visible_speaker(user: Asker, pk: int) -> Speaker | None:
     return Speaker.objects.get(pk=pk) if is_seen else None
 
 
-def speakers_in(recordings: QuerySet[Recording]) -> QuerySet[Speaker]:
-    """Those who have a transcription. A voice that diarization found is nobody in particular."""
-    tiers = Tier.objects.filter(
-        annotation_file__recording__in=recordings.exclude(exclusion=Reason.REMOVED)
-    )
-    return Speaker.objects.filter(pk__in=tiers.values("speaker"))
+def speakers_in(user: Asker, scope: Scope) -> list[int]:
+    """The ids of those who have a transcription. A diarized voice is nobody in particular."""
+    tallies = replace(scope, release=None).tallies(user).filter(subset=LABELLED)
+    recordings = Total.objects.filter(tally__in=tallies).values("recording")
+    tiers = Tier.objects.filter(annotation_file__recording__in=recordings, speaker__isnull=False)
+    return sorted(tiers.values_list("speaker", flat=True).distinct())
 
 
 def with_sessions(speaker_ids: Iterable[int]) -> QuerySet[Any]:

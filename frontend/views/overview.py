@@ -1,6 +1,6 @@
 """Where every hour of each archive went, and the files that could not be used."""
 
-from django.db.models import Count, Q, Sum
+from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
@@ -37,13 +37,13 @@ def files(request: HttpRequest) -> HttpResponse:
 
 def _of(archive: Archive, request: HttpRequest) -> dict[str, object]:
     tallies = Scope(archive=archive.pk).tallies(request.user)
+    counted = tallies.filter(recordings__gt=0).values_list("language").annotate(Sum("recordings"))
+    recordings = dict(counted)
     shown: dict[str, object] = {
         "archive": archive,
         "account": accounting.account_of(tallies),
-        **tallies.aggregate(
-            recordings=Sum("recordings", default=0),
-            languages=Count("language", distinct=True, filter=~Q(language__in=NO_LANGUAGE)),
-        ),
+        "recordings": sum(recordings.values()),
+        "languages": len(recordings.keys() - NO_LANGUAGE.keys()),
     }
     if request.user.is_superuser:
         shown |= {

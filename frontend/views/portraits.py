@@ -9,7 +9,7 @@ from corpus import accounting
 from corpus.gates import visible_to
 from corpus.models import Language, Segment, Session, Speaker
 from corpus.pipeline import languages
-from corpus.search.recordings import Selection, visible_recordings
+from corpus.search.recordings import visible_recordings
 from corpus.statistics import portraits
 from corpus.statistics.census import Census
 from corpus.statistics.scope import Scope
@@ -33,7 +33,7 @@ def language(request: HttpRequest, code: str) -> HttpResponse:
         return redirect(f"{reverse('statistics')}?{urlencode(scope.filters)}")
 
     recordings = visible_recordings(user).filter(language=found)
-    speakers = sorted(portraits.speakers_in(recordings).values_list("pk", flat=True))
+    speakers = portraits.speakers_in(user, scope)
     graphemes = portraits.graphemes_of(user, found)
     doubtful = [one for one in graphemes if one.is_rare or one.looks_like]
     context = {
@@ -84,17 +84,14 @@ def characters(request: HttpRequest, code: str) -> HttpResponse:
 
 def speakers(request: HttpRequest) -> HttpResponse:
     scope = Scope.parse(request.GET)
-    heard = portraits.speakers_in(Selection(scope).recordings(request.user))
-    page = page_of(request, heard)
-    return render(
-        request,
-        "explore/speakers.html",
-        {
-            "page": page,
-            "speakers": portraits.with_sessions(one.pk for one in page.rows),
-            **filter_form(request, scope),
-        },
-    )
+    after = whole_number(request.GET.get("after"), default=0)
+    later = [pk for pk in portraits.speakers_in(request.user, scope) if pk > after]
+    context = {
+        "speakers": portraits.with_sessions(later[:PAGE_ROWS]),
+        "page": {"after": later[PAGE_ROWS - 1] if len(later) > PAGE_ROWS else None},
+        **filter_form(request, scope),
+    }
+    return render(request, "explore/speakers.html", context)
 
 
 def session(request: HttpRequest, pk: int) -> HttpResponse:

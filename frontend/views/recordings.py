@@ -15,7 +15,7 @@ from frontend.pages import page_of, visible_recordings, whole_number
 from frontend.tables import as_csv
 from review.queues import SEGMENTS
 
-_TRANSCRIPT_LINES = 200
+_TRANSCRIPT_LINES = 100
 _CSV = {
     "recording": "file__path",
     "collection": "session__collection__name",
@@ -50,7 +50,7 @@ def recordings(request: HttpRequest) -> HttpResponse:
 
 def recording(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(visible_recordings(request), pk=pk)
-    standing, errand = accounting.standing_of(found), found.errands.order_by("pk").last()
+    outcomes, errand = accounting.outcomes_in(found), found.errands.order_by("pk").last()
     lines, next_line = _transcript(found, whole_number(request.GET.get("from"), default=0))
     annotated = found.annotation_files.select_related("file").prefetch_related("tiers")
     decisions = (
@@ -62,7 +62,7 @@ def recording(request: HttpRequest, pk: int) -> HttpResponse:
         {
             "recording": found,
             "account": accounting.accounts_by_recording([pk])[pk],
-            "lines": [(line, standing.outcome(line.subset, line.reason)) for line in lines],
+            "lines": [(line, outcomes.get((line.subset, line.reason))) for line in lines],
             "has_turns": turns.has_turns(found),
             "errand": errand,
             "steps": builds.progress(errand) if errand else [],

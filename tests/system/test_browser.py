@@ -12,6 +12,7 @@ AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 LISTS = ["Recordings", "Collections", "Tiers", "Segments", "Pairings", "Versions", "Languages"]
 LISTS += ["Quality", "Metadata", "Releases"]
 OTHER_PAGES = ["Overview", "Questions", "Disagreements", "Terms", "Files", "Jobs"]
+OTHER_PAGES += ["Statistics", "All languages"]
 AWKWARD = "<b>ngá̰̂</b> שלום ʔɨ˥˩"
 
 
@@ -49,7 +50,9 @@ def opened(browser):
 
 def go(page, name):
     with page.expect_navigation():
-        page.get_by_role("navigation").get_by_role("link", name=name).press("Enter")
+        page.get_by_role("navigation").get_by_role("link", name=re.compile(rf"^\s*{name}")).press(
+            "Enter"
+        )
 
 
 def begin(page, queue):
@@ -244,6 +247,44 @@ def test_answers_wait_for_a_new_sign_in(opened, silent):
     expect(page.locator("[data-badge=segments]")).to_have_text("2", timeout=10_000)
 
 
+def test_charts_lead_to_lines_that_play_and_go_to_review(demo, opened):
+    page = opened(demo)
+    page.get_by_role("link", name="Statistics").click()
+    points = page.locator("#map .point")
+    expect(points.first).to_be_visible()
+    assert points.count() == int(page.locator(".figures strong").nth(2).inner_text())
+    expect(page.locator("#map .land path")).to_have_count(1)
+
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Hours by domain as SVG").click()
+    assert "Narrative" in saved.value.path().read_text(encoding="utf-8")
+
+    page.get_by_label("Subset", exact=False).first.select_option("labelled")
+    page.get_by_role("button", name="Filter").click()
+    expect(page).to_have_url(re.compile(r"/statistics/\?subset=labelled$"))
+
+    bar = page.locator("#duration .point").nth(2)
+    bar.scroll_into_view_if_needed()
+    box = bar.bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=50)
+    expect(page).to_have_url(
+        re.compile(r"/search/\?subset=labelled.*duration_from=2&duration_below=3")
+    )
+
+    lines = page.locator(".concordance li")
+    page.keyboard.press("j")
+    expect(page.locator("[data-playing] [aria-current]")).to_have_text(re.compile(r"[23]\.\d s"))
+
+    word = lines.first.locator(".speech").inner_text().split()[1].strip(".,")
+    page.get_by_label("Find").fill(word.upper())
+    page.keyboard.press("Enter")
+    expect(lines.first.locator("mark")).to_have_text(word, ignore_case=True)
+
+    lines.first.get_by_role("checkbox").check()
+    page.get_by_role("button", name="Send ticked lines to review").click()
+    expect(page.get_by_role("status").first).to_have_text("Sent 1 line to review.")
+
+
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
 def test_every_page_is_accessible_and_fits_its_screen(opened, demo, scheme, width):
     page = opened(demo, color_scheme=scheme, viewport={"width": width, "height": 800})
@@ -267,7 +308,16 @@ def test_every_page_is_accessible_and_fits_its_screen(opened, demo, scheme, widt
 
     press(page, "?")
     audit()
-    for path in ("join/lapsed/", "sign-in/", "nowhere/"):
+    for path in (
+        "search/?q=a&mode=substring",
+        "languages/haw/",
+        "languages/haw/words/",
+        "speakers/1/",
+        "sessions/1/",
+        "join/lapsed/",
+        "sign-in/",
+        "nowhere/",
+    ):
         page.goto(demo.partition("sign-in")[0] + path)
         audit()
 
