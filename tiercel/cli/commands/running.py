@@ -145,7 +145,7 @@ def demo(port: int | None, no_open: bool) -> None:
     from tiercel.cli.serve_command import run_server
     from tiercel.crew import Crew
 
-    sample, crew = Path(__file__).parents[1] / "sample", Crew(None, "auto")
+    sample, crew = Path(__file__).parents[2] / "sample", Crew(None, "auto")
     if not run_build(Request(sample, home.folder() / "release", defaults={}), crew):
         sys.exit(1)
     run_server(port, not no_open, Crew(None, "auto", gives_way=True))
