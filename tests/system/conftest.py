@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.trials.site import servers_for
 from tests.builders.archive import RIGHTS
 
 
@@ -30,10 +31,10 @@ class Command:
             **options,
         )
 
-    def run(self, *arguments, **options):
-        with self.start(*arguments, **options) as process:
+    def run(self, *arguments, input=None, **options):
+        with self.start(*arguments, stdin=subprocess.PIPE, **options) as process:
             try:
-                output, errors = process.communicate(timeout=180)
+                output, errors = process.communicate(input, timeout=180)
             finally:
                 process.kill()
         assert "Traceback" not in errors
@@ -57,6 +58,13 @@ class Command:
 @pytest.fixture
 def tiercel(home, tmp_path):
     return Command(home, tmp_path)
+
+
+@pytest.fixture(scope="session")
+def servers():
+    """PostgreSQL and Redis."""
+    with servers_for("postgresql") as running:
+        yield running
 
 
 @pytest.fixture

@@ -34,7 +34,7 @@ def run_server(port: int | None, open_browser: bool, crew: Crew, host: str = LOO
             f"To listen on {host}, set TIERCEL_PUBLIC_URL to the address that people will type, "
             "such as https://corpus.example.org."
         )
-    proxy = _proxy_options() if public_url else {}
+    proxy = proxy_options() if public_url else {}
     listener = _listen(host, DEFAULT_PORT if port is None and public_url else port)
     open_home()
 
@@ -59,7 +59,7 @@ def run_server(port: int | None, open_browser: bool, crew: Crew, host: str = LOO
         crew.stop()
 
 
-def _proxy_options() -> dict[str, Any]:
+def proxy_options() -> dict[str, Any]:
     """Only the proxy is believed about who is asking, and whether they came by HTTPS."""
     proxy = os.environ.get("TIERCEL_PROXY", "").strip() or LOOPBACK
     try:
