@@ -26,4 +26,4 @@ def try_again(build: Build) -> Build:
         return builds.start_errand(build.errand)
 
     running = build.archive.builds.filter(state=Build.State.RUNNING, errand=None).first()
-    return running or builds.start_build(build.archive)
+    return running or builds.start_again(build)

@@ -49,7 +49,7 @@ class ThroughProxy:
 
     def health(self):
         with suppress(requests.ConnectionError):
-            return self.ask("/health/").json()
+            return self.ask("/health/", Cookie="").json()
         return None
 
 
@@ -124,12 +124,12 @@ def test_the_services_build_a_release_for_a_signed_in_admin(site, servers, archi
     assert wait_for(site.outcome) == "released"
     assert (len(column(site.out, "text")), is_healthy("worker")) == (3, True)
 
-    for name in ("broker", "database"):
+    for name, status in (("broker", 200), ("database", 503)):
         server = getattr(servers, name)
         server.kill()
-        is_noticed = (web.health()[name], is_healthy("web")) == (False, False)
+        seen = (web.health()[name], is_healthy("web"), web.ask("/jobs/").status_code)
         server.start()
-        assert is_noticed
+        assert seen == (False, False, status)
     assert web.health() == {"database": True, "broker": True, "workers": True}
 
 

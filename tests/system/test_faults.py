@@ -39,8 +39,6 @@ def test_a_build_with_kills_ends_in_the_same_release(small, undisturbed, either,
 def test_a_file_that_crashes_its_worker_is_set_aside(small, either):
     result = crashes.build(either, small, "poison.wav", stage="listen")
 
-    assert (result.sources, result.crashes) == (
-        {"frog.wav", "dog.wav"},
-        1 + 3,
-    )  # its batch, then it
+    assert result.sources == {"frog.wav", "dog.wav"}
+    assert result.crashes == 1 + 3  # in its batch, then alone
     assert "failed 3 times: its worker died" in result.set_aside["poison.wav"]
