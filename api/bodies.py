@@ -24,6 +24,15 @@ class Body(Struct, forbid_unknown_fields=True):
     """A misspelt field is refused, since leaving it out could mean something else."""
 
 
+def _number(text: str) -> float:
+    """JSON has one kind of number, and some languages write every one as 3.0."""
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) <= 2**53 else number
+
+
+_DECODER = msgspec.json.Decoder(float_hook=_number)
+
+
 class Parser(BaseParser):
     media_type = "application/json"
 
@@ -38,7 +47,7 @@ class Parser(BaseParser):
             raise RequestDataTooBig
 
         try:
-            return msgspec.json.decode(content)
+            return _DECODER.decode(content)
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise ParseError(f"The body is not JSON in UTF-8: {error}.") from error
         except RecursionError as error:

@@ -11,6 +11,7 @@ from django.http import HttpResponseBase
 from django.urls import URLPattern, path, register_converter
 from django.urls.converters import IntConverter
 from rest_framework.exceptions import ParseError
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -64,6 +65,8 @@ class Route:
                 raise ParseError(f"{name[:50]}: There is no such parameter. It takes {known}.")
             if len(values) > 1:
                 raise ParseError(f"{name}: Give it once.")
+            if not values[0].strip() and request.method not in SAFE_METHODS:
+                raise ParseError(f"{name}: It is empty, which would choose everything.")
 
 
 class Routes(list[Route]):

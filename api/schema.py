@@ -66,6 +66,18 @@ class RouteSchema(AutoSchema):
         ]
         return in_path + in_query
 
+    def get_operation(self, *args: Any, **kwargs: Any) -> dict[str, Any] | None:
+        """As in a page's address, a filter that is left empty is no filter."""
+        operation = super().get_operation(*args, **kwargs)
+        for parameter in (operation or {}).get("parameters", []):
+            if (
+                parameter["in"] == "query"
+                and self.method == "GET"
+                and not parameter.get("required")
+            ):
+                parameter["allowEmptyValue"] = True
+        return operation
+
     def _get_request_body(self, direction: str = "request") -> dict[str, Any] | None:
         if not (body := self.route.hints.get("body")):
             return None
