@@ -118,8 +118,7 @@ def list_release_decisions(request: Request, pk: int) -> Page[Decision]:
 @routes("POST /archives/<id:pk>/previews/")
 def preview_recipe(request: Request, pk: int, body: AskedRecipe) -> Contents:
     """What a recipe would release. For admins, and for stewards if it is private."""
-    user, archive, asked = _asked(request, pk, body)
-    return _contents(previews.preview(archive, asking.allowed_recipe(user, archive, asked)))
+    return _contents(asking.preview_for(*_asked(request, pk, body)))
 
 
 @routes("POST /archives/<id:pk>/releases/", status=202)

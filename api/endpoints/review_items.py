@@ -7,7 +7,7 @@ from msgspec import Meta
 from rest_framework.request import Request
 
 from api import evidence
-from api.bodies import Body, Id, Text
+from api.bodies import Body, Id, Milliseconds, Text
 from api.items import Answer, AuditForm, Item, Slug, answered, opened
 from api.routing import Routes
 from api.shapes import Outcome
@@ -19,8 +19,6 @@ from review import answers, desk, editing, permissions
 from review.queues import LANGUAGES, PAIRINGS, QUALITY, SEGMENTS, TIERS, VERSIONS
 
 routes = Routes("Review")
-
-Milliseconds = Annotated[int, Meta(ge=0, lt=2**31)]
 
 
 class PairingForm(forms.Form):

@@ -6,7 +6,8 @@ from django.test.utils import CaptureQueriesContext
 
 from api.schema import document
 from corpus.gates import Role
-from corpus.models import AnnotationFile, Collection, Segment
+from corpus.models import AnnotationFile, Collection, Hold, Segment
+from review.requests.deciding import scope_digest
 from tests.builders.api import Caller, Places, fill, problem, rolled_back
 
 ANYONE, SIGNED_IN, VIEWER, REVIEWER, STEWARD, ITS_ADMIN, OWNER, NOBODY_ELSE = range(-1, 7)
@@ -30,21 +31,26 @@ LEAST = {
     STEWARD: """
         set_double_review list_roles revoke_role list_invitations invite withdraw_invitation
         set_check start_audit list_metadata correct_metadata change_rights set_text_rules
-        preview_recipe build_recipe""",
+        preview_recipe build_recipe list_requests enter_request set_email get_request
+        reply_to_request mark_request_read replace_request_link hand_back_request list_scopes
+        widen_request confirm_hold narrow_request preview_removal uphold_request decline_request
+        list_removals get_removal tell_downloaders list_listening_links make_listening_link
+        revoke_listening_link get_catalogue set_catalogue""",
     ITS_ADMIN: "set_public_statistics",
     OWNER: """
         list_file_problems start_build get_build stop_build pause_build resume_build retry_build
         get_jobs list_terms map_term list_models save_model delete_model get_release accept_terms
         list_release_decisions list_acceptances list_download_links make_download_link
-        withdraw_download_link""",
+        withdraw_download_link route_request""",
     NOBODY_ELSE: "revoke_token",
 }
 LEAST_FOR = {name: rank for rank, names in LEAST.items() for name in names.split()}
 
-# These work on whichever of the things named are the caller's, which may be none.
-ON_THEIR_OWN = {"send_to_review", "list_metadata"}
-# The archive has no turns, and nobody has decided anything.
-REFUSED = {"get_turns_file", "undo"}
+# These work on whatever is the caller's, which may be nothing.
+ON_THEIR_OWN = {"send_to_review", "list_metadata", "list_requests", "enter_request", "set_email"}
+ON_THEIR_OWN |= {"list_scopes", "list_removals", "list_listening_links"}
+# There are no turns, no answer and no mail server, and the request has a hold.
+REFUSED = {"get_turns_file", "undo", "tell_downloaders", "hand_back_request"}
 
 
 @pytest.fixture
@@ -84,8 +90,18 @@ def calls(archive, build, owner):
         "build_recipe": private,
         "accept_terms": {"terms": "accepted"},
         "make_download_link": {"label": "A researcher"},
+        "enter_request": {"description": "My aunt's song"},
+        "set_email": {"email": "ana@example.org"},
+        "reply_to_request": {"text": "Which song?"},
+        "route_request": {"collection_id": places.ids["collections"]},
+        "hand_back_request": {"collection_id": places.ids["collections"]},
+        "widen_request": {"scope": places.scope.signed()},
+        "uphold_request": {"previewed": scope_digest(Hold.objects.filter(removal=None))},
+        "decline_request": {"reason": "It is not here."},
+        "make_listening_link": {"scope": places.scope.signed(), "days": 1},
+        "set_catalogue": {"extent": "all", "local_names": {}},
     }
-    queries = {"get_audio": {"start": 500, "end": 2100}}
+    queries = {"get_audio": {"start": 500, "end": 2100}, "list_scopes": {"q": "secret"}}
     return {
         name: (method.upper(), path, places.values(path), bodies.get(name), queries.get(name, {}))
         for whole, operations in document()["paths"].items()
@@ -142,9 +158,9 @@ def test_someone_from_another_collection_cannot_tell_what_is_there_from_what_is_
         if LEAST_FOR[name] < VIEWER:
             continue
 
-        assert not has_changed, name
+        assert not has_changed or name in ("enter_request", "set_email"), name
         assert name in ON_THEIR_OWN or response.status_code in (403, 404, 409), name
-        if not call[1].startswith("/archives/"):  # which they have a role in
+        if call[2] and not call[1].startswith("/archives/"):  # which they have a role in
             missing = {key: "999" for key in call[2] if key not in ("queue", "check")}
             assert response.content == attempt(outsider, call, **missing)[0].content, name
 

@@ -3,9 +3,11 @@
 import re
 from contextlib import contextmanager
 
+import msgspec
 from django.core.cache import cache
 from django.db import transaction
 from django.test import Client
+from django.utils import timezone
 
 from api import tokens
 from corpus.gates import Role
@@ -14,16 +16,21 @@ from corpus.models import (
     Build,
     Collection,
     Grant,
+    Hold,
     Recording,
     Release,
+    Removal,
     Segment,
     Tier,
     User,
 )
 from corpus.releasing import downloads
+from corpus.removal import holds, upholding
 from corpus.statistics.coverage import save_model
 from review import desk, team
 from review.queues import QUEUES, SEGMENTS
+from review.requests import handling, listening, references
+from review.requests.asking import Asked, attach
 from tests.builders.archive import EVEN_LINES, LINES
 
 SECRET_LINE = (7000, 7900, "secret ngá")
@@ -134,7 +141,16 @@ class Places:
         team.invite(collection, Role.VIEWER, owner)
         downloads.make_link(release, "A secret researcher", owner)
 
+        self.scope = references.of_recording(rows["versions"], "secret")
+        request, _ = handling.enter(Asked("en", "A secret song"), owner)
+        hold = holds.place(self.scope.hold(0, 100), is_confirmed=False)
+        attach(request, hold)
+
         self.ids = {
+            "requests": request.pk,
+            "holds": hold.pk,
+            "removals": _past_removal(self.scope).pk,
+            "listening-links": listening.make(self.scope.hold(), 1, owner, request).pk,
             "archives": recording.archive_id,
             "builds": Build.objects.get().pk,
             "collections": collection.pk,
@@ -160,3 +176,13 @@ class Places:
             else:
                 values[name] = named.get(name) or self.ids[before]
         return values
+
+
+def _past_removal(scope):
+    """Only its rows, since a real one would leave nothing to call the other endpoints on."""
+    now, receipt = timezone.now(), upholding.preview([scope.hold()]).receipt
+    removal = Removal.objects.create(
+        reason="A secret reason", made_at=now, finished_at=now, receipt=msgspec.to_builtins(receipt)
+    )
+    Hold.objects.create(collection_id=scope.collection, state="upheld", removal=removal)
+    return removal

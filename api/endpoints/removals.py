@@ -1,0 +1,129 @@
+"""Upholding and declining requests, and the receipts of removals."""
+
+from datetime import datetime
+from typing import Annotated
+
+from django.shortcuts import get_object_or_404
+from msgspec import Meta, Struct
+from rest_framework.request import Request
+
+from api.bodies import Body, Text, fetched, shaped
+from api.holds import Hold, holds_in, stewards_request
+from api.paging import Page, PageForm, by_id
+from api.routing import Routes
+from corpus import models
+from corpus.pipeline.errors import Refusal
+from corpus.removal import upholding
+from corpus.removal.receipts import Receipt
+from review import permissions
+from review.requests import deciding, downloaders, inbox
+
+routes = Routes("Removal requests")
+
+
+class Going(Struct):
+    """With no spans, all of it goes."""
+
+    recording_id: int
+    path: str
+    spans: list[tuple[int, int]]
+
+
+class RemovalPreview(Struct):
+    previewed: str
+    receipt: Receipt
+    recordings: list[Going]
+
+
+class Upholding(Body):
+    previewed: Annotated[Text, Meta(description="From the preview, so that nothing goes unseen.")]
+
+
+class Declining(Body):
+    reason: Annotated[Text, Meta(description="The requester reads it.")]
+
+
+class Removal(Struct):
+    """Erasing goes on until `finished_at`."""
+
+    id: int
+    reason: str
+    made_at: datetime
+    finished_at: datetime | None
+
+
+class Downloader(Struct):
+    name: str
+    email: str
+    is_told: bool
+    versions: set[int]
+
+
+class RemovalDetail(Removal):
+    """`notice` is what downloaders are sent."""
+
+    receipt: Receipt
+    holds: list[Hold]
+    downloaders: list[Downloader]
+    notice: str
+
+
+class Told(Struct):
+    emails: int
+
+
+@routes("GET /requests/<id:pk>/preview/")
+def preview_removal(request: Request, pk: int) -> RemovalPreview:
+    """What upholding the caller's part of a request would erase. For its stewards."""
+    if not (holds := list(inbox.own_holds(*stewards_request(request, pk)))):
+        raise Refusal("Nothing of yours is on hold for this request.")
+
+    previewed, shown = deciding.scope_digest(holds), upholding.preview(holds)
+    going = [Going(one.pk, one.file.path, list(spans)) for one, spans in shown.recordings]
+    return RemovalPreview(previewed, shown.receipt, going)
+
+
+@routes("POST /requests/<id:pk>/uphold/", status=202)
+def uphold_request(request: Request, pk: int, body: Upholding) -> RemovalDetail:
+    """Erase the caller's part of a request's scope, for good. For its stewards."""
+    return _detail(deciding.uphold(*stewards_request(request, pk), body.previewed))
+
+
+@routes("POST /requests/<id:pk>/decline/")
+def decline_request(request: Request, pk: int, body: Declining) -> None:
+    """Decline the caller's part of a request, and lift its holds. For its stewards."""
+    deciding.decline(*stewards_request(request, pk), body.reason)
+
+
+@routes("GET /removals/", PageForm)
+def list_removals(request: Request) -> Page[Removal]:
+    """The removals in which all that went was the caller's. For stewards."""
+    own = inbox.removals_for(permissions.steward(request.user)).filter(follows="")
+    return by_id(request, own, lambda rows: fetched(rows, Removal))
+
+
+@routes("GET /removals/<id:pk>/")
+def get_removal(request: Request, pk: int) -> RemovalDetail:
+    """A removal's receipt, and who had downloaded the material. For its stewards."""
+    return _detail(_removal(request, pk))
+
+
+@routes("POST /removals/<id:pk>/tell/")
+def tell_downloaders(request: Request, pk: int) -> Told:
+    """E-mail the downloaders who have not been told. For its stewards."""
+    return Told(downloaders.tell(_removal(request, pk)))
+
+
+def _removal(request: Request, pk: int) -> models.Removal:
+    return get_object_or_404(inbox.removals_for(permissions.steward(request.user)), pk=pk)
+
+
+def _detail(removal: models.Removal) -> RemovalDetail:
+    return shaped(
+        removal,
+        RemovalDetail,
+        receipt=upholding.receipt_of(removal),
+        holds=holds_in(removal.holds.all()),
+        downloaders=downloaders.of(removal),
+        notice=downloaders.notice(),
+    )
