@@ -16,7 +16,7 @@ NO_NUL = r"^[^\x00]*$"  # PostgreSQL can neither store nor compare it
 
 Id = Annotated[int, Meta(ge=1, le=2**53)]
 Milliseconds = Annotated[int, Meta(ge=0, lt=2**31)]
-Text = Annotated[str, Meta(pattern=NO_NUL, max_length=100_000)]
+Text = Annotated[str, Meta(pattern=NO_NUL)]
 
 Shape = TypeVar("Shape", bound=Struct)
 

@@ -10,12 +10,11 @@ from msgspec import Meta, Struct
 from rest_framework.request import Request
 
 from api import shapes
-from api.bodies import NO_NUL, Body, Id, Text, fetched, shaped
+from api.bodies import Body, Id, Text, fetched, shaped
 from api.holds import Hold, Material, holds_in, stewards_request
 from api.paging import Page, PageForm, by_id, by_position
 from api.routing import Routes
 from corpus.models import Collection
-from corpus.pipeline.errors import Refusal
 from corpus.pipeline.text import nfc
 from corpus.search.query import YES
 from corpus.statistics.scope import choice_field, cleaned, text_field
@@ -23,8 +22,6 @@ from review import permissions
 from review.requests import asking, finding, handling, inbox, mail
 
 routes = Routes("Removal requests")
-
-Said = Annotated[str, Meta(pattern=NO_NUL, max_length=asking.MAX_TEXT_LENGTH)]
 
 
 class InboxForm(forms.Form):
@@ -70,8 +67,8 @@ class RemovalRequestDetail(RemovalRequest):
 
 
 class Aloud(Body):
-    description: Said
-    contact: Said = ""
+    description: Text
+    contact: Annotated[Text, Meta(max_length=2000)] = ""
     language: Annotated[
         Literal[tuple(dict(settings.LANGUAGES))],  # type: ignore[valid-type]
         Meta(description="Of the requester's page."),
@@ -93,7 +90,7 @@ class Offered(Struct):
 
 
 class Reply(Body):
-    text: Said
+    text: Text
 
 
 class Referring(Body):
@@ -118,9 +115,7 @@ def list_requests(request: Request) -> Page[RemovalRequest]:
 def enter_request(request: Request, body: Aloud) -> Entered:
     """Enter a request that was made aloud, and get the link for whoever made it. For stewards."""
     user = permissions.steward(request.user)
-    if not (description := nfc(body.description).strip()):
-        raise Refusal("Say what should be removed.")
-
+    description = handling.checked(nfc(body.description), "Say what should be removed.")
     asked = asking.Asked(body.language, description, contact=body.contact.strip())
     entered, token = handling.enter(asked, user)
     return Entered(shapes.address(request, "follow", token), entered.pk)

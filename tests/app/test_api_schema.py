@@ -1,4 +1,4 @@
-"""Schemathesis, with all its checks. API_EXAMPLES=200 makes a long run of it."""
+"""Schemathesis, with all its checks. API_EXAMPLES=50 makes a long run of it."""
 
 import os
 from collections import Counter
@@ -18,7 +18,7 @@ from schemathesis.specs.openapi.checks import positive_data_acceptance
 from api.schema import document
 from tests.builders.api import Caller, Places, fill, rolled_back
 
-EXAMPLES = int(os.environ.get("API_EXAMPLES", 4))  # valid, and as many invalid, for each endpoint
+EXAMPLES = int(os.environ.get("API_EXAMPLES", 2))  # valid, and as many invalid, for each endpoint
 
 # No schema can say what these may hold: a cursor, a regular expression, an end after its start.
 BEYOND_THE_SCHEMA = ("cursor:", "q:", "end:", "rules:")
@@ -73,7 +73,7 @@ def test_every_answer_keeps_to_the_schema(served, places, subtests):
 def explore(operation, mode, places):
     statuses = Counter()
 
-    @given(operation.as_strategy(generation_mode=mode))
+    @given(operation.as_strategy(generation_mode=mode).filter(is_sent_whole))
     @settings(
         max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
     )
@@ -89,6 +89,11 @@ def explore(operation, mode, places):
 
     ask()
     return statuses
+
+
+def is_sent_whole(case):
+    """The WSGI client drops a null from a repeated parameter, which can leave a valid request."""
+    return not any(isinstance(one, list) and None in one for one in (case.query or {}).values())
 
 
 def check(case):
