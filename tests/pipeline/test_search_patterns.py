@@ -8,7 +8,7 @@ from corpus.pipeline.search.patterns import Pattern
 from corpus.pipeline.search.signatures import required_bits, signatures
 from corpus.pipeline.text import nfc
 
-LETTERS = "aAáÁbkɛ\u0301\u0300ŋŊßİıςσΣʰ⁵˥ʼ'’-., \t™…ﬁकि्한ที่بَ"
+LETTERS = "aAáÁbkɛ\u0301\u0300ŋŊßİıςσΣʰ⁵˥ˈʼ'’-., \t™…ﬁकि्한ที่بَ"
 lines = st.text(LETTERS, min_size=1, max_size=12).map(nfc)
 flags = st.booleans()
 
@@ -33,6 +33,7 @@ def found(text, line, mode="word", case=False, diacritics=False):
         ("eau", "de l’eau.", {}, "eau"),
         ("k'iche'", "kʼicheʼ", {}, "kʼicheʼ"),
         ("kha", "kʰa˥˩", {}, "kʰa˥˩"),
+        ("jatta", "jˈatta", {}, "jˈatta"),
         ("strasse", "die Straße", {}, "Straße"),
         ("كتب", "هو كَتَبَ", {}, "كَتَبَ"),
         ("שלום", "שָׁלוֹם", {}, "שָׁלוֹם"),

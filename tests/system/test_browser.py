@@ -251,7 +251,7 @@ def test_charts_lead_to_lines_that_play_and_go_to_review(demo, opened):
     page = opened(demo)
     page.get_by_role("link", name="Statistics").click()
     points = page.locator("#map .point")
-    expect(points.first).to_be_visible()
+    points.first.wait_for()
     assert points.count() == int(page.locator(".figures strong").nth(2).inner_text())
     expect(page.locator("#map .land path")).to_have_count(1)
 

@@ -15,6 +15,7 @@ MAX_REPEATS = 10_000  # the engine unrolls them as it compiles, which has no tim
 
 IN_WORD = "[" + "".join(rf"\p{{{category}}}" for category in forms.WORD_CATEGORIES) + "]"
 
+_NO_MARK_FOLLOWS = rf"(?!(?=\p{{M}})[{forms.DIACRITICS}])"
 _PLAIN_SYNTAX = regex.compile(
     r"""(?:
         (?: (?P<letter>\w) | \\[bBdDsSwWAZX\W] | \\[pP]\{\w+\}
@@ -74,9 +75,7 @@ def _literal(text: str, mode: str, diacritics: bool) -> regex.Pattern[str]:
 
     # Where diacritics count, `a` is not the start of `á`.
     ends_in_letter = any(map(str.isalpha, text))
-    return regex.compile(
-        words + (f"(?![{forms.DIACRITICS}])" if diacritics and ends_in_letter else "")
-    )
+    return regex.compile(words + (_NO_MARK_FOLLOWS if diacritics and ends_in_letter else ""))
 
 
 def _compiled(text: str, flags: int) -> regex.Pattern[str]:
