@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 
 # Accents, Cyrillic titlos, Hebrew points, Arabic vowel signs and tatweel, and IPA's tone
-# letters and stress marks. Marks that are the vowels of a script, as in Devanagari, are not among them.
+# letters and stress marks. Not the vowel signs of Indic scripts or Thai.
 DIACRITICS = (
     "\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\ufe20-\ufe2f\u0483-\u0487"
     "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670\u0640\u02e5-\u02e9\u02c8\u02cc"
