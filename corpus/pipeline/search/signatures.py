@@ -18,7 +18,7 @@ PASSAGE_CHARACTERS = 6000
 
 _MOST_BYTES = 1880  # PostgreSQL keeps a row in its page up to about 2,000
 _BYTES_A_RUN = 1.25
-_MOST_TESTS = 12
+_MOST_TESTS = 24
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _FROM_DIACRITIC = regex.compile(rf"[{DIACRITICS}]\S{{0,2}}")
 _FROM_CAPITAL = regex.compile(r"\p{Lu}\S{0,3}")
@@ -43,7 +43,8 @@ def signatures(bare: str, written: str) -> dict[Kind, bytes]:
     """Of a passage's skeleton, and its text as written. Bits count from the first byte's lowest."""
     found = {}
     for kind, hashes in _hashes(bare, _spelled_runs(written, case=True, diacritics=True)).items():
-        distinct = np.unique(hashes)
+        ordered = np.sort(hashes)  # np.unique takes ten times as long
+        distinct = np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
         bits = np.zeros(8 * min(_MOST_BYTES, 1 + int(len(distinct) * _BYTES_A_RUN)), bool)
         bits[_probes(distinct, kind) % np.uint64(len(bits))] = True
         found[kind] = np.packbits(bits, bitorder="little").tobytes()
