@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from corpus.pipeline.errors import BadFile, Refusal
 from corpus.pipeline.files import unreadable
 from corpus.search.finding import Stopped
+from corpus.storage import outage, storage_failure
 from review.desk import Stale
 from review.editing import NamesPerson
 from review.throttle import Throttled
@@ -36,7 +37,7 @@ _KINDS: list[tuple[Any, int, str]] = [
     ((BadFile, OSError), 409, "bad_file"),
     (Exception, 500, "server_error"),
 ]
-_CODES = tuple(code for *_, code in _KINDS)
+_CODES = (*(code for *_, code in _KINDS), "unavailable")
 
 
 class Problem(Struct):
@@ -52,6 +53,9 @@ def as_response(error: Exception, context: object) -> Response:
     status, code = next(kind[1:] for kind in _KINDS if isinstance(error, kind[0]))
     if status == 500:
         logger.error("The API failed.", exc_info=error)
+        if outage(error) or storage_failure(error):
+            away = Problem("unavailable", "Tiercel cannot use its database just now.")
+            return Response(Error(away), 503, headers={"Retry-After": "5"})
 
     headers = {}
     if status == 401:

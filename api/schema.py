@@ -24,6 +24,7 @@ _ERRORS = {
     404: "It does not exist, or the caller may not know of it.",
     409: "It cannot be done as things stand. The message says what to change.",
     429: "Too many requests. `Retry-After` says how long to wait.",
+    503: "The database is away or busy. Try again.",
 }
 _BODY_ERRORS = {413: "The body is too large.", 415: "The body is not sent as JSON."}
 

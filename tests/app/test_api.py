@@ -4,9 +4,12 @@ import re
 import subprocess
 import sys
 from datetime import timedelta
+from unittest.mock import Mock
 
+import psycopg
 import pytest
 from django.core.cache import cache
+from django.db import connection
 from django.test import Client
 from django.utils import timezone
 from rest_framework.throttling import SimpleRateThrottle
@@ -91,6 +94,15 @@ def test_every_kind_of_error_has_the_one_shape(owner, settings):
     assert post(" " * (settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)) == (413, "too_large")
     assert post({"name": "Whisper", "codes": ["eus"]}) == (409, "refused")
     assert client.get("/api/v1/sessions?limit=1").url == "/api/v1/sessions/?limit=1"
+
+
+def test_a_database_that_is_away_is_told_from_a_fault_of_ours(owner):
+    caller, away = Caller(owner), psycopg.errors.AdminShutdown()
+
+    for error, expected in ((away, (503, "unavailable")), (KeyError("ngá"), (500, "server_error"))):
+        with connection.execute_wrapper(Mock(side_effect=error)):
+            response = caller.call("GET", "/me/")
+        assert (problem(response), "ngá" in response.text) == (expected, False)
 
 
 def test_a_missing_file_and_a_stopped_search_say_so(archive, build, owner, monkeypatch):
