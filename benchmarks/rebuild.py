@@ -65,7 +65,7 @@ def main() -> None:
     first = _by_command(archive, out, PARQUET)
     print(f"{options.hours} hours, {os.cpu_count()} cores")
     print(f"First build: {first.seconds:.1f} s, {first.cpu_seconds:.1f} s of processor time\n")
-    print(f"{'':34}{'median s':>9}{'share':>8}{'processor s':>13}{'new shards':>12}")
+    print(f"{'':34}{'median s':>9}{'share':>8}{'processor s':>13}{'new shards':>12}", flush=True)
 
     open_home()
     shares = []
