@@ -12,3 +12,5 @@ os.environ["TIERCEL_HOME"] = tempfile.mkdtemp(prefix="tiercel-tests-")
 atexit.register(shutil.rmtree, os.environ["TIERCEL_HOME"], ignore_errors=True)
 
 from tiercel.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # for speed

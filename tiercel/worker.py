@@ -4,6 +4,7 @@ It waits for a database or a broker that is away. The job rows hold all of its s
 any other trouble of its own by exiting.
 """
 
+import faulthandler
 import gc
 import logging
 import os
@@ -35,6 +36,7 @@ logger = logging.getLogger("tiercel.worker")
 
 def main(name: str, parent_pid: int, wanted: Device, queues: list[str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the crew to act on
+    faulthandler.enable()  # a decoder's crash leaves its place in the log
     threading.Thread(target=_end_with, args=[psutil.Process(parent_pid)], daemon=True).start()
     set_up_django()
 

@@ -40,7 +40,9 @@ def restore(path: Path) -> Path | None:
             earlier = None
             if changes.leaving or not is_empty():
                 earlier = places.new_file(occasion="before-restore")
-                making.write(earlier, database, False, changes.leaving, erased)
+                # Applying a removal again deletes the audio that no restored row names.
+                with_audio = not header.files.keys() >= set(erased)
+                making.write(earlier, database, with_audio, changes.leaving, erased)
 
             with contents.opened(upgraded or path) as current:
                 _load(database, *current)
