@@ -19,6 +19,7 @@ def sqlite(file: Path) -> dict[str, Any]:
     return {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": file,
+        "CONN_MAX_AGE": None,  # a new connection has to parse the whole schema
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",  # a deferred writer fails instead of waiting
             "timeout": 120,

@@ -33,9 +33,9 @@ def enqueue(build: Build, kind: str, batches: Iterable[list[Any]]) -> None:
 
 
 def batched(
-    weighted: Iterable[tuple[Item, float]], most_weight: float, most_items: int = 200
+    weighted: Iterable[tuple[Item, float]], most_weight: float, most_items: int = 100
 ) -> Iterator[list[Item]]:
-    """Put small items together, so that a job is worth its delivery but loses little."""
+    """Put small items together, so that a job is worth its delivery but its commit is short."""
     batch: list[Item] = []
     total = 0.0
     for item, weight in weighted:

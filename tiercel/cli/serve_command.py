@@ -5,6 +5,7 @@ import os
 import secrets
 import signal
 import socket
+import sys
 import threading
 import time
 import webbrowser
@@ -23,7 +24,8 @@ from tiercel.startup import open_home
 
 _POLL_SECONDS = 0.25
 _IDLE_SECONDS = 120  # workers are kept this long for the next rebuild, then their memory is freed
-_THREADS = 8
+_THREADS = 48  # so that some are free for audio while a team's decisions wait for a long commit
+_SWITCH_SECONDS = 0.0005  # a thread waits this long for Python's lock after each row that it reads
 _CONNECTIONS = 400  # a browser keeps up to six open; Windows can watch 512
 
 
@@ -41,6 +43,7 @@ def run_server(port: int | None, open_browser: bool, crew: Crew, host: str = LOO
     from django.conf import settings
     from django.core.handlers.wsgi import WSGIHandler
 
+    sys.setswitchinterval(_SWITCH_SECONDS)
     settings.STARTS_WORKERS = crew.size > 0
     server = create_server(
         WSGIHandler(), sockets=[listener], threads=_THREADS, connection_limit=_CONNECTIONS, **proxy
