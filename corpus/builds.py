@@ -20,6 +20,7 @@ from corpus.pipeline.subsets import LABELLED
 from corpus.releasing.orders import check_folder, order_of, recipe_of
 from corpus.releasing.splitting import forget_splits, remember_sides
 from corpus.rights.changing import end_embargoes
+from corpus.tallies.keeping import retally
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,13 @@ def add_archive(
     _check_places(folder, out)
     _follow_move(folder)
     main = {"out": str(out), "only": only} if out else {}
-    archive, _ = Archive.objects.update_or_create(
-        path=str(folder), defaults={"defaults": defaults, **main}
-    )
+    with transaction.atomic():
+        before = Archive.objects.filter(path=str(folder)).values_list("only", flat=True).first()
+        archive, _ = Archive.objects.update_or_create(
+            path=str(folder), defaults={"defaults": defaults, **main}
+        )
+        if archive.only != before:
+            retally(archive.recordings.all())
     return archive
 
 

@@ -111,15 +111,18 @@ def undo(user: User) -> Action:
         raise Refusal("Someone has decided on it since, so it cannot be undone. Decide it anew.")
 
     now = timezone.now()
-    Action.objects.filter(pk=action.pk).update(undone_at=now)
-    action.decisions.update(undone_at=now)
+    # Lines of several collections are sent to review as one action for each.
+    together = user.actions.filter(Q(token=action.token) if action.token else Q(pk=action.pk))
+    decisions = Decision.objects.filter(pk__in=together.values("decisions"))
+    together.update(undone_at=now)
+    decisions.update(undone_at=now)
     for label, pk, values in reversed(action.before):
         apps.get_model(label).objects.filter(pk=pk).update(**values)
 
-    on_quality = action.decisions.filter(kind=Decision.Kind.QUALITY)
+    on_quality = decisions.filter(kind=Decision.Kind.QUALITY)
     retally(Recording.objects.filter(key__in=on_quality.values("subject")))
 
-    on_segments = action.decisions.filter(kind=Decision.Kind.SEGMENT)
+    on_segments = decisions.filter(kind=Decision.Kind.SEGMENT)
     editing.refresh_everywhere(set(on_segments.values_list("subject", flat=True)))
     return action
 

@@ -1,5 +1,6 @@
 """Sending segments that someone came across to the review queue."""
 
+import secrets
 from collections import defaultdict
 from collections.abc import Collection
 
@@ -34,11 +35,13 @@ def send_to_review(user: User, segment_ids: Collection[int]) -> int:
         for segment in some:
             by_collection[segment.recording.session.collection_id].append(segment)
 
+    token = secrets.token_hex(8)  # by which they are undone together
     for collection_id, segments in by_collection.items():
         action = Action.objects.create(
             author=user,
             collection_id=collection_id,
             item=SEGMENTS.item(segments[0]),
+            token=token,
             verdict="review",
             summary=f"Sent {counted(len(segments), 'line')} to review",
         )

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import regex
 
-from corpus.pipeline.search.patterns import IN_WORD
+from corpus.pipeline.search.forms import IN_WORD
 
-_PIECE = f"(?:{IN_WORD}|['’\u200c\u200d])+"
+_PIECE = f"(?:{IN_WORD}|['’])+"
 _WORD = regex.compile(f"{_PIECE}(?:[-=]{_PIECE})*")
 
 _RARE_USES = 3

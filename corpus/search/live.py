@@ -23,6 +23,7 @@ from corpus.statistics.scope import Asker
 
 Item = TypeVar("Item")
 
+_FROM_TALLY = {"state": "tally__outcome", "language": "tally__language", "split": "tally__split"}
 _MOST_IDS = 900  # in one query
 _MOST_RECORDINGS = 32_768  # in one window
 _MOST_SEGMENTS = 20_000  # in one step
@@ -74,8 +75,8 @@ def _totals(user: Asker, query: Query) -> QuerySet[Total]:
         totals = totals.filter(
             recording__in=list(spoken.values_list("recording", flat=True).distinct())
         )
-    if (start := query.ranges.get("start")) and start.least:
-        totals = totals.filter(recording__duration_ms__gte=min(start.least * 1000, 2**53))
+    if (start := query.ranges.get("start")) and (start.least or 0) > 0:
+        totals = totals.filter(recording__duration_ms__gte=min((start.least or 0) * 1000, 2**53))
     return totals
 
 
@@ -155,8 +156,16 @@ def _read(segments: QuerySet[Segment], query: Query, totals: QuerySet[Total]) ->
         return []
 
     own = totals.filter(recording__in={row[0] for row in rows})
-    wanted = set(own.values_list("recording", "subset", "reason"))
-    return [Candidate(row[:3], row[2], *row[5:]) for row in rows if (row[0], *row[3:5]) in wanted]
+    tallied = _FROM_TALLY.get(query.sort)
+    wanted = {
+        row[:3]: row[3]
+        for row in own.values_list("recording", "subset", "reason", tallied or "tally")
+    }
+    return [
+        Candidate(row[:3], row[2], wanted[place] if tallied else row[5], *row[6:])
+        for row in rows
+        if (place := (row[0], *row[3:5])) in wanted
+    ]
 
 
 def _within(segments: QuerySet[Segment], name: str, within: Range) -> QuerySet[Segment]:

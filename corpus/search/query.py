@@ -8,7 +8,7 @@ from django import forms
 from django.http import QueryDict
 
 from corpus.pipeline.histograms import MEASURES, Range
-from corpus.pipeline.search.patterns import MODES, WORD, Pattern
+from corpus.pipeline.search.patterns import MODES, REGEX, WORD, Pattern
 from corpus.statistics.scope import Scope, choice_field, cleaned, id_field, text_field
 
 TEXT, TRANSLATION = FIELDS = ("text", "translation")
@@ -48,7 +48,9 @@ class Match(NamedTuple):
 
 
 class QueryForm(forms.Form):
-    q = text_field("What to search for. Without it, every segment that fits is listed.")
+    q = text_field(
+        "What to search for. Without it, every segment that fits is listed.", strip=False
+    )
     mode = choice_field("By default, whole words.", *MODES)
     field = choice_field("Where to search. By default, both.", *FIELDS)
     case = choice_field("Whether case must match. By default, no.", YES, NO)
@@ -88,6 +90,7 @@ class Query:
     def parse(cls, query: QueryDict) -> Self:
         asked = cleaned(QueryForm(query))
         ranges = {name: Range(asked[f"{name}_from"], asked[f"{name}_below"]) for name in RANGED}
+        asked["q"] = asked["q"] if asked["mode"] == REGEX else asked["q"].strip()
         sort = asked["sort"].removeprefix("-")
         return cls(
             scope=Scope.parse(query),

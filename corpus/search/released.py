@@ -41,6 +41,9 @@ def candidates(
         related = recordings.filter(key__in=shard.recording_keys)
         by_key = {one.key: one for one in related.select_related("file", "session__collection")}
 
+        if not shard.file.exists():
+            raise Refusal("Some of this release's files are missing. Run `tiercel check`.")
+
         found = []
         for index, clip in enumerate(clips_of(release.archive, shard, _ALSO)):
             recording = by_key.get(clip["recording_key"])

@@ -42,8 +42,12 @@ class Census:
         return replace(self.asked, outcome=self.asked.outcome or Reason.READY.value)
 
     @cached_property
+    def is_public(self) -> bool:
+        return self.scope.is_outside(self.user)
+
+    @cached_property
     def tallies(self) -> QuerySet[Tally]:
-        return self.scope.tallies(self.user, with_public=True).filter(segments__gt=0)
+        return self.scope.tallies(self.user, self.is_public).filter(segments__gt=0)
 
     @cached_property
     def places(self) -> list[tuple[str, str, str, int, int]]:

@@ -29,9 +29,9 @@ def visible_language(user: Asker, code: str) -> Language | None:
 
 
 def visible_speaker(user: Asker, pk: int) -> Speaker | None:
-    heard = Segment.objects.filter(speaker=pk).values("recording")
-    is_seen = visible_recordings(user).filter(pk__in=heard).exists()
-    return Speaker.objects.get(pk=pk) if is_seen else None
+    found = Speaker.objects.filter(pk=pk).first()
+    heard = Segment.objects.filter(speaker=found).values("recording")
+    return found if found and visible_recordings(user).filter(pk__in=heard).exists() else None
 
 
 def speakers_in(user: Asker, scope: Scope) -> list[int]:
@@ -53,7 +53,7 @@ def with_sessions(speaker_ids: Iterable[int]) -> QuerySet[Any]:
 
 def speech_by(column: str, segments: QuerySet[Segment]) -> dict[Any, tuple[int, int]]:
     """Milliseconds and segments. For a few recordings, or one speaker's: it reads every segment."""
-    spoken = segments.filter(fault="").values_list(column)
+    spoken = segments.exclude(fault=Reason.REPLACED).values_list(column)
     sums = spoken.annotate(ms=Sum(F("end_ms") - F("start_ms")), count=Count("pk"))
     return {key: (ms, count) for key, ms, count in sums}
 

@@ -14,13 +14,14 @@ from corpus.models import Collection, Language, Release, Tally, User
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.metadata.domains import DOMAINS
 from corpus.pipeline.reasons import Reason
-from corpus.pipeline.splits import SPLITS
+from corpus.pipeline.splits import CLASH, SPLITS
 from corpus.pipeline.subsets import SUBSETS
 
 Asker = User | AnonymousUser
 
 NONE = "none"  # as a family or a split
 ANY = "any"  # as an outcome
+EVERY_SPLIT = (*SPLITS, CLASH, NONE)
 NO_LANGUAGE = {"und": "Unknown language", "mul": "Several languages"}
 
 
@@ -28,8 +29,8 @@ class BadFilter(Refusal, BadRequest):
     """A filter's value makes no sense."""
 
 
-def text_field(help_text: str) -> forms.CharField:
-    return forms.CharField(required=False, max_length=1000, help_text=help_text)
+def text_field(help_text: str, strip: bool = True) -> forms.CharField:
+    return forms.CharField(required=False, max_length=1000, strip=strip, help_text=help_text)
 
 
 def id_field(help_text: str) -> forms.IntegerField:
@@ -54,7 +55,7 @@ class ScopeForm(forms.Form):
     collection = id_field("A collection's id.")
     archive = id_field("An archive's id.")
     subset = choice_field("With or without a transcription.", *SUBSETS)
-    split = choice_field(f"`{NONE}` until a session's first release.", *SPLITS, NONE)
+    split = choice_field(f"`{NONE}` until a session's first release.", *EVERY_SPLIT)
     outcome = choice_field("`ready`, or a reason for being left out.", ANY, *Reason)
     release = id_field("A release's id. Without it, the corpus as it stands.")
 
@@ -79,13 +80,20 @@ class Scope:
     def filters(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value}
 
-    def tallies(self, user: Asker, with_public: bool = False) -> QuerySet[Tally]:
-        """Of a collection with public statistics, outsiders get only what may be released now."""
-        seen = Q(collection__in=visible_to(user))
-        if with_public and not self.release:
-            seen |= Q(collection__in=public_collections(), outcome=Reason.READY)
+    def is_outside(self, user: Asker) -> bool:
+        """Whether the user has no role on anything in it, and so can get only public statistics."""
+        own = visible_to(user).filter(pk=self.collection) if self.collection else visible_to(user)
+        return not sees_everything(user) and not own.exists()
 
-        tallies = Tally.objects.filter(Q() if sees_everything(user) else seen)
+    def tallies(self, user: Asker, public: bool = False) -> QuerySet[Tally]:
+        """The user's own, or else the `public` ones, which count only what may be released now."""
+        tallies = Tally.objects.all()
+        if public:
+            tallies = tallies.filter(
+                collection__in=public_collections(), outcome=Reason.READY, release=None
+            )
+        elif not sees_everything(user):
+            tallies = tallies.filter(collection__in=visible_to(user))
         tallies = tallies.filter(release=self.release).exclude(outcome=Reason.GONE)
 
         for name in ("language", "domain", "collection", "subset"):
@@ -119,7 +127,10 @@ def choices(user: Asker, with_public: bool = False) -> dict[str, list[tuple[Any,
     languages, codes = Language.objects.all(), set(NO_LANGUAGE)
     if not sees_everything(user):
         codes = set(
-            Scope().tallies(user, with_public).values_list("language", flat=True).distinct()
+            Scope()
+            .tallies(user, public=with_public and Scope().is_outside(user))
+            .values_list("language", flat=True)
+            .distinct()
         )
         languages = languages.filter(code__in=codes)
     known = list(languages.values_list("code", "name", "family"))
@@ -138,7 +149,7 @@ def choices(user: Asker, with_public: bool = False) -> dict[str, list[tuple[Any,
         "domain": [(one, one) for one in DOMAINS],
         "collection": by_label(collections.items()),
         "subset": [(one, one) for one in SUBSETS],
-        "split": [*((one, one) for one in SPLITS), (NONE, "none yet")],
+        "split": [(one, one) for one in EVERY_SPLIT],
         "outcome": [(one.value, one.label) for one in Reason if one != Reason.GONE],
         "release": [
             (one.pk, f"{one.archive.name} {one.version}") for one in releases.order_by("-pk")[:200]

@@ -11,10 +11,10 @@ from django.db.models import Sum
 from corpus import accounting
 from corpus.pipeline import histograms, resources
 from corpus.pipeline.reasons import Reason
-from corpus.pipeline.splits import DEV, SPLITS, TEST, TRAIN
+from corpus.pipeline.splits import DEV, TEST, TRAIN
 from corpus.pipeline.subsets import LABELLED, UNLABELLED
 from corpus.statistics.census import Census
-from corpus.statistics.scope import ANY, NO_LANGUAGE, NONE
+from corpus.statistics.scope import ANY, EVERY_SPLIT, NO_LANGUAGE, NONE
 from corpus.statistics.table import MS_AN_HOUR, Column, Row, Table
 
 _HOURS = Column("hours", "Hours", "hours", "segments")
@@ -96,7 +96,7 @@ def splits(census: Census) -> Table:
         )
 
     rows = []
-    for subset, split in sorted(grouped, key=lambda one: (one[0], (*SPLITS, NONE).index(one[1]))):
+    for subset, split in sorted(grouped, key=lambda one: (one[0], EVERY_SPLIT.index(one[1]))):
         place = {"subset": subset, "split": split}
         rows.append(Row(place, place | _sums(grouped[subset, split])))
     columns = (Column("subset", "Subset"), Column("split", "Split"), _LANGUAGES, _SEGMENTS, _HOURS)

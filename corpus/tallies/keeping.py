@@ -13,6 +13,7 @@ from corpus.models import Recording, Tally, Total
 from corpus.pipeline import histograms
 from corpus.pipeline.splits import MULTI
 from corpus.rows import by_ids, insert, overwrite
+from corpus.tallies.of_releases import follow_moves
 
 PLACE = ("session__collection", "language__code", "language_count", "domain", *Standing._fields)
 
@@ -81,11 +82,16 @@ def retally(recordings: QuerySet[Recording]) -> None:
     tallied = with_bar(recordings).filter(totals__tally__isnull=False)
     columns = ("pk", *PLACE, *(f"totals__tally__{name}" for name in Key._fields))
 
-    moved = set()
+    moved, left = set(), set()
     for pk, *row in tallied.values_list(*columns).iterator():
         key = Key(*row[len(PLACE) :])
         if key != key_of(row[: len(PLACE)], key.subset, key.reason):
             moved.add(pk)
+        if key.collection_id != row[0]:
+            left.add(key.collection_id)
+
+    if left:
+        follow_moves(left)
 
     for some in by_ids(Recording.objects.all(), sorted(moved)):
         stored = _stored(list(some.values_list("pk", flat=True)))

@@ -47,6 +47,22 @@ def retally_release(release: Release) -> None:
     _store(release, release.tallies.all(), Reason.REMOVED)
 
 
+def follow_moves(collection_ids: Collection[int]) -> None:
+    """Recordings have left these. Who may see a released clip goes by where it is now."""
+    ready = Tally.objects.filter(outcome=Reason.READY, release__isnull=False)
+    holding = ready.filter(collection__in=collection_ids).values("release")
+    for release in Release.objects.filter(pk__in=holding).defer("manifest"):
+        before = {
+            row[:-1]: row[-1] for row in ready.filter(release=release).values_list(*_PLACE, "ms")
+        }
+        ready.filter(release=release).delete()
+
+        tallies = _released(release)
+        for place, tally in tallies.items():
+            tally.release, tally.ms = release, min(tally.ms, before.get(place, tally.ms))
+        Tally.objects.bulk_create(tallies.values())
+
+
 def clips_of(archive: Archive, shard: Shard, also: Collection[str] = ()) -> list[dict[str, Any]]:
     """Its rows without their audio, each with its recording's key, its times and its measures."""
     import pyarrow.parquet as pq

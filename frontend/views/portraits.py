@@ -1,5 +1,6 @@
 """The pages of a language, its words, a session and a speaker."""
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -7,12 +8,12 @@ from django.utils.http import urlencode
 
 from corpus import accounting
 from corpus.gates import visible_to
-from corpus.models import Language, Segment, Session, Speaker
+from corpus.models import Language, Recording, Segment, Session, Speaker
 from corpus.pipeline import languages
 from corpus.search.recordings import visible_recordings
 from corpus.statistics import portraits
 from corpus.statistics.census import Census
-from corpus.statistics.scope import Scope
+from corpus.statistics.scope import NO_LANGUAGE, Scope
 from frontend.filter_form import filter_form
 from frontend.pages import PAGE_ROWS, page_of, whole_number
 from frontend.tables import as_csv
@@ -28,11 +29,14 @@ def language(request: HttpRequest, code: str) -> HttpResponse:
     user, scope = request.user, Scope(language=code)
     found = portraits.visible_language(user, code)
     if not found:
-        if not scope.tallies(user, with_public=True).exists():
+        if code not in NO_LANGUAGE:
             raise Http404
         return redirect(f"{reverse('statistics')}?{urlencode(scope.filters)}")
 
     recordings = visible_recordings(user).filter(language=found)
+    if request.GET.get("format") == "csv":
+        return sources_as_csv(recordings)
+
     speakers = portraits.speakers_in(user, scope)
     graphemes = portraits.graphemes_of(user, found)
     doubtful = [one for one in graphemes if one.is_rare or one.looks_like]
@@ -50,7 +54,7 @@ def language(request: HttpRequest, code: str) -> HttpResponse:
         "doubtful": doubtful[::-1][:_MOST_LISTED],
         "with_letter": f"{reverse('search')}?{urlencode(_BY_LETTER | scope.filters)}&q=",
         "credit": languages.CREDIT,
-        **panels(request, Census(user, scope), ["splits", "domains", *DISTRIBUTIONS]),
+        **panels(Census(user, scope), ["splits", "domains", *DISTRIBUTIONS]),
     }
     return render(request, "explore/language.html", context)
 
@@ -84,8 +88,15 @@ def characters(request: HttpRequest, code: str) -> HttpResponse:
 
 def speakers(request: HttpRequest) -> HttpResponse:
     scope = Scope.parse(request.GET)
+    heard = portraits.speakers_in(request.user, scope)
+    if request.GET.get("format") == "csv":
+        columns = ("name", "public_name", "sessions")
+        pages = (heard[start : start + 900] for start in range(0, len(heard), 900))
+        rows = [row for ids in pages for row in portraits.with_sessions(ids).values_list(*columns)]
+        return as_csv("speakers", [columns, *rows])
+
     after = whole_number(request.GET.get("after"), default=0)
-    later = [pk for pk in portraits.speakers_in(request.user, scope) if pk > after]
+    later = [pk for pk in heard if pk > after]
     context = {
         "speakers": portraits.with_sessions(later[:PAGE_ROWS]),
         "page": {"after": later[PAGE_ROWS - 1] if len(later) > PAGE_ROWS else None},
@@ -101,13 +112,20 @@ def session(request: HttpRequest, pk: int) -> HttpResponse:
     accounts = accounting.accounts_by_recording([one.pk for one in page.rows])
 
     speech = portraits.speech_by("speaker", Segment.objects.filter(recording__in=page.rows))
+    heard = [
+        (one, *speech[one.pk]) for one in Speaker.objects.filter(pk__in=speech).order_by("name")
+    ]
+    if request.GET.get("format") == "csv":
+        return as_csv(
+            "speakers",
+            [("speaker", "ms", "segments"), *((one.name, *sums) for one, *sums in heard)],
+        )
+
     context = {
         "session": found,
         "page": page,
         "rows": [(one, accounts[one.pk]) for one in page.rows],
-        "speakers": [
-            (one, *speech[one.pk]) for one in Speaker.objects.filter(pk__in=speech).order_by("name")
-        ],
+        "speakers": heard,
     }
     return render(request, "explore/session.html", context)
 
@@ -119,7 +137,14 @@ def speaker(request: HttpRequest, pk: int) -> HttpResponse:
 
     speech = portraits.speech_of(request.user, found)
     recordings = visible_recordings(request.user).filter(pk__in=speech)
-    page = page_of(request, recordings.select_related("file", "session__collection", "language"))
+    if request.GET.get("format") == "csv":
+        paths = recordings.order_by("pk").values_list("pk", "file__path")
+        return as_csv(
+            "recordings",
+            [("recording", "ms", "segments"), *((path, *speech[pk]) for pk, path in paths)],
+        )
+
+    page = page_of(request, recordings.select_related("file", "session"))
     context = {
         "speaker": found,
         "ms": sum(ms for ms, _ in speech.values()),
@@ -129,6 +154,12 @@ def speaker(request: HttpRequest, pk: int) -> HttpResponse:
         "rows": [(one, *speech[one.pk]) for one in page.rows],
     }
     return render(request, "explore/speaker.html", context)
+
+
+def sources_as_csv(recordings: QuerySet[Recording]) -> HttpResponse:
+    columns = ("name", "steward", "licence", "access", "recordings", "ms")
+    rows = ([source[name] for name in columns] for source in portraits.sources_of(recordings))
+    return as_csv("credits", [columns, *rows])
 
 
 def _language(request: HttpRequest, code: str) -> Language:

@@ -33,7 +33,7 @@ def statistics(request: HttpRequest) -> HttpResponse:
         return redirect_to_login(request.get_full_path())
 
     census = Census(request.user, Scope.parse(request.GET))
-    context = panels(request, census, tables.TABLES) | {"credit": CREDIT}
+    context = panels(census, tables.TABLES) | {"credit": CREDIT}
     context |= filter_form(request, census.asked, is_statistics=True)
     return render(request, "explore/statistics.html", context)
 
@@ -59,7 +59,7 @@ def table(request: HttpRequest, name: str) -> HttpResponse:
     end = start + PAGE_ROWS
     context = {
         "table": found,
-        "html": as_html(replace(found, rows=found.rows[start:end]), _links(request, census)),
+        "html": as_html(replace(found, rows=found.rows[start:end]), _links(census)),
         "page": {"after": end if end < len(found.rows) else None},
         "orders": as_options([(one, one) for one in LANGUAGE_SORTS], request.GET.get("order")),
         **filter_form(request, census.asked, ["order"], is_statistics=True),
@@ -69,12 +69,12 @@ def table(request: HttpRequest, name: str) -> HttpResponse:
 
 def family(request: HttpRequest, name: str) -> HttpResponse:
     census = Census(request.user, Scope(family=name))
-    if not census.asked.tallies(request.user, with_public=True).exists():
+    if not census.asked.tallies(request.user).exists():
         raise Http404
 
     shown = ["map", "languages", "domains", "splits", "funnel"]
     title = "Languages of no known family" if name == NONE else name
-    return render(request, "explore/family.html", panels(request, census, shown) | {"name": title})
+    return render(request, "explore/family.html", panels(census, shown) | {"name": title})
 
 
 def models(request: HttpRequest) -> HttpResponse:
@@ -92,9 +92,9 @@ def models(request: HttpRequest) -> HttpResponse:
     return render(request, "explore/models.html", context)
 
 
-def panels(request: HttpRequest, census: Census, names: Iterable[str]) -> dict[str, Any]:
+def panels(census: Census, names: Iterable[str]) -> dict[str, Any]:
     """The headline figures, and these tables with their charts."""
-    links = _links(request, census)
+    links = _links(census)
     query = links.to("languages").partition("?")[2]
 
     shown = {}
@@ -117,8 +117,8 @@ def panels(request: HttpRequest, census: Census, names: Iterable[str]) -> dict[s
     }
 
 
-def _links(request: HttpRequest, census: Census) -> Links:
-    return Links(census.scope.filters, is_outsider=not request.user.is_authenticated)
+def _links(census: Census) -> Links:
+    return Links(census.scope.filters, is_outsider=census.is_public)
 
 
 def _has_any(request: HttpRequest) -> bool:

@@ -16,6 +16,7 @@ from corpus.statistics.portraits import sources_of
 from corpus.statistics.scope import Scope
 from frontend import pages
 from frontend.pages import author, whole_number
+from frontend.views.portraits import sources_as_csv
 from frontend.views.statistics import panels
 from review import corrections, oversight, queues, team
 
@@ -52,14 +53,18 @@ def collection(request: HttpRequest, pk: int) -> HttpResponse:
             messages.success(request, _change(request, found))
         return redirect("collection", pk)
 
+    recordings = pages.visible_recordings(request).filter(session__collection=found)
+    if request.GET.get("format") == "csv":
+        return sources_as_csv(recordings)
+
     dismissed = dismissed_checks([pk])[pk]
     agreed, kappa = oversight.agreement(found)
     context = {
         "collection": found,
         "can_steward": has_role(request.user, found, Role.STEWARD),
         "can_admin": has_role(request.user, found, Role.ADMIN),
-        "sources": sources_of(pages.visible_recordings(request).filter(session__collection=found)),
-        **panels(request, Census(request.user, Scope(collection=pk)), ["languages"]),
+        "sources": sources_of(recordings),
+        **panels(Census(request.user, Scope(collection=pk)), ["languages"]),
         "roles": team.roles_given_by(author(request), found),
         "grants": found.grants.select_related("user").order_by("-role", "pk"),
         "invitations": team.pending(found),

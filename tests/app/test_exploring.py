@@ -371,3 +371,26 @@ def test_no_page_makes_more_queries_for_more_rows(client, owner, corpus, archive
     queries()
 
     assert queries() == before
+
+
+def test_a_release_is_listed_whole_after_its_recordings_move(owner, corpus, archive, build):
+    (archive / "alor").rename(archive / "timor")
+    build()
+
+    assert len(texts(owner, f"release={corpus.release_id}")) == 7
+
+
+def test_one_undo_takes_back_a_sending_from_several_collections(client, owner, corpus):
+    client.force_login(owner)
+    client.post("/search/?q=ya", {"all": ""})
+    assert len(texts(owner, "outcome=sent")) == 3
+
+    desk.undo(owner)
+
+    assert texts(owner, "outcome=sent") == []
+
+
+def test_asking_for_another_subset_counts_at_once(owner, corpus, start):
+    start(only="unlabelled")
+
+    assert Census(owner, Scope()).totals["segments"] == 0

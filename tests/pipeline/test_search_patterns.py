@@ -34,6 +34,14 @@ def found(text, line, mode="word", case=False, diacritics=False):
         ("k'iche'", "kʼicheʼ", {}, "kʼicheʼ"),
         ("kha", "kʰa˥˩", {}, "kʰa˥˩"),
         ("jatta", "jˈatta", {}, "jˈatta"),
+        ("forest", "the `forest'", {}, "forest"),
+        ("میخواهم", "می\u200cخواهم", {}, "می\u200cخواهم"),
+        ("a", "ma˥", {"mode": "substring", "diacritics": True}, "a"),
+        (r".\u0301", "ba ká", {"mode": "regex", "diacritics": True}, "á"),
+        ("s[ɛ́á]+$", "sɛ sá", {"mode": "regex", "diacritics": True}, "sá"),
+        ("s[^ɛ́á]", "sá sɛ́ so", {"mode": "regex", "diacritics": True}, "so"),
+        ("ngɛ", "ngɛ́", {"mode": "regex", "diacritics": True}, None),
+        ("k[óé]l", "kel", {"mode": "regex"}, "kel"),
         ("strasse", "die Straße", {}, "Straße"),
         ("كتب", "هو كَتَبَ", {}, "كَتَبَ"),
         ("שלום", "שָׁלוֹם", {}, "שָׁלוֹם"),
@@ -51,7 +59,20 @@ def test_a_match_is_traced_back_to_the_line_as_written(text, line, options, matc
 
 
 @pytest.mark.parametrize(
-    "text", ["(", "a{99999999}", "((a{100}){100}){100}", "x" * 501, r"\p{Nope}"]
+    "text",
+    [
+        "(",
+        "a{99999999}",
+        "((a{100}){100}){100}",
+        "x" * 501,
+        r"\p{Nope}",
+        "(?:" * 19 + "ab" + ")+" * 19,
+        "(?R)",
+        "(?x)a",
+        "[à-ÿ]",
+        "ma˥+",
+        r"\p{M}",
+    ],
 )
 def test_a_bad_or_huge_expression_is_refused(text):
     with pytest.raises(Refusal):
@@ -64,7 +85,7 @@ def test_an_expression_that_never_ends_is_stopped():
 
 
 def test_an_expression_gives_the_index_the_letters_that_it_needs():
-    needs = {r"\bkal[ao]ndis?": "kal", "ab|cd": "", "(?x)ab c": "", r"a\w+mbóa$": "mboa"}
+    needs = {r"\bkal[ao]ndis?": "kal", "ab|cd": "", "kIzlar": "zlar", r"a\w+mbóa$": "mboa"}
 
     assert {text: Pattern(text, "regex", False, False).skeleton for text in needs} == needs
 

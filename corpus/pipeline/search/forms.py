@@ -10,12 +10,16 @@ from functools import cache
 DIACRITICS = (
     "\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\ufe20-\ufe2f\u0483-\u0487"
     "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670\u0640\u02e5-\u02e9\u02c8\u02cc"
+    "\u00ad\u200c\u200d"  # unseen, so a searcher cannot know that they are there
 )
-APOSTROPHES = "'’‘ʼʻꞌ"
+APOSTROPHES = "'’‘ʼʻꞌ`´"
 
-# Beside letters, marks and digits: tone letters, and the letters of a project's own font.
-WORD_CATEGORIES = ("L", "M", "N", "Sk", "Co")
+# Beside letters, marks and digits: a project's own font's letters, tone letters, and joiners.
+_CATEGORIES = ("L", "M", "N", "Co")
+_ALSO = "\u02c2-\u02ff\ua700-\ua721\u00ad\u200c\u200d"
+IN_WORD = "[" + "".join(rf"\p{{{category}}}" for category in _CATEGORIES) + _ALSO + "]"
 
+_ALSO_IN_WORD = re.compile(f"[{_ALSO}]")
 _DIACRITIC = re.compile(f"[{DIACRITICS}]")
 _SPACES = re.compile("  +")
 
@@ -58,7 +62,9 @@ def skeleton(text: str) -> str:
 
 
 def _is_of_a_word(character: str) -> bool:
-    return unicodedata.category(character).startswith(WORD_CATEGORIES)
+    return unicodedata.category(character).startswith(_CATEGORIES) or bool(
+        _ALSO_IN_WORD.match(character)
+    )
 
 
 def _bare(character: str) -> str:
