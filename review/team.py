@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from corpus.gates import Role, has_role
 from corpus.models import Collection, Grant, User
+from corpus.models.events import Topic, record
 from corpus.pipeline.digests import digest
 from corpus.pipeline.errors import Refusal
 from review.models import Invitation
@@ -74,3 +75,4 @@ def set_public_statistics(collection: Collection, is_public: bool, by: User) -> 
     if not has_role(by, collection, Role.ADMIN):
         raise Refusal("Only an admin can choose who sees a collection's statistics.")
     Collection.objects.filter(pk=collection.pk).update(has_public_statistics=is_public)
+    record(Topic.RIGHTS, "public statistics set", collection.pk, public=is_public)

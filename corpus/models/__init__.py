@@ -2,6 +2,7 @@ from corpus.models.builds import Build, Job, Worker
 from corpus.models.catalogue import Collection, Language, Recording, Session, Speaker, Turns
 from corpus.models.decisions import Decision
 from corpus.models.drives import Drive
+from corpus.models.events import Event
 from corpus.models.files import AnnotationFile, Archive, Rendition, SourceFile, Tier
 from corpus.models.people import Grant, User
 from corpus.models.releases import Comparison, Download, DownloadLink, Order, Release, Shard, Side
@@ -23,6 +24,7 @@ __all__ = [
     "Download",
     "DownloadLink",
     "Drive",
+    "Event",
     "Grant",
     "Hold",
     "Job",

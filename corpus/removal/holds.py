@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from corpus.models import Hold, Recording
+from corpus.models.events import Topic, record
 from corpus.pipeline.errors import Refusal
 from corpus.removal.scopes import recordings_of
 from corpus.rows import by_ids
@@ -18,6 +19,7 @@ def place(hold: Hold, is_confirmed: bool) -> Hold:
     is_active = is_confirmed or hold.kind in _WITHIN_A_SESSION
     hold.state = Hold.State.ACTIVE if is_active else Hold.State.PROPOSED
     hold.save()
+    record(Topic.REMOVALS, f"hold {hold.state}", hold.collection_id, hold=hold.pk)
     mark_held()
     return hold
 
@@ -58,4 +60,5 @@ def mark_held() -> None:
 def _move(hold: Hold, sources: list[Hold.State], state: Hold.State) -> None:
     Hold.objects.filter(pk=hold.pk, state__in=sources).update(state=state)
     hold.refresh_from_db(fields=["state"])
+    record(Topic.REMOVALS, f"hold {hold.state}", hold.collection_id, hold=hold.pk)
     mark_held()

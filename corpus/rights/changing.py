@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from corpus.gates import Role, has_role
 from corpus.models import Collection, Covered, Recording, Rights, RightsChange, User
+from corpus.models.events import Topic, record
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.licences import allows_a_corpus
 from corpus.pipeline.metadata.access import is_blank, parse_access
@@ -70,6 +71,7 @@ def store(
     rights.licence_allows = allows_a_corpus(rights.licence)
     rights.is_embargoed = (rights.embargo_until or date.min) >= timezone.localdate()
     rights.save()
+    record(Topic.RIGHTS, "rights changed", collection.pk, fields=[one.field for one in changes])
 
     recordings = Recording.objects.filter(session__collection=collection)
     new = recordings.filter(covered=None).values_list("pk", "session__collection")

@@ -25,8 +25,10 @@ def backup(place: Path | None, no_audio: bool) -> None:
     open_home()
 
     from corpus.backups import make_backup
+    from corpus.models.events import Topic, record
 
     say(str(make_backup(place, with_audio=not no_audio)))
+    record(Topic.BACKUPS, "backup made", audio=not no_audio)
 
 
 @commands.command()
@@ -41,8 +43,10 @@ def restore(file: Path) -> None:
     open_home()
 
     from corpus import backups
+    from corpus.models.events import Topic, record
 
     earlier = backups.restore(file)
+    record(Topic.BACKUPS, "backup restored")
     say(f"Restored {file}. Everyone has to sign in again.")
     if earlier and earlier.exists():
         say(f"To undo this, restore {earlier}.")

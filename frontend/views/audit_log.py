@@ -1,0 +1,37 @@
+"""The audit log, newest first."""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from corpus.models import Event
+from corpus.statistics.scope import cleaned
+from frontend.pages import PAGE_ROWS, Page, admin
+
+_LOOKUPS = {
+    "topic": "topic",
+    "actor": "actor",
+    "collection": "collection",
+    "since": "at__date__gte",
+    "until": "at__date__lte",
+    "after": "pk__lt",
+}
+
+
+class Filters(forms.Form):
+    topic = forms.ChoiceField(choices=Event.Topic.choices, required=False)
+    actor = forms.CharField(required=False)
+    collection = forms.IntegerField(min_value=1, max_value=10**15, required=False)
+    since = forms.DateField(required=False)
+    until = forms.DateField(required=False)
+    after = forms.IntegerField(min_value=1, max_value=10**15, required=False)
+
+
+@require_safe
+def audit_log(request: HttpRequest) -> HttpResponse:
+    admin(request)
+    wanted = {_LOOKUPS[name]: one for name, one in cleaned(Filters(request.GET)).items() if one}
+    found = list(Event.objects.filter(**wanted).order_by("-pk")[: PAGE_ROWS + 1])
+    page = Page(found[:PAGE_ROWS], found[PAGE_ROWS - 1].pk if len(found) > PAGE_ROWS else None)
+    return render(request, "accounts/audit_log.html", {"page": page, "topics": Event.Topic.choices})
