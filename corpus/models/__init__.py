@@ -10,6 +10,7 @@ from corpus.models.removals import Hold, Removal
 from corpus.models.rights import Covered, Rights, RightsChange, TextRules
 from corpus.models.segments import Block, Segment, SegmentText, Total, Usage
 from corpus.models.statistics import Coverage, Lexicon, Passage, ShardPart, Signature, Tally
+from corpus.models.uploads import Deposit, Upload
 
 __all__ = [
     "AnnotationFile",
@@ -21,6 +22,7 @@ __all__ = [
     "Coverage",
     "Covered",
     "Decision",
+    "Deposit",
     "Download",
     "DownloadLink",
     "Drive",
@@ -52,6 +54,7 @@ __all__ = [
     "Tier",
     "Total",
     "Turns",
+    "Upload",
     "Usage",
     "User",
     "Worker",

@@ -1,10 +1,15 @@
 """An archive's files, and what was read from them."""
 
+import os
 from pathlib import Path
 
 from django.db import models
 
+from corpus import home
+from corpus.models.uploads import place_of_upload
 from corpus.pipeline.errors import BadFile
+from corpus.pipeline.files import link_fault
+from corpus.pipeline.upload_paths import deposit_of
 
 
 class Archive(models.Model):
@@ -49,9 +54,25 @@ class SourceFile(models.Model):
             )
         ]
 
+    @property
+    def place(self) -> Path:
+        """To show to people. What is to be opened comes from `confined_path`."""
+        if deposit_of(self.path):
+            return place_of_upload(self.path)
+        return Path(self.archive.path, self.path)
+
+    def confined_path(self) -> Path:
+        """Its place, provided that no link has come to lead it outside its archive or deposit."""
+        deposit = deposit_of(self.path)
+        root = (place_of_upload(deposit) if deposit else Path(self.archive.path)).resolve()
+        skip = None if deposit else home.folder()
+        if fault := link_fault(Path(os.path.realpath(self.place)), root, skip):
+            raise BadFile(fault)
+        return self.place
+
     def unchanged_path(self) -> Path:
         """Its place on disk, provided that it is still the file that was scanned."""
-        path = Path(self.archive.path, self.path)
+        path = self.confined_path()
         status = path.stat()
         if (status.st_size, status.st_mtime_ns) != (self.size, self.mtime_ns):
             raise BadFile("The file has changed since it was scanned. Build again.")

@@ -1,6 +1,8 @@
 """Finding an archive's files."""
 
 import os
+import stat
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -12,6 +14,7 @@ from corpus.pipeline.metadata.read import is_metadata
 
 _SYSTEM_FOLDERS = {"__macosx", "$recycle.bin", "system volume information", "lost+found", "@eadir"}
 _LEADS_OUTSIDE = "It is a link that leads outside the archive. Put the file itself there."
+_TO_A_FOLDER = "It is a link to a folder, which is never followed. Put the folder itself there."
 
 
 class FileKind(StrEnum):
@@ -54,34 +57,56 @@ def walk(root: Path, skip: Path | None = None) -> Iterator[Found]:
 
         for entry in entries:
             path = f"{folder}/{entry.name}" if folder else entry.name
-            if entry.name.startswith((".", "~$")) or entry.name.lower() in _SYSTEM_FOLDERS:
+            if is_litter(entry.name):
                 continue
-            if entry.is_dir(follow_symlinks=False):
+            if entry.is_dir(follow_symlinks=False) and not _is_link(entry):
                 folders += [path] if root / path != skip else []
-            elif found := _examine(entry, path, root):
+            elif found := _examine(entry, path, root, skip):
                 yield found
+
+
+def is_litter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.lower() in _SYSTEM_FOLDERS
+
+
+def link_fault(target: Path, root: Path, skip: Path | None) -> str:
+    """Why a link to `target` is not followed, or nothing if it is. All three are resolved."""
+    is_skipped = skip and skip != root and skip.is_relative_to(root) and target.is_relative_to(skip)
+    return _LEADS_OUTSIDE if is_skipped or not target.is_relative_to(root) else ""
 
 
 def unreadable(error: OSError) -> str:
     return f"It cannot be read: {error.strerror or error}."
 
 
-def _examine(entry: os.DirEntry[str], path: str, root: Path) -> Found | None:
-    target = Path(os.path.realpath(entry)) if entry.is_symlink() else None
-    kind = FileKind.FOLDER if target and target.is_dir() else kind_of(path)
+def _examine(entry: os.DirEntry[str], path: str, root: Path, skip: Path | None) -> Found | None:
+    target = Path(os.path.realpath(entry)) if _is_link(entry) else None
+    kind = kind_of(path)
+    if target and (os.path.isdir(target) or not (kind or os.path.exists(target))):
+        kind = FileKind.FOLDER  # or it may have been one, on a drive that is away
     if kind is None:
         return None
 
     if _printable(path) != path:
         return Found(_printable(path), kind, fault="Its name is not valid Unicode. Rename it.")
-    if target and not target.is_relative_to(root):
-        return Found(path, kind, fault=_LEADS_OUTSIDE)
+    if target and (fault := link_fault(target, root, skip)):
+        return Found(path, kind, fault=fault)
+    if target and os.path.isdir(target):
+        return Found(path, kind, fault=_TO_A_FOLDER)
 
     try:
         status = entry.stat()
     except OSError as error:
         return Found(path, kind, fault=unreadable(error))
     return Found(path, kind, status.st_size, status.st_mtime_ns) if entry.is_file() else None
+
+
+def _is_link(entry: os.DirEntry[str]) -> bool:
+    """Windows also has junctions, which `is_symlink` takes for plain folders."""
+    if sys.platform == "win32":
+        tag = entry.stat(follow_symlinks=False).st_reparse_tag
+        return tag in (stat.IO_REPARSE_TAG_SYMLINK, stat.IO_REPARSE_TAG_MOUNT_POINT)
+    return entry.is_symlink()
 
 
 def _printable(path: str) -> str:

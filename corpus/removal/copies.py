@@ -32,6 +32,7 @@ from corpus.removal.extent import Extent
 from corpus.removal.ledger import WHOLE, Gone, Rule, Tombstone
 from corpus.removal.scopes import recordings_of
 from corpus.rows import update
+from corpus.uploads.cleaned import note_on
 
 _SAME_LENGTH_MS = 1000
 _CONTEXT_MS = 5000
@@ -181,8 +182,8 @@ def _spans_in(
     """Where the recording has the removed material. Where that cannot be told, it is all of it."""
     from corpus.pipeline.audio.imprint import offset_of
 
-    gone, offset = original.gone, None
-    if recording.file.digest in gone.origins:
+    gone, offset, own_digest = original.gone, None, recording.file.digest
+    if not gone.origins.keys().isdisjoint([own_digest, *note_on(own_digest).sources]):
         return list(gone.spans)
 
     known = ledger.imprint_of(gone.heard)

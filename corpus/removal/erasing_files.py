@@ -18,6 +18,7 @@ from corpus.pipeline.release import folder
 from corpus.pipeline.release.corrections import shard_without, table_without
 from corpus.pipeline.release.formats import export
 from corpus.pipeline.release.manifest import Manifest, TableEntry
+from corpus.removal import erasing_uploads
 from corpus.removal.extent import Extent
 from corpus.side_tables import stored_tables
 from corpus.tallies.of_releases import count_shards, retally_release
@@ -31,6 +32,7 @@ def erase(extent: Extent, releases: Collection[Release]) -> None:
         for release in releases:
             _correct_release(release, extent)
 
+        erasing_uploads.erase()
         _clear_shards()
         _clear_tables()
         _clear_cache()

@@ -10,6 +10,9 @@ parts(document, "[data-filters]").forEach(tidyFilters);
 if (document.querySelector("[data-chart]")) {
   void import("./charts");
 }
+if (document.querySelector("[data-uploads]")) {
+  void import("./uploads");
+}
 
 if (document.body.dataset.user) {
   new Workbench();

@@ -36,11 +36,19 @@ def test_links_lead_neither_outside_nor_round_in_circles(tmp_path):
         "b.wav": "own.wav",
         "up": "..",
         "o": ".",
+        "drive": "../away",
     }.items():
         (root / name).symlink_to(target)
 
     outside = "It is a link that leads outside the archive. Put the file itself there."
-    assert found(root) == {"own.wav": "media", "b.wav": "media", "a.wav": outside, "up": outside}
+    assert found(root) == {
+        "own.wav": "media",
+        "b.wav": "media",
+        "a.wav": outside,
+        "up": outside,
+        "drive": outside,
+        "o": "It is a link to a folder, which is never followed. Put the folder itself there.",
+    }
 
 
 def test_a_name_that_is_not_unicode_is_reported(tmp_path):

@@ -1,6 +1,7 @@
 """ELAN's annotation format, versions 2 and 3."""
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import accumulate, compress, pairwise
 from pathlib import Path
 
@@ -28,6 +29,16 @@ def read_eaf(path: Path) -> Document:
         raise BadFile("The file is XML, but not an ELAN document.")
 
     links = _links(root)
+    declared = root.iterchildren("LINGUISTIC_TYPE")
+    types = {_attribute(each, "LINGUISTIC_TYPE_ID"): each for each in declared}
+    tiers = (
+        _tier(element, name, types, columns, placement)
+        for element, name, columns, placement in placed_tiers(root)
+    )
+    return Document(links, tuple(tiers))
+
+
+def placed_tiers(root: Element) -> Iterator[tuple[Element, str, Columns, Placement]]:
     elements = list(root.iterchildren("TIER"))
     check_size(len(elements), sum(map(len, elements)))
 
@@ -35,14 +46,7 @@ def read_eaf(path: Path) -> Document:
     parents = [_attribute(element, "PARENT_REF") for element in elements]
     columns = [Columns(element) for element in elements]
     placements = place_tiers(names, parents, columns, read_slots(root))
-
-    declared = root.iterchildren("LINGUISTIC_TYPE")
-    types = {_attribute(each, "LINGUISTIC_TYPE_ID"): each for each in declared}
-    tiers = (
-        _tier(element, name, types, column, placements[name])
-        for element, name, column in zip(elements, names, columns, strict=True)
-    )
-    return Document(links, tuple(tiers))
+    return zip(elements, names, columns, map(placements.__getitem__, names), strict=True)
 
 
 def _attribute(element: Element, name: str) -> str:

@@ -36,14 +36,14 @@ class _Values:
     def __init__(self, source: str) -> None:
         self._source = source
         self._matches = (match for match in _VALUE.finditer(source) if match.lastgroup)
-        self._offset = 0
+        self._offset = self._end = 0
 
     def take(self, kind: str) -> str:
         match = next(self._matches, None)
         if match is None:
             raise BadFile("The TextGrid ends before its last tier does.")
 
-        self._offset = match.start()
+        self._offset, self._end = match.span()
         if match.lastgroup != kind:
             raise self.fault(f"a {kind} was expected")
         return match[kind]
@@ -70,6 +70,11 @@ class _Values:
     def span(self) -> Span:
         return Span(self.milliseconds(), self.milliseconds())
 
+    def entry(self, is_interval: bool) -> Annotation:
+        start = self.milliseconds()
+        end = self.milliseconds() if is_interval else start
+        return Annotation(Span(start, end), self.text())
+
     def finish(self) -> None:
         if match := next(self._matches, None):
             self._offset = match.start()
@@ -80,8 +85,30 @@ class _Values:
         return BadFile(f"The TextGrid is malformed at line {line}: {cause}.")
 
 
+class _Located(_Values):
+    def __init__(self, source: str) -> None:
+        super().__init__(source)
+        self.texts: list[tuple[Span, tuple[int, int]]] = []
+
+    def entry(self, is_interval: bool) -> Annotation:
+        entry = super().entry(is_interval)
+        self.texts.append((entry.span, (self._offset + 1, self._end - 1)))
+        return entry
+
+
 def read_textgrid(path: Path) -> Document:
-    values = _Values(_source(path))
+    return _document(_Values(_source(path)))
+
+
+def texts_with_times(path: Path) -> tuple[str, list[tuple[Span, tuple[int, int]]]]:
+    """The file's text, and each entry's time with the offsets of what is between its quotes."""
+    source = _source(path)
+    values = _Located(source)
+    _document(values)
+    return source, values.texts
+
+
+def _document(values: _Values) -> Document:
     values.text()
     if values.text() != "TextGrid":
         raise BadFile("The file is a Praat object, but not a TextGrid.")
@@ -99,7 +126,7 @@ def read_textgrid(path: Path) -> Document:
         size = values.count()
         total += size
         check_size(tier_count, total)
-        contents.append([_entry(values, has_intervals) for _ in range(size)])
+        contents.append([values.entry(has_intervals) for _ in range(size)])
 
     values.finish()
     return Document((), tuple(map(_tier, unique_names(names), contents)))
@@ -119,12 +146,6 @@ def _source(path: Path) -> str:
     if "ooTextFile" not in source[:200]:
         raise BadFile("The file does not begin as a Praat TextGrid does.")
     return source.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
-
-
-def _entry(values: _Values, is_interval: bool) -> Annotation:
-    start = values.milliseconds()
-    end = values.milliseconds() if is_interval else start
-    return Annotation(Span(start, end), values.text())
 
 
 def _tier(name: str, entries: list[Annotation]) -> Tier:

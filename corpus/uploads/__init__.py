@@ -1,0 +1,1 @@
+"""Getting files in from a browser: folders under the allowed roots, and uploads."""
