@@ -53,6 +53,29 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Deposit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(
+                        help_text="Random, since ids are given again after a restore",
+                        max_length=8,
+                        unique=True,
+                    ),
+                ),
+                (
+                    "defaults",
+                    models.JSONField(default=dict, help_text="They fill its files' empty metadata"),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Download",
             fields=[
                 (
@@ -90,6 +113,55 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("path", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Event",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at", models.DateTimeField(auto_now_add=True, db_index=True)),
+                (
+                    "topic",
+                    models.CharField(
+                        choices=[
+                            ("accounts", "Sign-ins and passwords"),
+                            ("roles", "Roles and invitations"),
+                            ("tokens", "Tokens"),
+                            ("rights", "Rights and public statistics"),
+                            ("files", "Uploads and folders"),
+                            ("builds", "Builds and releases"),
+                            ("downloads", "Downloads"),
+                            ("removals", "Removals"),
+                            ("backups", "Backups and restores"),
+                        ],
+                        db_index=True,
+                        max_length=10,
+                    ),
+                ),
+                ("action", models.CharField(max_length=40)),
+                ("about", models.JSONField(help_text="Ids, and names of roles and fields")),
+                ("collection", models.BigIntegerField(db_index=True, null=True)),
+                (
+                    "actor",
+                    models.CharField(
+                        db_index=True, help_text="An account's name, if any", max_length=150
+                    ),
+                ),
+                (
+                    "via",
+                    models.CharField(
+                        help_text="page, api, or command for workers too", max_length=7
+                    ),
+                ),
+                (
+                    "address",
+                    models.CharField(help_text="Kept for the accounts topic only", max_length=64),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -379,6 +451,49 @@ class Migration(migrations.Migration):
                 ("names", models.JSONField()),
             ],
         ),
+        migrations.CreateModel(
+            name="Upload",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=32, unique=True)),
+                ("path", models.TextField(help_text="Within the deposit")),
+                ("size", models.BigIntegerField()),
+                (
+                    "sha256",
+                    models.CharField(
+                        help_text="Of the whole file, if its sender gave it", max_length=64
+                    ),
+                ),
+                (
+                    "metadata",
+                    models.TextField(help_text="As its sender wrote it, to be given back"),
+                ),
+                (
+                    "received",
+                    models.BigIntegerField(
+                        default=0, help_text="Bytes that are checked and on disk"
+                    ),
+                ),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("added", "Added"),
+                            ("replaced", "Replaced"),
+                            ("unchanged", "Unchanged"),
+                        ],
+                        db_index=True,
+                        max_length=9,
+                    ),
+                ),
+                ("expires_at", models.DateTimeField(db_index=True)),
+            ],
+        ),
         migrations.RemoveField(
             model_name="segmenttext",
             name="folded",
@@ -596,6 +711,15 @@ class Migration(migrations.Migration):
             model_name="sourcefile",
             index=models.Index(
                 condition=models.Q(("fault__gt", "")), fields=["archive"], name="file_with_fault"
+            ),
+        ),
+        migrations.AddField(
+            model_name="deposit",
+            name="collection",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="deposit",
+                to="corpus.collection",
             ),
         ),
         migrations.AddField(
@@ -839,6 +963,24 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="total",
             index=models.Index(fields=["tally", "recording", "bins"], name="total_by_tally"),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="deposit",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="uploads",
+                to="corpus.deposit",
+            ),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="user",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
         ),
         migrations.AddIndex(
             model_name="signature",

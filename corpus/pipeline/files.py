@@ -82,8 +82,8 @@ def unreadable(error: OSError) -> str:
 def _examine(entry: os.DirEntry[str], path: str, root: Path, skip: Path | None) -> Found | None:
     target = Path(os.path.realpath(entry)) if _is_link(entry) else None
     kind = kind_of(path)
-    if target and (os.path.isdir(target) or not (kind or os.path.exists(target))):
-        kind = FileKind.FOLDER  # or it may have been one, on a drive that is away
+    if target and _may_be_folder(target, kind):
+        kind = FileKind.FOLDER
     if kind is None:
         return None
 
@@ -91,7 +91,7 @@ def _examine(entry: os.DirEntry[str], path: str, root: Path, skip: Path | None) 
         return Found(_printable(path), kind, fault="Its name is not valid Unicode. Rename it.")
     if target and (fault := link_fault(target, root, skip)):
         return Found(path, kind, fault=fault)
-    if target and os.path.isdir(target):
+    if kind == FileKind.FOLDER:
         return Found(path, kind, fault=_TO_A_FOLDER)
 
     try:
@@ -99,6 +99,14 @@ def _examine(entry: os.DirEntry[str], path: str, root: Path, skip: Path | None) 
     except OSError as error:
         return Found(path, kind, fault=unreadable(error))
     return Found(path, kind, status.st_size, status.st_mtime_ns) if entry.is_file() else None
+
+
+def _may_be_folder(target: Path, kind: FileKind | None) -> bool:
+    """One that cannot be seen may be on a drive that is away."""
+    try:
+        return stat.S_ISDIR(target.stat().st_mode)
+    except OSError:
+        return kind is None
 
 
 def _is_link(entry: os.DirEntry[str]) -> bool:

@@ -1,7 +1,6 @@
 """Putting a whole upload among its collection's files. Whatever it replaces is kept."""
 
 import filecmp
-import os
 import posixpath
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -98,7 +97,7 @@ def withdraw(deposit: Deposit, path: str) -> None:
 
 
 def _spelling_in(folder: Path, name: str) -> str:
-    names = map(nfc, os.listdir(folder)) if folder.is_dir() else ()
+    names = (nfc(one.name) for one in folder.iterdir()) if folder.is_dir() else ()
     return next((one for one in names if one.casefold() == name.casefold()), name)
 
 

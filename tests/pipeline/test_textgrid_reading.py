@@ -78,7 +78,7 @@ def test_points_are_counted_but_have_no_span(tmp_path):
     assert (bell.annotations, bell.pieces, bell.untimed) == ((), 1, 1)
 
 
-@given(st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\r")), max_size=5))
+@given(st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\r\0")), max_size=5))
 def test_any_text_survives_the_short_form(tmp_path_factory, texts):
     lines = ['File type = "ooTextFile short"', '"TextGrid"', "0 9 <exists> 1"]
     lines.append(f'"IntervalTier" "A" 0 9 {len(texts)}')

@@ -110,7 +110,8 @@ class Container:
 
 @contextmanager
 def open_container(path: Path) -> Iterator[Container]:
-    options = {"format_whitelist": _FORMATS, "protocol_whitelist": "file"}
+    # A QuickTime track may name another file as the place of its samples: a data reference.
+    options = {"format_whitelist": _FORMATS, "protocol_whitelist": "file", "enable_drefs": "0"}
     try:
         media = av.open(f"file:{path}", container_options=options, metadata_errors="ignore")
     except av.FFmpegError as error:
