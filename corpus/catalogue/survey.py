@@ -16,6 +16,7 @@ from corpus.pipeline.outline import Outline
 from corpus.pipeline.pairing.match import match_files
 from corpus.pipeline.pairing.model import Candidate, Media, Pairing, Take, Transcript
 from corpus.pipeline.settings import Settings
+from corpus.removal.ledger import WHOLE
 
 _RENAMED = ("They were paired before the recording was renamed",)
 
@@ -73,7 +74,14 @@ def survey(
 
     renditions = Rendition.objects.filter(recording__archive=archive)
     columns = ("file__path", "digest", "recording__duration_ms", "recording__key")
-    seen = {File(*row[:3]): row[3] for row in renditions.values_list(*columns)}
+    digests = {file.digest for file in media.values()}
+    seen = {
+        File(path, content, duration_ms): key
+        for path, content, duration_ms, key, removed in renditions.values_list(
+            *columns, "recording__removed"
+        )
+        if content in digests or list(WHOLE) not in removed  # a recorder reuses its file names
+    }
     heard = {path: _as_media(file, describer) for path, file in media.items()}
     known_as = {path: File(path, one.digest, one.duration_ms) for path, one in heard.items()}
 

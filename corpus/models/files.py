@@ -40,7 +40,7 @@ class SourceFile(models.Model):
     is_present = models.BooleanField(default=True)
 
     reader = models.IntegerField(default=0, help_text="Version that read it; 0 until it is read")
-    digest = models.CharField(max_length=32)
+    digest = models.CharField(max_length=32, db_index=True)
     facts = models.JSONField(null=True, help_text="What its kind's reader found; no transcript")
     removed = models.JSONField(default=list, help_text="Spans, in its own time, never to be read")
     fault = models.TextField()

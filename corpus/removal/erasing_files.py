@@ -1,8 +1,8 @@
 """Taking removed material out of the home's files. Stopped half-way, it can be run again."""
 
-import math
 import shutil
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,9 +17,9 @@ from corpus.pipeline.errors import writing
 from corpus.pipeline.release import folder
 from corpus.pipeline.release.corrections import shard_without, table_without
 from corpus.pipeline.release.formats import export
-from corpus.pipeline.release.manifest import Manifest, TableEntry
+from corpus.pipeline.release.manifest import Manifest, TableEntry, Terms
 from corpus.removal import erasing_uploads
-from corpus.removal.extent import Extent
+from corpus.removal.extent import Extent, clip_ids_in
 from corpus.side_tables import stored_tables
 from corpus.tallies.of_releases import count_shards, retally_release
 
@@ -33,31 +33,42 @@ def erase(extent: Extent, releases: Collection[Release]) -> None:
             _correct_release(release, extent)
 
         erasing_uploads.erase()
-        _clear_shards()
-        _clear_tables()
+        _clear_shards(extent)
+        _clear_tables(extent)
         _clear_cache()
 
 
 def _correct_shard(shard: Shard, extent: Extent) -> None:
-    """One that is in no release can be cut again."""
-    import pyarrow.parquet as pq
+    """One that is in no release can be cut again, and one that is damaged cannot be corrected."""
+    import pyarrow as pa
 
-    draft = home.subfolder("shards") / "corrected.draft"
-    left = shard_without(shard.file, draft, extent.holds_clip) if shard.releases.exists() else None
+    source, draft = _successor(shard.file), home.subfolder("shards") / "corrected.draft"
+    left = None
+    if shard.releases.exists() and source.exists():
+        with suppress(pa.ArrowException):
+            left = shard_without(source, draft, extent.holds_clip)
     if not (left and left.clips):
         shard.delete()
         draft.unlink(missing_ok=True)
         return
 
-    ids = pq.read_table(draft, columns=["id"])["id"].to_pylist()
-    shard.recording_keys = sorted({clip.split("_")[0] for clip in ids})
+    before = shard.sha256
+    shard.recording_keys = sorted({clip.split("_")[0] for clip in clip_ids_in(draft) or ()})
     shard.sha256, shard.clips, shard.ms = checksum(draft), left.clips, left.ms
     shard.inputs = digest(shard.inputs, shard.sha256)
     shard.size, shard.mtime_ns = draft.stat().st_size, draft.stat().st_mtime_ns
     draft.replace(shard.file)
+    shard.file.with_name(f"{before}.corrected").write_text(shard.file.name)
     with transaction.atomic():
         shard.parts.all().delete()
         shard.save()
+
+
+def _successor(file: Path) -> Path:
+    """A restored database may name a shard that a removal has replaced since."""
+    while not file.exists() and file.with_suffix(".corrected").exists():
+        file = file.with_name(file.with_suffix(".corrected").read_text())
+    return file
 
 
 def _correct_release(release: Release, extent: Extent) -> None:
@@ -66,20 +77,13 @@ def _correct_release(release: Release, extent: Extent) -> None:
     manifest = msgspec.convert(release.manifest, Manifest)
     tables = _corrected_tables(manifest, extent)
 
-    keys, codes = (
-        {key for shard in shards for key in shard.recording_keys},
-        {one.language for one in shards},
-    )
-    names = release.archive.recordings.values_list("key", "session__collection__public_name")
-    emptied = {name for key, name in names if key in extent.spans} - {
-        name for key, name in names if key in keys
-    }
+    codes = {shard.language for shard in shards}
     manifest = msgspec.structs.replace(
         manifest,
         shards=tuple(map(shard_entry, shards)),
         tables=tuple(tables),
         languages=tuple(one for one in manifest.languages if one.code in codes),
-        collections=tuple(one for one in manifest.collections if one.collection not in emptied),
+        collections=tuple(_terms_left(manifest, shards, release, extent)),
     )
 
     count_shards(release.archive, [shard for shard in shards if shard.file.exists()])
@@ -99,6 +103,38 @@ def _correct_release(release: Release, extent: Extent) -> None:
             export(written.data_format, out, manifest, stored)
         else:
             folder.clear(out)
+
+
+def _terms_left(
+    manifest: Manifest, shards: Sequence[Shard], release: Release, extent: Extent
+) -> Iterator[Terms]:
+    """Without the terms and permanent ids that only removed clips had."""
+    import pyarrow.parquet as pq
+
+    collections = {recording.session.collection_id for recording in extent.recordings}
+    neighbours = release.archive.recordings.filter(session__collection__in=collections)
+    keys, names = (
+        set(neighbours.values_list("key", flat=True)),
+        {one.session.collection.public_name for one in extent.recordings},
+    )
+    removed_ids = {recording.permanent_id for recording in extent.recordings}
+
+    left: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    columns = ["collection", "licence", "access", "steward", "permanent_id"]
+    for shard in shards:
+        if shard.file.exists() and not keys.isdisjoint(shard.recording_keys):
+            for *terms, permanent_id in zip(
+                *pq.read_table(shard.file, columns=columns).to_pydict().values(), strict=True
+            ):
+                left[tuple(terms)].add(permanent_id)
+
+    for one in manifest.collections:
+        place = (one.collection, one.licence, one.access, one.steward)
+        if one.collection not in names:
+            yield one
+        elif place in left:
+            ids = [own for own in one.permanent_ids if own in left[place] or own not in removed_ids]
+            yield msgspec.structs.replace(one, permanent_ids=tuple(ids))
 
 
 def _corrected_tables(manifest: Manifest, extent: Extent) -> dict[TableEntry, Path]:
@@ -127,27 +163,30 @@ def _folders_in_home(release: Release) -> list[Path]:
     ]
 
 
-@transaction.atomic
-def _clear_shards() -> None:
-    """The replaced ones, and what stopped jobs left. A running job's own may have no row yet."""
+def _clear_shards(extent: Extent) -> None:
+    """Replaced ones, and what stopped jobs left. Others with no row may belong to a backup."""
     kept = {f"{sha256}.parquet" for sha256 in Shard.objects.values_list("sha256", flat=True)}
-    cutting = Job.objects.filter(state=Job.State.RUNNING, kind="cut")
-    since = min((job.started_at.timestamp() for job in cutting if job.started_at), default=math.inf)
+    cutting = Job.objects.filter(state=Job.State.RUNNING, kind="cut").values_list("pk", flat=True)
+    in_use = tuple(f"job-{pk}-" for pk in cutting)
+
     for path in home.subfolder("shards").iterdir():
-        with suppress(FileNotFoundError):
-            if path.name not in kept and path.stat().st_mtime < since:
-                path.unlink()
+        if (
+            path.name not in kept
+            and path.suffix != ".corrected"
+            and not path.name.startswith(in_use)
+        ):
+            ids = clip_ids_in(path)
+            if ids is None or any(map(extent.holds_clip, ids)):
+                path.unlink(missing_ok=True)
 
 
-def _clear_tables() -> None:
-    """The next build makes its own again."""
-    if Job.objects.filter(state=Job.State.RUNNING, kind="publish").exists():
-        return  # they hold only ids and decibels, and the one being published has no row yet
-
-    listed = Release.objects.values_list("manifest__tables", flat=True)
-    kept = stored_tables({table["sha256"] for tables in listed for table in tables or ()})
-    for path in {*home.subfolder("tables").iterdir()} - {*kept.values()}:
-        path.unlink(missing_ok=True)
+def _clear_tables(extent: Extent) -> None:
+    for path in home.subfolder("tables").glob("*.csv"):
+        with path.open(encoding="utf-8") as table:
+            clips = (line.partition(",")[0] for line in table if "_" in line.partition(",")[0])
+            is_affected = any(map(extent.holds_clip, clips))
+        if is_affected:
+            path.unlink()
 
 
 def _clear_cache() -> None:

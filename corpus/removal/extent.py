@@ -11,7 +11,7 @@ from django.db import connection
 from django.db.models import Q, QuerySet
 
 from corpus import home
-from corpus.models import AnnotationFile, Recording, Release, Rendition, Segment, Shard, Tier
+from corpus.models import Recording, Release, Segment, Shard, Tier
 from corpus.pipeline.release.clips import clip_id
 from corpus.pipeline.spans import Span, covered, merged
 from corpus.removal.ledger import WHOLE, Gone, Tombstone
@@ -43,19 +43,15 @@ class Extent:
 
     @cached_property
     def shards(self) -> dict[Shard, list[str]]:
-        """Each stored one that holds any of it, with the ids of those clips."""
-        import pyarrow.parquet as pq
-
+        """Each stored one that holds any of it, or may, with the ids of those clips."""
         keys = Shard.objects.values_list("pk", "recording_keys")
         likely = [pk for pk, own in keys.iterator() if not self.spans.keys().isdisjoint(own)]
 
         found = {}
         for shard in (one for some in by_ids(Shard.objects.all(), likely) for one in some):
-            if shard.file.exists():
-                with pq.ParquetFile(shard.file) as file:
-                    ids = file.read(["id"], False)["id"].to_pylist()
-                if removed := list(filter(self.holds_clip, ids)):
-                    found[shard] = removed
+            ids = clip_ids_in(shard.file)
+            if (removed := list(filter(self.holds_clip, ids or ()))) or ids is None:
+                found[shard] = removed
         return found
 
     def is_whole(self, recording: Recording) -> bool:
@@ -91,12 +87,12 @@ class Extent:
         return ids
 
     def gone(self) -> Iterator[Gone]:
+        sessions = {recording.session.key for recording in self.recordings}
         for recording in self.recordings:
-            renditions = Rendition.objects.filter(recording=recording).values_list(
-                "digest", flat=True
-            )
-            annotated = AnnotationFile.objects.filter(recording=recording)
-            used = Tier.objects.filter(annotation_file__in=annotated).exclude(speaker=None)
+            # Another rendition may start at another time, which matters only to a stretch.
+            renditions = recording.renditions.values_list("digest", flat=True)
+            sounds = [recording.file.digest, *(renditions if self.is_whole(recording) else ())]
+            annotated = recording.annotation_files.all()
             yield Gone(
                 recording=recording.key,
                 spans=tuple(self.spans[recording.key]),
@@ -105,9 +101,10 @@ class Extent:
                 folder=posixpath.dirname(recording.file.path),
                 duration_ms=recording.duration_ms,
                 heard=recording.file.digest,
-                origins=dict.fromkeys(renditions, 0)
+                origins=dict.fromkeys(sounds, 0)
                 | dict(annotated.values_list("digest", "origin_ms")),
-                tiers=tuple(used.values_list("digest", flat=True)),
+                tiers=_own_transcriptions(recording, sessions),
+                siblings=tuple(recording.session.recordings.values_list("key", flat=True)),
             )
 
     def receipt(self) -> Receipt:
@@ -139,6 +136,29 @@ class Extent:
             outside_backups=_outside(backups.elsewhere()),
             has_database_log=connection.vendor == "postgresql",
         )
+
+
+def clip_ids_in(shard: Path) -> list[str] | None:
+    """None if it is missing or damaged."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        with pq.ParquetFile(shard) as file:
+            return list(file.read(["id"], False)["id"].to_pylist())
+    except (OSError, pa.ArrowException):
+        return None
+
+
+def _own_transcriptions(recording: Recording, sessions: set[str]) -> dict[str, int]:
+    """A list of prompts that other sessions have too says nothing of whose speech it is."""
+    used = Tier.objects.filter(annotation_file__recording=recording).exclude(speaker=None)
+    origins = dict(used.values_list("digest", "annotation_file__origin_ms"))
+    alike = Tier.objects.filter(digest__in=origins, annotation_file__recording__isnull=False)
+    for digest, session in alike.values_list("digest", "annotation_file__recording__session__key"):
+        if session not in sessions:
+            origins.pop(digest, None)
+    return origins
 
 
 def _files_of(recording: Recording) -> Iterator[Path]:

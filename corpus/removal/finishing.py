@@ -1,6 +1,8 @@
 """Seeing every removal through, whatever stopped it: a kill, a restore, or a copy that turns up."""
 
 import shutil
+from collections import defaultdict
+from collections.abc import Sequence
 
 from django.db import transaction
 from django.utils import timezone
@@ -8,8 +10,12 @@ from filelock import FileLock
 
 from corpus import home
 from corpus.models import Archive, Build, Release, Removal
+from corpus.pipeline.spans import Span, Timeline
 from corpus.removal import copies, erasing_files, ledger
 from corpus.removal.extent import Extent
+from corpus.removal.imprints import keep_imprints
+from corpus.removal.later import keys_under
+from corpus.removal.ledger import WHOLE, Tombstone
 from corpus.removal.scrubbing import scrub
 from corpus.removal.upholding import bury, tombstone_for
 from corpus.stages.gather import gather_at_once
@@ -29,8 +35,10 @@ def finish(within: Build | None = None) -> None:
                     bury(tombstone, within=within)
 
         erased: set[str] = set()
-        while _erase_files(erased) or _follow_up(within):
-            pass
+        while True:
+            keep_imprints({gone.heard for one in ledger.tombstones() for gone in one.gone})
+            if not (_erase_files(erased) or _follow_up(within)):
+                break
         if not erased:
             return
 
@@ -49,7 +57,6 @@ def _erase_files(erased: set[str]) -> bool:
         return False
 
     extent = Extent.named_in(one for one in ledger.tombstones() if one.key in keys)
-    copies.take_imprints(extent)
     erasing_files.erase(extent, Release.objects.filter(removals__key__in=keys).distinct())
     erased |= keys
     return True
@@ -57,10 +64,42 @@ def _erase_files(erased: set[str]) -> bool:
 
 def _follow_up(within: Build | None) -> bool:
     """Whether there was anything more to remove."""
-    found = copies.uncovered(ledger.tombstones())
+    found = _uncovered(ledger.tombstones())
     for key, extent in found.items():
         with transaction.atomic():
             tombstone = tombstone_for(extent, _FOLLOWING, follows=key)
             bury(tombstone, within=within)
             ledger.add(tombstone)
     return bool(found)
+
+
+def _uncovered(tombstones: Sequence[Tombstone]) -> dict[str, Extent]:
+    """What has yet to go, by the key of the removal that covers it."""
+    watermarks = dict(Removal.objects.values_list("key", "last_recording"))
+    originals = [
+        copies.Original(gone, one.follows or one.key, watermarks.get(one.key, 0))
+        for one in tombstones
+        for gone in one.gone
+    ]
+    covered = [
+        (one.removal, key, spans)
+        for one, key, spans in copies.copies_among(copies.suspects(originals))
+    ]
+    covered += [
+        (one.key, key, [WHOLE])
+        for one in tombstones
+        for rule in one.rules
+        for key in keys_under(rule, one)
+    ]
+
+    named, found = Extent.named_in(tombstones), defaultdict(list)
+    for removal, key, spans in covered:
+        if any(_is_new(span, Timeline(named.spans.get(key, ()))) for span in spans):
+            found[removal].append((key, spans))
+    return {removal: Extent.of(pairs) for removal, pairs in found.items()}
+
+
+def _is_new(span: Span, removed: Timeline) -> bool:
+    """Margins do not make a stretch new, or two copies would widen each other for ever."""
+    gaps = removed.gaps(span)
+    return not removed.within(span) or any(gap.length > 3 * copies.MARGIN_MS for gap in gaps)

@@ -32,7 +32,8 @@ class Gone(Struct, frozen=True, kw_only=True):
     duration_ms: int
     heard: str  # the digest of the file that the spans are in
     origins: dict[str, int]  # for the digest of each of its files, that file's start in `heard`
-    tiers: tuple[str, ...]  # the digests of its transcriptions
+    tiers: dict[str, int]  # likewise for its transcriptions, but none that other sessions share
+    siblings: tuple[str, ...]  # the keys of its session's other recordings
 
 
 class Rule(Struct, frozen=True):
@@ -74,6 +75,10 @@ def add(tombstone: Tombstone) -> None:
 
 def public_list() -> str:
     return write_list(clip for tombstone in tombstones() for clip in tombstone.clips)
+
+
+def imprinted() -> set[str]:
+    return {path.stem.removeprefix("imprint-") for path in _folder().glob("imprint-*.json")}
 
 
 def imprint_of(digest: str) -> bytes | None:

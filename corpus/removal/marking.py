@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from corpus.models import AnnotationFile, Recording, Rendition, SourceFile
+from corpus.models import AnnotationFile, Recording, Rendition, SourceFile, Tier
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.spans import Span, merged
 from corpus.removal.ledger import WHOLE, Tombstone
@@ -18,10 +18,18 @@ def mark_removed(tombstones: Sequence[Tombstone]) -> None:
 
     by_key: dict[str, list[Span]] = defaultdict(list)
     by_digest: dict[str, list[Span]] = defaultdict(list)
+    by_tier: dict[str, list[Span]] = defaultdict(list)
     for gone in (gone for tombstone in tombstones for gone in tombstone.gone):
         by_key[gone.recording] += gone.spans
         for digest, origin_ms in gone.origins.items():
             by_digest[digest] += _in_file(gone.spans, origin_ms)
+        for digest, origin_ms in gone.tiers.items():
+            by_tier[digest] += _in_file(gone.spans, origin_ms)
+
+    # Another version of a transcript, even one that has no recording.
+    for tier, digest in Tier.objects.values_list("digest", "annotation_file__digest"):
+        if tier in by_tier:
+            by_digest[digest] += by_tier[tier]
 
     for pk, key, exclusion, removed in Recording.objects.values_list(
         "pk", "key", "exclusion", "removed"

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
 from corpus.models import Collection, Hold, Language, Recording, Session, Speaker
 from corpus.pipeline.errors import Refusal
+from corpus.pipeline.privacy import is_full_name
 from corpus.pipeline.text import fold, nfc
 from corpus.pipeline.times import parse_stretch
 from corpus.removal import holds
@@ -103,6 +104,13 @@ class Named:
         )
         hold = Hold(collection=found.session.collection, recording=found)
         if self.start or self.end:
+            if (
+                PurePosixPath(wanted).suffix.lower()
+                != PurePosixPath(found.file.path).suffix.lower()
+            ):
+                raise Refusal(
+                    f"Its files may start at different times. Give those of {found.file.path}."
+                )
             start, end = parse_stretch(*map(_with_unit, (self.start, self.end)))
             hold.start_ms, hold.end_ms = start or 0, found.duration_ms if end is None else end
         holds.check(hold)
@@ -129,7 +137,14 @@ def _of_speaker(name: str, collections: list[Collection]) -> list[Hold]:
     """A pseudonym stands for the sessions that it is heard in, and for the name behind it."""
     released = Speaker.objects.filter(public_name=name).exclude(name=name)
     if not released.exists():
-        return [Hold(collection=one, speaker=name) for one in collections]
+        named = [Hold(collection=one, speaker=name) for one in collections]
+        named = [hold for hold in named if recordings_of(hold).exists()]
+        if is_full_name(name) or not named:
+            return named
+
+        # One given name or code is seldom the same person in two collections.
+        places = {hold.collection: hold.collection.name for hold in named}
+        return [Hold(collection=_only("speaker", name, places), speaker=name)]
 
     heard = Session.objects.filter(
         collection__in=collections, recordings__segments__speaker__in=released

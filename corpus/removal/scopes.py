@@ -33,7 +33,7 @@ def speakers_listed(collection: Collection) -> list[str]:
 
 def name_key(name: str) -> str:
     """`Pérez, Ana` is `ana perez`."""
-    return " ".join(sorted(fold(name).replace(",", " ").split()))
+    return " ".join(" ".join(fold(name).split(",")[::-1]).split())
 
 
 def _sessions_listing(collection: Collection, name: str) -> set[int]:

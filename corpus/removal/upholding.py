@@ -1,21 +1,23 @@
 """Upholding a removal. The material is out of sight at once, and a job then erases it."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import msgspec
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from corpus.builds import start
 from corpus.jobs import queue
 from corpus.models import Build, Hold, Job, Recording, Removal, Rendition, User
 from corpus.pipeline.errors import Refusal
+from corpus.pipeline.reasons import Reason
 from corpus.pipeline.release.removal_list import opaque_id
 from corpus.pipeline.spans import Span
-from corpus.removal import erasing_rows, ledger
+from corpus.pipeline.subsets import LABELLED
+from corpus.removal import copies, erasing_rows, ledger
 from corpus.removal.extent import Extent
 from corpus.removal.holds import mark_held
 from corpus.removal.ledger import WHOLE, Rule, Tombstone
@@ -24,6 +26,8 @@ from corpus.removal.scopes import recordings_of
 
 MAX_REASON_LENGTH = 4000
 
+_MOST_PREVIEWED, _MOST_HEARD_MS = 200, 4 * 3_600_000
+_LONG_MS = 60_000  # two recordings this long are seldom of one length by chance
 _ERASING = ["erase", "finish-errand"]
 
 
@@ -34,8 +38,20 @@ class Preview:
 
 
 def preview(holds: Iterable[Hold]) -> Preview:
-    """They need not be saved."""
+    """They need not be saved. It has the copies that can be found in a few seconds."""
     extent = _extent(holds)
+    last = Recording.objects.aggregate(last=Max("pk", default=0))["last"]
+    if len(extent.recordings) <= _MOST_PREVIEWED:
+        suspected = copies.suspects([copies.Original(gone, "", last) for gone in extent.gone()])
+        suspected = [one for one in suspected if one.row.key not in extent.spans]
+        lengths = [
+            *(one.row.duration_ms for one in suspected),
+            *(one.duration_ms for one in extent.recordings),
+        ]
+        if sum(lengths) <= _MOST_HEARD_MS:
+            found = [(key, spans) for _, key, spans in copies.copies_among(suspected)]
+            extent = Extent.of([*extent.spans.items(), *found])
+
     stretches = [
         (one, [] if extent.is_whole(one) else list(extent.spans[one.key]))
         for one in extent.recordings
@@ -129,7 +145,7 @@ def bury(tombstone: Tombstone, author: User | None = None, within: Build | None 
 
 
 def _extent(holds: Iterable[Hold]) -> Extent:
-    """With the recordings that have the very same file under another name."""
+    """With the very same file under another name, and with what it was before it was renamed."""
     pairs = []
     for hold in holds:
         span = Span(hold.start_ms or 0, hold.end_ms) if hold.end_ms else WHOLE
@@ -139,7 +155,29 @@ def _extent(holds: Iterable[Hold]) -> Extent:
             "recording__key", flat=True
         )
         pairs += [(key, [span]) for key in {*chosen.values_list("key", flat=True), *twins}]
+        pairs += [(key, [span]) for key in _earlier_selves(chosen)]
     return Extent.of(pairs)
+
+
+def _earlier_selves(chosen: QuerySet[Recording]) -> Iterator[str]:
+    """Recordings that have left the folder, and cannot be heard, but may be in stored releases."""
+
+    def lines(recording: Recording) -> set[tuple[int, int, str]]:
+        return set(
+            recording.segments.filter(subset=LABELLED).values_list("start_ms", "end_ms", "digest")
+        )
+
+    lost = Recording.objects.filter(
+        exclusion__in=[Reason.GONE, Reason.DAMAGED], archive__in=chosen.values("archive")
+    )
+    for earlier in lost.only("key", "duration_ms"):
+        within = (earlier.duration_ms - copies.MARGIN_MS, earlier.duration_ms + copies.MARGIN_MS)
+        for recording in chosen.filter(duration_ms__range=within):
+            own = lines(earlier)
+            if 2 * len(own & lines(recording)) > len(own) or (
+                not own and earlier.duration_ms >= _LONG_MS
+            ):
+                yield earlier.key
 
 
 def _rule(hold: Hold) -> Rule:

@@ -8,6 +8,8 @@ from corpus.jobs.kinds import Commit
 from corpus.models import Job, SourceFile
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.files import FileKind, walk
+from corpus.releasing.orders import order_of
+from corpus.releasing.withholding import withdraw_if_closed
 from corpus.rows import by_ids, upsert
 
 _BATCH_BYTES = 1 << 30
@@ -21,7 +23,11 @@ def scan(job: Job) -> Commit:
     mounted = drives.mount_points(archive, found)
     if not any(file.kind in (FileKind.MEDIA, FileKind.ANNOTATION) for file in found):
         causes = "".join(f" {file.path or '.'}: {file.fault}" for file in found[:3] if file.fault)
-        raise Refusal(f"{archive.path} holds no recordings or annotation files.{causes}")
+        out = order_of(job.build).out
+        cleared = f" {withdraw_if_closed(archive, Path(out))}" if out else ""
+        raise Refusal(
+            f"{archive.path} holds no recordings or annotation files.{causes}{cleared}".strip()
+        )
 
     columns = ("path", "pk", "size", "mtime_ns", "reader", "is_present", "fault_may_pass")
     known = {row.path: row for row in archive.files.values_list(*columns, named=True)}

@@ -344,3 +344,152 @@ def test_a_name_that_fits_nothing_or_several_removes_nothing(archive, build, nam
 
     with pytest.raises(Refusal):
         Named(**named).holds()
+
+
+def test_other_takes_of_a_session_survive_in_a_copy_of_the_archive(
+    archive, build, remove, tmp_path
+):
+    for seed, name in enumerate(["one", "two"]):
+        write_sound(archive / f"s/{name}.wav", tone(8, 300 + 100 * seed, rate=RATE), RATE)
+    archive.sheet(*({"file": f"s/{name}.wav", "session": "same"} for name in ("one", "two")))
+    build()
+    remove(recording="s/one.wav")
+
+    build(folder=shutil.copytree(archive.path, tmp_path / "copy"))
+
+    assert set(
+        Recording.objects.filter(exclusion="removed").values_list("file__path", flat=True)
+    ) == {"s/one.wav"}
+
+
+def test_a_removed_file_that_moves_does_not_take_its_new_collection(
+    built, archive, build, out, remove
+):
+    record(archive, "alor/dog", 3, {"tx": [(500, 2000, "okoo wé tsá ya")]})
+    build()
+    remove(collection="congo")
+
+    for suffix in ("wav", "eaf"):
+        (archive / f"congo/secret.{suffix}").rename(archive / f"alor/secret.{suffix}")
+    build()
+
+    assert sources(out) == {"alor/dog.wav"}
+
+
+def test_a_renamed_collection_stays_removed_with_what_is_added_to_it(built, archive, build, remove):
+    remove(collection="congo")
+
+    (archive / "congo").rename(archive / "river")
+    record(archive, "river/dog", 3, {"tx": [(500, 2000, "okoo wé tsá ya")]})
+    build()
+
+    assert stored_texts() == set()
+
+
+def test_an_excerpt_takes_only_its_own_stretch_of_the_master_and_says_so_first(
+    archive, build, remove
+):
+    samples = speech(30, 1, RATE)
+    files = {
+        "master": samples,
+        "early": samples[: 8 * RATE],
+        "late": samples[20 * RATE : 28 * RATE],
+    }
+    for name, sound in files.items():
+        write_sound(archive / f"s/{name}.wav", sound, RATE)
+    archive.sheet(*({"file": f"s/{name}.wav", "session": "same"} for name in files))
+    build()
+
+    preview = upholding.preview(Named(recording="s/late.wav").holds())
+    remove(recording="s/late.wav")
+
+    assert {one.file.path: spans for one, spans in preview.recordings} == {
+        "s/late.wav": [],
+        "s/master.wav": [Span(19_850, 28_150)],
+    }
+    removed = dict(Recording.objects.values_list("file__path", "removed"))
+    assert (removed["s/master.wav"], removed["s/early.wav"]) == ([[19_850, 28_150]], [])
+
+
+def test_another_recording_saved_under_a_removed_ones_name_is_released(
+    built, archive, build, out, remove
+):
+    remove(recording="congo/secret.wav")
+
+    record(archive, "congo/secret", 9, {"tx@S1": [(500, 2000, "okoo wé tsá ya")]})
+    build()
+
+    assert "okoo wé tsá ya" in column(out, "text")
+
+
+def test_what_a_recording_was_before_it_was_converted_goes_too(built, archive, build, remove):
+    samples, _ = soundfile.read(archive / "congo/secret.wav")
+    for suffix in ("wav", "eaf"):
+        (archive / f"congo/secret.{suffix}").unlink()
+    write_sound(archive / "congo/renamed.flac", samples, RATE)
+    archive.transcript("congo/renamed.eaf", {"tx@S1": SECRET}, media="renamed.flac")
+    build()
+
+    remove(recording="congo/renamed.flac")
+
+    assert stored_texts() == {text for *_, text in LINES}
+    assert [
+        sum(one.clips for one in release.shards.all()) for release in Release.objects.all()
+    ] == [3, 3]
+
+
+def test_a_recording_whose_drive_was_away_is_imprinted_when_it_is_back(
+    built, archive, build, remove, tmp_path
+):
+    archive.path.rename(tmp_path / "away")
+    remove(recording="congo/secret.wav")
+    (tmp_path / "away").rename(archive.path)
+
+    samples, _ = soundfile.read(archive / "congo/secret.wav")
+    write_sound(archive / "congo/other.flac", samples[RATE:], RATE)
+    build()
+
+    assert Recording.objects.get(file__path="congo/other.flac").exclusion == "removed"
+
+
+def test_a_transcript_with_no_recording_shows_no_removed_line(built, archive, build, remove):
+    remove(recording="congo/secret.wav")
+    (archive / "congo/secret.wav").unlink()
+    archive.transcript("congo/notes.eaf", {"tx@S1": SECRET, "ft@S1": LINES}, media="none.wav")
+    build()
+
+    assert evidence.pairing_samples(AnnotationFile.objects.get(file__path="congo/notes.eaf")) == []
+
+
+def test_an_emptied_archive_still_clears_its_release_folder(
+    built, archive, start, work, out, remove
+):
+    remove(recording="congo/secret.wav")
+    shutil.rmtree(archive / "congo")
+    (archive / "readme.txt").write_text("All gone")
+
+    start()
+    work()
+
+    assert not list(out.rglob("*.parquet"))
+
+
+def test_a_corrected_release_drops_terms_that_only_the_removed_had(archive, build, remove):
+    record(archive, "congo/secret", 1, {"tx@S1": SECRET})
+    record(archive, "congo/frog", 2)
+    archive.sheet({"file": "congo/secret.wav", "licence": "CC BY-NC 4.0", "steward": "A council"})
+    build()
+
+    remove(recording="congo/secret.wav")
+
+    assert [one["steward"] for one in Release.objects.get().manifest["collections"]] == [""]
+
+
+def test_a_damaged_shard_does_not_stand_in_the_way(built, remove):
+    file = Release.objects.get().shards.get().file
+    damaged = file.read_bytes()[:-100]
+    file.unlink()
+    file.write_bytes(damaged)
+
+    assert remove(recording="congo/secret.wav").finished_at
+    assert not file.exists()

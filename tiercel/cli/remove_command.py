@@ -5,7 +5,7 @@ import sys
 import click
 
 from corpus.pipeline.wording import clock, counted, moment
-from corpus.removal import upholding
+from corpus.removal import ledger, upholding
 from corpus.removal.finishing import finish
 from corpus.removal.naming import Named
 from corpus.removal.receipts import Receipt
@@ -28,7 +28,7 @@ def run_remove(named: Named, reason: str, is_dry_run: bool, is_sure: bool) -> No
     if is_dry_run:
         _print_out_of_reach(preview.receipt)
         return
-    if sys.stdin.isatty() and not is_sure:
+    if sys.stdin and sys.stdin.isatty() and not is_sure:
         click.confirm("This cannot be undone. Remove it?", abort=True)
 
     removal = upholding.uphold(holds, reason, author=None, by_job=False)
@@ -39,6 +39,8 @@ def run_remove(named: Named, reason: str, is_dry_run: bool, is_sure: bool) -> No
     say(f"Removed, with any copies that were found: {_amount(receipt)}")
     say(f"Corrected: {counted(len(receipt.releases), 'stored release')}")
     _print_out_of_reach(receipt)
+    if not ledger.imprinted().issuperset(one.file.digest for one, _ in preview.recordings):
+        say("Some of it could not be heard, so copies will be looked for when it can.", bold=True)
 
 
 def _amount(receipt: Receipt) -> str:

@@ -33,6 +33,8 @@ _MOST = 0.6
 _LONG_OVERLAP_STEPS = 8_000 // STEP_MS
 _LONG_PASSAGE_STEPS = 120_000 // STEP_MS
 
+_OPENING_STEPS, _MOST_LEAD, _LEAST_LIKENESS = 60_000 // STEP_MS, 5, 0.15
+
 
 def imprint(source: Source) -> bytes:
     """A summary of the whole recording, at 200 bits a second."""
@@ -55,6 +57,26 @@ def offset_of(original: bytes, other: bytes) -> int | None:
         if _is_copy(first[start:end], second[start + lag : end + lag], shorter):
             return lag * STEP_MS
     return None
+
+
+def may_start_alike(original: bytes, other: bytes) -> bool:
+    """A test far quicker than `offset_of`, which a copy that starts within a few steps passes."""
+    first, second = (
+        _unpack(one[: 1 + _OPENING_STEPS]).ravel().astype(np.float32) for one in (original, other)
+    )
+    size = min(len(first), len(second))
+    first, second = first[:size], second[:size]
+    agreement = (
+        np.correlate(np.pad(first, _MOST_LEAD * MARKS_A_STEP), second)[::MARKS_A_STEP]
+        if size
+        else np.zeros(1)
+    )
+    return bool(agreement.max() >= _LEAST_LIKENESS * np.sqrt((first @ first) * (second @ second)))
+
+
+def is_telling(imprinted: bytes) -> bool:
+    """Whether a copy would be known by it. A tone or a steady noise is like any other."""
+    return offset_of(imprinted, imprinted) is not None
 
 
 def excerpt(imprinted: bytes, span: Span) -> bytes:
