@@ -10,6 +10,7 @@ from corpus.gates import releasable
 from corpus.models import Build, Recording
 from corpus.pipeline.digests import digest
 from corpus.pipeline.reasons import Reason
+from corpus.releasing.orders import recipe_of
 
 
 def for_unlabelled(build: Build) -> QuerySet[Recording]:
@@ -27,7 +28,7 @@ def to_diarize(build: Build, linked: bool) -> list[tuple[int, int]]:
     if build.errand_id:
         wanted = Recording.objects.filter(pk=build.errand_id)
     else:
-        wanted = releasable(for_unlabelled(build))
+        wanted = releasable(for_unlabelled(build), recipe_of(build).purpose)
 
     columns = ("pk", "duration_ms", "file__digest", "turns__inputs")
     return [

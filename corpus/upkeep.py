@@ -4,9 +4,12 @@ from django.db import transaction
 
 from corpus.models import Archive, Recording, Release, Removal, Segment, Total
 from corpus.removal import ledger
+from corpus.rights.changing import end_embargoes
 
 
 def bring_up_to_date() -> None:
+    end_embargoes()
+
     untallied = Total.objects.filter(tally=None)
     if untallied.exists():
         _count_releases()

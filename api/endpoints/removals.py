@@ -75,10 +75,11 @@ class Told(Struct):
 @routes("GET /requests/<id:pk>/preview/")
 def preview_removal(request: Request, pk: int) -> RemovalPreview:
     """What upholding the caller's part of a request would erase. For its stewards."""
-    if not (holds := list(inbox.own_holds(*stewards_request(request, pk)))):
+    found, user = stewards_request(request, pk)
+    if not (holds := list(inbox.own_holds(found, user))):
         raise Refusal("Nothing of yours is on hold for this request.")
 
-    previewed, shown = deciding.scope_digest(holds), upholding.preview(holds)
+    previewed, shown = deciding.scope_digest(holds), upholding.preview(holds, user)
     going = [Going(one.pk, one.file.path, list(spans)) for one, spans in shown.recordings]
     return RemovalPreview(previewed, shown.receipt, going)
 
@@ -86,7 +87,7 @@ def preview_removal(request: Request, pk: int) -> RemovalPreview:
 @routes("POST /requests/<id:pk>/uphold/", status=202)
 def uphold_request(request: Request, pk: int, body: Upholding) -> RemovalDetail:
     """Erase the caller's part of a request's scope, for good. For its stewards."""
-    return _detail(deciding.uphold(*stewards_request(request, pk), body.previewed))
+    return _detail(request, deciding.uphold(*stewards_request(request, pk), body.previewed))
 
 
 @routes("POST /requests/<id:pk>/decline/")
@@ -105,7 +106,7 @@ def list_removals(request: Request) -> Page[Removal]:
 @routes("GET /removals/<id:pk>/")
 def get_removal(request: Request, pk: int) -> RemovalDetail:
     """A removal's receipt, and who had downloaded the material. For its stewards."""
-    return _detail(_removal(request, pk))
+    return _detail(request, _removal(request, pk))
 
 
 @routes("POST /removals/<id:pk>/tell/")
@@ -118,11 +119,11 @@ def _removal(request: Request, pk: int) -> models.Removal:
     return get_object_or_404(inbox.removals_for(permissions.steward(request.user)), pk=pk)
 
 
-def _detail(removal: models.Removal) -> RemovalDetail:
+def _detail(request: Request, removal: models.Removal) -> RemovalDetail:
     return shaped(
         removal,
         RemovalDetail,
-        receipt=upholding.receipt_of(removal),
+        receipt=upholding.receipt_of(removal, permissions.steward(request.user)),
         holds=holds_in(removal.holds.all()),
         downloaders=downloaders.of(removal),
         notice=downloaders.notice(),

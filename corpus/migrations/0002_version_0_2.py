@@ -660,6 +660,11 @@ class Migration(migrations.Migration):
             field=models.IntegerField(default=0, help_text="Only the latest one's result counts"),
         ),
         migrations.AlterField(
+            model_name="sourcefile",
+            name="digest",
+            field=models.CharField(db_index=True, max_length=32),
+        ),
+        migrations.AlterField(
             model_name="total",
             name="recording",
             field=models.ForeignKey(

@@ -131,7 +131,7 @@ class Extent:
             segments=sum(self.segments_of(one).count() for one in distinct.values()),
             released_clips=len({clip for clips in self.shards.values() for clip in clips}),
             releases=tuple(sorted(releases)),
-            archive_files=_outside(path for one in self.recordings for path in _files_of(one)),
+            archive_files=_outside(path for one in self.recordings for path in files_of(one)),
             release_folders=_outside(map(Path, folders)),
             outside_backups=_outside(backups.elsewhere()),
             has_database_log=connection.vendor == "postgresql",
@@ -161,7 +161,7 @@ def _own_transcriptions(recording: Recording, sessions: set[str]) -> dict[str, i
     return origins
 
 
-def _files_of(recording: Recording) -> Iterator[Path]:
+def files_of(recording: Recording) -> Iterator[Path]:
     for rows in (recording.renditions, recording.annotation_files):
         for path in rows.filter(file__is_present=True).values_list("file__path", flat=True):
             yield Path(recording.archive.path, path)

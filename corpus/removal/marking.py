@@ -1,14 +1,15 @@
 """Marking the recordings and files that the ledger names, so that nothing reads them again."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from django.db import transaction
 
 from corpus.models import AnnotationFile, Recording, Rendition, SourceFile, Tier
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.spans import Span, merged
-from corpus.removal.ledger import WHOLE, Tombstone
+from corpus.removal.extent import Extent
+from corpus.removal.ledger import WHOLE, Gone, Tombstone
 
 
 @transaction.atomic
@@ -16,30 +17,23 @@ def mark_removed(tombstones: Sequence[Tombstone]) -> None:
     if not tombstones:
         return
 
-    by_key: dict[str, list[Span]] = defaultdict(list)
-    by_digest: dict[str, list[Span]] = defaultdict(list)
-    by_tier: dict[str, list[Span]] = defaultdict(list)
-    for gone in (gone for tombstone in tombstones for gone in tombstone.gone):
-        by_key[gone.recording] += gone.spans
-        for digest, origin_ms in gone.origins.items():
-            by_digest[digest] += _in_file(gone.spans, origin_ms)
-        for digest, origin_ms in gone.tiers.items():
-            by_tier[digest] += _in_file(gone.spans, origin_ms)
+    gone = [one for tombstone in tombstones for one in tombstone.gone]
+    by_key = Extent.named_in(tombstones).spans
+    _mark_recordings(by_key)
+    _mark_files(by_key, _by_digest(gone))
 
-    # Another version of a transcript, even one that has no recording.
-    for tier, digest in Tier.objects.values_list("digest", "annotation_file__digest"):
-        if tier in by_tier:
-            by_digest[digest] += by_tier[tier]
 
-    for pk, key, exclusion, removed in Recording.objects.values_list(
-        "pk", "key", "exclusion", "removed"
-    ):
-        if key in by_key:
-            is_whole = WHOLE in by_key[key] and exclusion != Reason.GONE
-            wanted = (Reason.REMOVED.value if is_whole else exclusion, _stored(by_key[key]))
+def _mark_recordings(by_key: Mapping[str, Sequence[Span]]) -> None:
+    rows = Recording.objects.values_list("pk", "key", "exclusion", "removed")
+    for pk, key, exclusion, removed in rows:
+        if spans := by_key.get(key):
+            is_whole = WHOLE in spans and exclusion != Reason.GONE
+            wanted = (Reason.REMOVED.value if is_whole else exclusion, _stored(spans))
             if wanted != (exclusion, removed):
                 Recording.objects.filter(pk=pk).update(exclusion=wanted[0], removed=wanted[1])
 
+
+def _mark_files(by_key: Mapping[str, Sequence[Span]], by_digest: Mapping[str, list[Span]]) -> None:
     links = {
         file: (key, 0) for file, key in Rendition.objects.values_list("file", "recording__key")
     }
@@ -57,9 +51,22 @@ def mark_removed(tombstones: Sequence[Tombstone]) -> None:
             SourceFile.objects.filter(pk=pk).update(removed=stored)
 
 
+def _by_digest(gone: Sequence[Gone]) -> dict[str, list[Span]]:
+    """Of files. Another version of a transcript is among them, even one with no recording."""
+    by_digest: dict[str, list[Span]] = defaultdict(list)
+    for one in gone:
+        for digest, origin_ms in (one.origins | one.tiers).items():
+            by_digest[digest] += _in_file(one.spans, origin_ms)
+
+    for tier, digest in Tier.objects.values_list("digest", "annotation_file__digest"):
+        if tier in by_digest:
+            by_digest[digest] += by_digest[tier]
+    return by_digest
+
+
 def _in_file(spans: Sequence[Span], origin_ms: int) -> list[Span]:
     return [span if span == WHOLE else span.shifted(-origin_ms) for span in spans]
 
 
-def _stored(spans: list[Span]) -> list[list[int]]:
+def _stored(spans: Iterable[Span]) -> list[list[int]]:
     return [list(span) for span in merged(spans)]

@@ -10,6 +10,7 @@ from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from corpus.builds import start
+from corpus.gates import visible_to
 from corpus.jobs import queue
 from corpus.models import Build, Hold, Job, Recording, Removal, Rendition, User
 from corpus.pipeline.errors import Refusal
@@ -18,7 +19,7 @@ from corpus.pipeline.release.removal_list import opaque_id
 from corpus.pipeline.spans import Span
 from corpus.pipeline.subsets import LABELLED
 from corpus.removal import copies, erasing_rows, ledger
-from corpus.removal.extent import Extent
+from corpus.removal.extent import Extent, files_of
 from corpus.removal.holds import mark_held
 from corpus.removal.ledger import WHOLE, Rule, Tombstone
 from corpus.removal.receipts import Receipt
@@ -37,7 +38,7 @@ class Preview:
     recordings: list[tuple[Recording, list[Span]]]  # with no spans, all of it goes
 
 
-def preview(holds: Iterable[Hold]) -> Preview:
+def preview(holds: Iterable[Hold], shown_to: User | None = None) -> Preview:
     """They need not be saved. It has the copies that can be found in a few seconds."""
     extent = _extent(holds)
     last = Recording.objects.aggregate(last=Max("pk", default=0))["last"]
@@ -54,9 +55,9 @@ def preview(holds: Iterable[Hold]) -> Preview:
 
     stretches = [
         (one, [] if extent.is_whole(one) else list(extent.spans[one.key]))
-        for one in extent.recordings
+        for one in _shown(extent, shown_to)
     ]
-    return Preview(extent.receipt(), stretches)
+    return Preview(_with_paths_of(extent.receipt(), _shown(extent, shown_to)), stretches)
 
 
 @transaction.atomic
@@ -89,12 +90,17 @@ def uphold(holds: Iterable[Hold], reason: str, author: User | None, by_job: bool
     return removal
 
 
-def receipt_of(removal: Removal) -> Receipt:
+def receipt_of(removal: Removal, shown_to: User | None = None) -> Receipt:
     """With the copies and later recordings that have been removed under it since."""
     stored = Removal.objects.filter(follows=removal.key).values_list("receipt", flat=True)
-    return sum(
+    receipt = sum(
         msgspec.convert(list(stored), list[Receipt]), msgspec.convert(removal.receipt, Receipt)
     )
+    if not shown_to or shown_to.is_superuser:
+        return receipt
+
+    own = (one for one in ledger.tombstones() if removal.key in (one.key, one.follows))
+    return _with_paths_of(receipt, _shown(Extent.named_in(own), shown_to))
 
 
 def tombstone_for(
@@ -142,6 +148,21 @@ def bury(tombstone: Tombstone, author: User | None = None, within: Build | None 
     erasing_rows.erase(extent, [*ledger.tombstones(), tombstone])
     _start_builds_over(but=within)
     return removal
+
+
+def _shown(extent: Extent, user: User | None) -> list[Recording]:
+    """A copy may lie in a collection that is not the user's."""
+    if not user:
+        return extent.recordings
+    theirs = set(visible_to(user).values_list("pk", flat=True))
+    return [one for one in extent.recordings if one.session.collection_id in theirs]
+
+
+def _with_paths_of(receipt: Receipt, recordings: list[Recording]) -> Receipt:
+    paths = {str(path) for one in recordings for path in files_of(one)}
+    return msgspec.structs.replace(
+        receipt, archive_files=tuple(sorted(paths.intersection(receipt.archive_files)))
+    )
 
 
 def _extent(holds: Iterable[Hold]) -> Extent:

@@ -22,6 +22,7 @@ from corpus.pipeline.metadata.statement import Statement
 from corpus.removal import ledger
 from corpus.removal.holds import mark_held
 from corpus.removal.marking import mark_removed
+from corpus.rights.carrying import carry_rights
 from corpus.stages.segment import plan_segments
 from corpus.tallies.keeping import retally
 
@@ -52,6 +53,7 @@ def catalogue(job: Job) -> Commit:
             store(derived)
             mark_removed(tombstones)
             mark_held()
+            carry_rights(archive)
         retally(archive.recordings.all())
         Archive.objects.filter(pk=archive.pk).update(catalogued=inputs)
         Build.objects.filter(pk=build.pk).update(last_decision=last_decision)

@@ -9,7 +9,7 @@ from django.core.exceptions import BadRequest
 from django.db.models import Q, QuerySet
 from django.http import QueryDict
 
-from corpus.gates import sees_everything, visible_to
+from corpus.gates import Role, sees_everything, visible_to
 from corpus.models import Collection, Language, Release, Tally, User
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.metadata.domains import DOMAINS
@@ -119,7 +119,9 @@ def public_collections() -> QuerySet[Collection]:
 
 def releases_seen_by(user: Asker) -> QuerySet[Release]:
     """Those of archives in which the user has a role. Their tallies show that part alone."""
-    return Release.objects.filter(archive__in=visible_to(user).values("archive"))
+    stewarded = visible_to(user, Role.STEWARD).values("archive")
+    releases = Release.objects.filter(archive__in=visible_to(user).values("archive"))
+    return releases.filter(Q(is_private=False) | Q(archive__in=stewarded))
 
 
 def choices(user: Asker, with_public: bool = False) -> dict[str, list[tuple[Any, str]]]:
@@ -137,7 +139,9 @@ def choices(user: Asker, with_public: bool = False) -> dict[str, list[tuple[Any,
 
     collections = dict(public_collections().values_list("pk", "public_name")) if with_public else {}
     collections |= dict(visible_to(user).values_list("pk", "name"))
-    releases = releases_seen_by(user).select_related("archive").only("version", "archive__path")
+    releases = (
+        releases_seen_by(user).select_related("archive").only("version", "name", "archive__path")
+    )
 
     def by_label(pairs: Any) -> list[tuple[Any, str]]:
         return sorted(pairs, key=lambda pair: pair[1].casefold())
@@ -152,6 +156,7 @@ def choices(user: Asker, with_public: bool = False) -> dict[str, list[tuple[Any,
         "split": [(one, one) for one in EVERY_SPLIT],
         "outcome": [(one.value, one.label) for one in Reason if one != Reason.GONE],
         "release": [
-            (one.pk, f"{one.archive.name} {one.version}") for one in releases.order_by("-pk")[:200]
+            (one.pk, f"{one.archive.name} {one.version} {one.name}".strip())
+            for one in releases.order_by("-pk")[:200]
         ],
     }

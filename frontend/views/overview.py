@@ -48,7 +48,10 @@ def _of(archive: Archive, request: HttpRequest) -> dict[str, object]:
     if request.user.is_superuser:
         shown |= {
             "build": archive.builds.filter(errand=None).order_by("pk").last(),
-            "release": archive.releases.order_by("version").defer("manifest").last(),
+            "release": archive.releases.filter(name="")
+            .order_by("version")
+            .defer("manifest")
+            .last(),
             "problems": len(accounting.file_problems(archive)),
             "sheet": sheets.untouched(archive),
         }

@@ -55,9 +55,7 @@ def change(request: HttpRequest) -> HttpResponse:
             form = kind(user, request.POST)
             if form.is_valid():
                 update_session_auth_hash(request, form.save())
-                messages.success(
-                    request, "Changed. Your other browsers are signed out."
-                )
+                messages.success(request, "Changed. Your other browsers are signed out.")
                 return redirect("password")
     return render(request, "accounts/password.html", {"form": form})
 

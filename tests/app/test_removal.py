@@ -6,7 +6,17 @@ import pytest
 import soundfile
 
 from corpus import accounting, playback
-from corpus.models import Decision, Hold, Passage, Recording, Release, Removal, Segment, SegmentText
+from corpus.models import (
+    AnnotationFile,
+    Decision,
+    Hold,
+    Passage,
+    Recording,
+    Release,
+    Removal,
+    Segment,
+    SegmentText,
+)
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.release.manifest import Manifest
 from corpus.pipeline.release.removal_list import opaque_id
@@ -16,11 +26,11 @@ from corpus.removal.naming import Named
 from corpus.statistics.census import Census
 from corpus.statistics.scope import Scope
 from corpus.upkeep import bring_up_to_date
-from review import desk, editing
+from review import desk, editing, evidence
 from review.models import Action, Comment
 from review.queues import SEGMENTS
 from tests.builders.archive import LINES, RATE, column, released
-from tests.builders.sound import speech, write_sound
+from tests.builders.sound import speech, tone, write_sound
 
 SECRET = [
     (500, 2100, "zúzu kwáxo wa bána"),
@@ -108,7 +118,7 @@ def test_a_removal_shows_at_once_and_corrects_the_stored_release(built, archive,
         (one.sha256, one.clips) for one in msgspec.convert(release.manifest, Manifest).shards
     ] == [(shard.sha256, 3)]
     assert Census(owner, Scope(release=release.pk)).totals["segments"] == 3
-    assert list(shard.file.parent.iterdir()) == [shard.file]
+    assert list(shard.file.parent.glob("*.parquet")) == [shard.file]
     assert upholding.receipt_of(removal) == preview
     assert preview.archive_files == (
         str(archive / "congo/secret.eaf"),

@@ -26,7 +26,7 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
     if holds := list(inbox.own_holds(found, user).select_related(*HOLD_DETAILS)):
         with telling_why_not(request):
             previewed = deciding.scope_digest(holds)
-            shown = upholding.preview(holds)
+            shown = upholding.preview(holds, user)
             context = {
                 "found": found,
                 "holds": holds,
@@ -61,7 +61,7 @@ def receipt(request: HttpRequest, pk: int) -> HttpResponse:
         "notice": downloaders.notice(),
         "has_mail": bool(settings.EMAIL_HOST),
     }
-    context |= _of_receipt(upholding.receipt_of(removal))
+    context |= _of_receipt(upholding.receipt_of(removal, user))
     return render(request, "requests/removal.html", context)
 
 
