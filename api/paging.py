@@ -9,16 +9,16 @@ from msgspec import Struct
 from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
 
-from corpus.statistics.scope import BadFilter, cleaned, text_field
+from corpus.statistics.scope import cleaned
 
 DEFAULT_LIMIT = 100
 MAX_LIMIT = 1000
+CURSOR_HELP = "Where to go on. Take it from `next`."
 
 Row = TypeVar("Row")
 
 
-class PageForm(forms.Form):
-    cursor = text_field("Where to go on. Take it from `next`.")
+class LimitForm(forms.Form):
     limit = forms.IntegerField(
         required=False,
         min_value=1,
@@ -27,14 +27,13 @@ class PageForm(forms.Form):
     )
 
 
+class PageForm(LimitForm):
+    cursor = forms.IntegerField(required=False, min_value=0, max_value=2**53, help_text=CURSOR_HELP)
+
+
 class Page(Struct, Generic[Row]):
     results: list[Row]
     next: str | None
-
-
-def asked_page(request: Request) -> tuple[str, int]:
-    asked = cleaned(PageForm(request.query_params))
-    return asked["cursor"], asked["limit"] or DEFAULT_LIMIT
 
 
 def address_at(request: Request, cursor: object) -> str | None:
@@ -71,7 +70,5 @@ def by_position(request: Request, rows: Sequence[Any], shown: Callable[[Any], Ro
 
 
 def place_of(request: Request) -> tuple[int, int]:
-    cursor, limit = asked_page(request)
-    if cursor and not (cursor.isdecimal() and len(cursor) < 16):
-        raise BadFilter("cursor: It does not belong to this list. Start from the first page.")
-    return int(cursor or 0), limit
+    asked = cleaned(PageForm(request.query_params))
+    return asked["cursor"] or 0, asked["limit"] or DEFAULT_LIMIT

@@ -50,6 +50,8 @@ class Route:
     def answer(self, request: Request, arguments: dict[str, Any]) -> HttpResponseBase:
         self._check_query(request)
         if "body" in self.hints:
+            if not request.stream:
+                raise ParseError("The body is missing. For all its defaults, send {}.")
             arguments = arguments | {"body": received(request.data, self.hints["body"])}
 
         result = self.function(request, **arguments)

@@ -6,17 +6,21 @@ from msgspec import Meta, Struct
 from rest_framework.request import Request
 
 from api.bodies import Body, Id, shaped
-from api.paging import PageForm, address_at, asked_page
+from api.paging import CURSOR_HELP, DEFAULT_LIMIT, LimitForm, address_at
 from api.routing import Routes
 from corpus.pipeline.errors import Refusal
 from corpus.search import finding
 from corpus.search.lines import Line
 from corpus.search.query import Query, QueryForm
-from corpus.statistics.scope import BadFilter, ScopeForm
+from corpus.statistics.scope import BadFilter, ScopeForm, cleaned, text_field
 from review import permissions, sending
 from review.queues import SEGMENTS
 
 routes = Routes("Segments")
+
+
+class PlaceForm(LimitForm):
+    cursor = text_field(CURSOR_HELP)
 
 
 class Match(Struct):
@@ -73,14 +77,15 @@ class Sent(Struct):
     sent: int
 
 
-@routes("GET /segments/", ScopeForm, QueryForm, PageForm)
+@routes("GET /segments/", ScopeForm, QueryForm, PlaceForm)
 def list_segments(request: Request) -> Segments:
     """List or search segments."""
     query = Query.parse(request.query_params)
     _check_pattern(query)
 
-    found = finding.find(request.user, query, *asked_page(request))
-    results = [as_segment(line, query) for line in found.lines]
+    place = cleaned(PlaceForm(request.query_params))
+    found = finding.find(request.user, query, place["cursor"], place["limit"] or DEFAULT_LIMIT)
+    results = [_segment(line, query) for line in found.lines]
     return Segments(results, address_at(request, found.cursor), found.message)
 
 
@@ -90,7 +95,7 @@ def send_to_review(request: Request, body: Chosen) -> Sent:
     return Sent(sending.send_to_review(permissions.author(request.user), set(body.segment_ids)))
 
 
-def as_segment(line: Line, query: Query) -> Segment:
+def _segment(line: Line, query: Query) -> Segment:
     match = query.match_in(line.text, line.translation)
     item = SEGMENTS.item(line) if line.id else None
     return shaped(line, Segment, item=item, match=match and Match(*match))

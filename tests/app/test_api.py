@@ -90,6 +90,7 @@ def test_every_kind_of_error_has_the_one_shape(owner, settings):
 
     assert problem(client.get("/api/v1/segments/?mode=regex&q=(")) == (400, "invalid")
     assert problem(client.delete("/api/v1/segments/")) == (405, "method_not_allowed")
+    assert post("", path="/api/v1/queues/tiers/next/") == (400, "invalid")
     assert post("name=a", "text/plain") == (415, "not_json")
     assert post(" " * (settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)) == (413, "too_large")
     assert post({"name": "Whisper", "codes": ["eus"]}) == (409, "refused")

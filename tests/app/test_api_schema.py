@@ -20,7 +20,7 @@ from tests.builders.api import Caller, Places, fill, rolled_back
 
 EXAMPLES = int(os.environ.get("API_EXAMPLES", 2))  # valid, and as many invalid, for each endpoint
 
-# No schema can say what these may hold: a cursor, a regular expression, an end after its start.
+# No schema can say what these may hold: a search's cursor, an expression, an end after a start.
 BEYOND_THE_SCHEMA = ("cursor:", "q:", "end:", "rules:")
 
 
