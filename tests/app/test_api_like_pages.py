@@ -52,9 +52,12 @@ def test_lists_and_searches_have_their_pages_rows(caller, client):
         paths = [row["recording"] for row in downloaded(client, "/recordings/", **query)]
         assert [row["path"] for row in caller.rows("/recordings/", **query)] == paths != []
 
-    for name in ("speakers", "collections"):
-        ids = [one.pk for one in client.get(f"/{name}/").context["page"].rows]
-        assert [row["id"] for row in caller.rows(f"/{name}/")] == ids != []
+    on_the_pages = {
+        "speakers": client.get("/speakers/").context["speakers"],
+        "collections": client.get("/collections/").context["page"].rows,
+    }
+    for name, rows in on_the_pages.items():
+        assert [row["id"] for row in caller.rows(f"/{name}/")] == [one.pk for one in rows] != []
 
     words = [(row["word"], row["count"]) for row in caller.rows("/languages/mdw/words/")]
     assert words == client.get("/languages/mdw/words/").context["words"] != []
@@ -62,7 +65,7 @@ def test_lists_and_searches_have_their_pages_rows(caller, client):
 
 
 def test_an_item_has_its_pages_evidence(caller, client, owner):
-    places = Places(owner)
+    places, waiting = Places(owner), caller.get("/queues/")["waiting"]
 
     def both(queue):
         address = f"/review/{places.items[queue]}/"
@@ -71,8 +74,8 @@ def test_an_item_has_its_pages_evidence(caller, client, owner):
     for queue in places.items:
         item, page = both(queue)
         assert (item["seen"], len(item["history"])) == (page["seen"], len(page["history"]))
-    assert caller.get("/queues/")["waiting"] == page["waiting"]
-    assert {name: len(caller.rows(f"/queues/{name}/")) for name in places.items} == page["waiting"]
+        on_the_page = client.get(f"/review/{queue}/").context["rows"]
+        assert len(caller.rows(f"/queues/{queue}/")) == waiting[queue] == len(on_the_page)
 
     item, page = both("tiers")
     heard = [(one["start_ms"], one["end_ms"], one["text"]) for one in item["evidence"]["samples"]]
