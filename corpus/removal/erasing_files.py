@@ -2,7 +2,7 @@
 
 import shutil
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -24,7 +24,7 @@ from corpus.side_tables import stored_tables
 from corpus.tallies.of_releases import count_shards, retally_release
 
 
-def erase(extent: Extent, releases: Collection[Release]) -> None:
+def erase(extent: Extent, releases: Iterable[Release]) -> None:
     """`releases` are those that held any of it."""
     with writing(home.folder()):
         for shard in extent.shards:

@@ -51,7 +51,7 @@ def _blank_decisions(extent: Extent, key: str) -> list[int]:
         spans = [Span(decision.start_ms or 0, decision.end_ms or 0)]
         if decision.detail:
             edit = msgspec.convert(decision.detail, Edit)
-            spans += [one.span for one in (*edit.sources, *edit.parts)]
+            spans += [one.span for one in edit.sources] + [one.span for one in edit.parts]
         if not any(extent.overlaps(key, span) for span in spans):
             continue
 
