@@ -26,6 +26,8 @@ _START_SECONDS = 120
 class Server(ABC):
     """It runs inside a `with` block, and its folder is deleted afterwards."""
 
+    _STOP = signal.SIGTERM
+
     def __init__(self) -> None:
         self.port, self.password = free_port(), secrets.token_hex(12)
 
@@ -41,7 +43,8 @@ class Server(ABC):
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.kill()
+        self._process.send_signal(self._STOP)
+        self._process.wait()
         shutil.rmtree(self.folder)
 
     def start(self) -> None:
@@ -83,6 +86,8 @@ class Server(ABC):
 
 class PostgreSQL(Server):
     """Its locale is English, as most are, so that code which leans on the locale is found out."""
+
+    _STOP = signal.SIGQUIT  # it saves nothing, but gives back its shared memory
 
     def __init__(self, **parameters: str) -> None:
         """`parameters` are the server's own. By default it never waits for the disk."""

@@ -27,7 +27,7 @@ app.conf.update(
 
 def prepare_broker() -> None:
     if url := environment.broker_url():
-        app.conf.broker_url = url
+        app.conf.update(broker_url=url)
         app.conf.broker_transport_options = {
             "socket_timeout": _PATIENCE_SECONDS,
             "socket_connect_timeout": _PATIENCE_SECONDS,
@@ -44,7 +44,7 @@ def _use_sqlite() -> None:
     from sqlalchemy import event
     from sqlalchemy.engine import URL, Engine
 
-    app.conf.broker_url = f"sqla+{URL.create('sqlite', database=str(_BROKER_FILE))}"
+    app.conf.update(broker_url=f"sqla+{URL.create('sqlite', database=str(_BROKER_FILE))}")
     app.conf.broker_transport_options = {
         "connect_args": {"timeout": 60, "check_same_thread": False}
     }

@@ -20,7 +20,7 @@ def set_up_django() -> None:
 def open_home() -> None:
     """Create or migrate the database, and finish whatever was left undone."""
     set_up_django()
-    _keep_to_one_database()
+    keep_to_one_database()
     open_database()
 
     from corpus import upkeep
@@ -57,7 +57,7 @@ def open_database() -> None:
             schema.migrate(database)
 
 
-def _keep_to_one_database() -> None:
+def keep_to_one_database() -> None:
     """Two would share the home's files and disagree about them, and a removal would reach one."""
     mark = home.postgresql_mark()
     if not os.environ.get("DATABASE_URL"):

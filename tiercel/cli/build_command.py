@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from corpus.pipeline.errors import CannotWrite, Refusal
+from corpus.pipeline.errors import Refusal
 from corpus.pipeline.release.recipe import Recipe, named
-from corpus.storage import storage_failure
 from tiercel.cli.terminal import say
 from tiercel.crew import Crew
 from tiercel.startup import open_home
@@ -37,9 +36,8 @@ def run_build(request: Request, crew: Crew) -> bool:
     """Whether a release was written."""
     try:
         crew.start()
-        with _reporting_a_full_disk():
-            open_home()
-            build = _build(request, crew)
+        open_home()
+        build = _build(request, crew)
     except KeyboardInterrupt:
         say("Stopped. The same command picks up where this one left off.", err=True)
         sys.exit(130)
@@ -103,16 +101,6 @@ def _build(request: Request, crew: Crew) -> "Build":
         written = "Only the labelled subset" if build.release else "No release"
         raise Refusal(f"{build.message} {written} was written, and finished work is kept.")
     return build
-
-
-@contextmanager
-def _reporting_a_full_disk() -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        if message := storage_failure(error):
-            raise CannotWrite(message) from error
-        raise
 
 
 @contextmanager

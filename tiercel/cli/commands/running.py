@@ -96,9 +96,10 @@ def worker(queues: tuple[str, ...], workers: int | None, device: "Device") -> No
 @click.option("--worker", is_flag=True, help="Also ask for a live worker on this computer.")
 def health(worker: bool) -> None:
     """Exit 1 unless the database and the broker answer."""
-    from tiercel.startup import set_up_django
+    from tiercel.startup import keep_to_one_database, set_up_django
 
     set_up_django()
+    keep_to_one_database()
 
     from corpus.jobs import health, sweeper
 
