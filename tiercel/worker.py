@@ -18,7 +18,6 @@ from typing import TYPE_CHECKING, cast
 
 import psutil
 
-from corpus.jobs.kinds import CPU, GPU
 from corpus.pipeline.networks.runtime import Device, choose_device
 from corpus.storage import storage_failure
 from tiercel.crew import NO_ROOM
@@ -50,7 +49,6 @@ def main(name: str, parent_pid: int, wanted: Device, queues: list[str]) -> None:
         gc.enable()
 
         device = choose_device(wanted)
-        queues = queues or ([GPU, CPU] if device == "cuda" else [CPU])
         if sys.stdin.readline():  # the crew's word that the database is migrated
             _work(persist(lambda: sweeper.register(name, device, queues)))
 
