@@ -106,9 +106,7 @@ class RouteSchema(AutoSchema):
         return (inspect.getdoc(self.route.function) or "").split("\n\n")
 
     def _schema_of(self, hint: Any) -> dict[str, Any]:
-        (schema,), parts = msgspec.json.schema_components(
-            [hint], ref_template="#/components/schemas/{name}"
-        )
+        (schema,), parts = _described(hint)
         for name, part in parts.items():
             component = ResolvedComponent(name, ResolvedComponent.SCHEMA, part, name)  # type: ignore[no-untyped-call]
             self.registry.register_on_missing(component)
@@ -120,6 +118,11 @@ class RouteSchema(AutoSchema):
 @cache
 def document() -> dict[str, Any]:
     return dict(SchemaGenerator().get_schema(public=True))  # type: ignore[no-untyped-call]
+
+
+@cache
+def _described(hint: Any) -> tuple[tuple[dict[str, Any], ...], dict[str, Any]]:
+    return msgspec.json.schema_components([hint], ref_template="#/components/schemas/{name}")
 
 
 def _values(field: forms.Field) -> dict[str, Any]:
