@@ -9,19 +9,10 @@ from django.db.models import Case, CharField, Min, Q, QuerySet, Sum, Value, When
 from django.db.models.functions import Cast, Concat
 
 from corpus.models import AnnotationFile, Collection, Recording, Segment, Tally, Tier
-from corpus.pipeline.reasons import SEGMENT_REVIEW, Reason
+from corpus.pipeline.reasons import EXCLUSIONS, SEGMENT_REVIEW, Reason
 
 Collections = QuerySet[Collection]
 State = AnnotationFile.State
-
-_EXCLUSIONS = (
-    Reason.GONE,
-    Reason.DAMAGED,
-    Reason.REMOVED,
-    Reason.CONSENT,
-    Reason.SIGN_LANGUAGE,
-    Reason.ORAL_TRANSLATION,
-)
 
 
 @dataclass(frozen=True)
@@ -100,9 +91,7 @@ def _count_segments(collections: Collections) -> int:
         release=None, collection__in=collections, reason__in=SEGMENT_REVIEW
     )
     return int(
-        tallies.exclude(outcome__in=_EXCLUSIONS).aggregate(count=Sum("segments", default=0))[
-            "count"
-        ]
+        tallies.exclude(outcome__in=EXCLUSIONS).aggregate(count=Sum("segments", default=0))["count"]
     )
 
 

@@ -10,8 +10,9 @@ from rest_framework.request import Request
 from api import shapes
 from api.paging import Page, PageForm, by_id, by_position
 from api.routing import Routes
-from corpus import accounting, models
-from corpus.gates import sees_everything, visible_to
+from corpus import accounting
+from corpus.gates import sees_everything
+from corpus.statistics.portraits import visible_archives
 from corpus.statistics.scope import Scope
 from review import permissions
 
@@ -44,13 +45,16 @@ def list_archives(request: Request) -> Page[Archive]:
     def shown(rows: QuerySet[Any]) -> list[Archive]:
         return [Archive(one.pk, one.name) for one in rows.only("path")]
 
-    return by_id(request, _archives(request), shown)
+    return by_id(request, visible_archives(request.user), shown)
 
 
 @routes("GET /archives/<id:pk>/")
 def get_archive(request: Request, pk: int) -> ArchiveDetail:
     """Where an archive's time went."""
-    found, is_admin = get_object_or_404(_archives(request), pk=pk), sees_everything(request.user)
+    found, is_admin = (
+        get_object_or_404(visible_archives(request.user), pk=pk),
+        sees_everything(request.user),
+    )
     tallies = Scope(archive=pk).tallies(request.user)
     return ArchiveDetail(
         id=pk,
@@ -67,9 +71,3 @@ def list_file_problems(request: Request, pk: int) -> Page[FileProblem]:
     """Each file that could not be used, or not wholly, with the cause. For admins."""
     problems = accounting.file_problems(permissions.archive(request.user, pk))
     return by_position(request, problems, lambda problem: FileProblem(*problem))
-
-
-def _archives(request: Request) -> QuerySet[models.Archive]:
-    if sees_everything(request.user):
-        return models.Archive.objects.all()
-    return models.Archive.objects.filter(pk__in=visible_to(request.user).values("archive"))

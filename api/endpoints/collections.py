@@ -1,6 +1,5 @@
 """Collections, and their settings."""
 
-from django.db.models import Exists, OuterRef
 from msgspec import Struct
 from rest_framework.request import Request
 
@@ -8,10 +7,10 @@ from api import shapes
 from api.bodies import Body, fetched, shaped
 from api.paging import Page, PageForm, by_id
 from api.routing import Routes
-from corpus import accounting, models
-from corpus.gates import Role, visible_to
+from corpus.gates import Role
 from corpus.search.recordings import visible_recordings
 from corpus.statistics.census import Census
+from corpus.statistics.portraits import visible_collections
 from corpus.statistics.scope import Scope, ScopeForm
 from review import oversight, permissions, team
 
@@ -43,8 +42,7 @@ class Switch(Body):
 @routes("GET /collections/", ScopeForm, PageForm)
 def list_collections(request: Request) -> Page[Collection]:
     """The collections in which the caller has a role."""
-    held = accounting.present(models.Recording.objects.filter(session__collection=OuterRef("pk")))
-    shown = visible_to(request.user).filter(Exists(held))
+    shown = visible_collections(request.user)
     if (scope := Scope.parse(request.query_params)).filters:
         shown = shown.filter(pk__in=scope.tallies(request.user).values("collection"))
     return by_id(request, shown, lambda rows: fetched(rows, Collection))

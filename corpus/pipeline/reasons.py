@@ -219,16 +219,17 @@ class Reason(StrEnum):
     )
 
 
-# These leave out all of a recording, whatever its segments' own reasons are.
-FINAL = (
+# Such a recording is no corpus material.
+EXCLUSIONS = (
     Reason.GONE,
     Reason.DAMAGED,
     Reason.REMOVED,
     Reason.CONSENT,
     Reason.SIGN_LANGUAGE,
     Reason.ORAL_TRANSLATION,
-    Reason.CLOSED,
 )
+# These leave out all of a recording, whatever its segments' own reasons are.
+FINAL = (*EXCLUSIONS, Reason.CLOSED)
 SEGMENT_REVIEW = (
     Reason.NO_SPEECH,
     Reason.DOUBTFUL,

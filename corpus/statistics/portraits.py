@@ -7,11 +7,21 @@ from functools import lru_cache
 from typing import Any
 
 import msgspec
-from django.db.models import Count, F, Min, QuerySet, Sum
+from django.db.models import Count, Exists, F, Min, OuterRef, QuerySet, Sum
 
 from corpus import accounting
-from corpus.gates import visible_to
-from corpus.models import Language, Lexicon, Recording, Segment, Speaker, Tier, Total
+from corpus.gates import sees_everything, visible_to
+from corpus.models import (
+    Archive,
+    Collection,
+    Language,
+    Lexicon,
+    Recording,
+    Segment,
+    Speaker,
+    Tier,
+    Total,
+)
 from corpus.pipeline.lexicon import Grapheme, inventory
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.search.forms import form
@@ -21,6 +31,18 @@ from corpus.statistics.scope import Asker, Scope
 
 _MOST_SHOWN = 5
 _LOOSE = form(case=False, diacritics=False)
+
+
+def visible_archives(user: Asker) -> QuerySet[Archive]:
+    """An admin also sees one that has no collection yet."""
+    theirs = Archive.objects.filter(pk__in=visible_to(user).values("archive"))
+    return Archive.objects.all() if sees_everything(user) else theirs
+
+
+def visible_collections(user: Asker) -> QuerySet[Collection]:
+    """Those that still have recordings."""
+    held = accounting.present(Recording.objects.filter(session__collection=OuterRef("pk")))
+    return visible_to(user).filter(Exists(held))
 
 
 def visible_language(user: Asker, code: str) -> Language | None:

@@ -7,6 +7,7 @@ from django.shortcuts import render
 from corpus import accounting, sheets
 from corpus.gates import visible_to
 from corpus.models import Archive
+from corpus.statistics.portraits import visible_archives
 from corpus.statistics.scope import NO_LANGUAGE, Scope
 from frontend.pages import admin
 from review import oversight
@@ -14,9 +15,7 @@ from review.queues import QUEUES
 
 
 def overview(request: HttpRequest) -> HttpResponse:
-    archives = Archive.objects.order_by("-pk")
-    if not request.user.is_superuser:
-        archives = archives.filter(pk__in=visible_to(request.user).values("archive"))
+    archives = visible_archives(request.user).order_by("-pk")
     return render(request, "overview.html", {"archives": [_of(one, request) for one in archives]})
 
 
@@ -46,12 +45,10 @@ def _of(archive: Archive, request: HttpRequest) -> dict[str, object]:
         "languages": len(recordings.keys() - NO_LANGUAGE.keys()),
     }
     if request.user.is_superuser:
+        mains = archive.releases.filter(name="")
         shown |= {
             "build": archive.builds.filter(errand=None).order_by("pk").last(),
-            "release": archive.releases.filter(name="")
-            .order_by("version")
-            .defer("manifest")
-            .last(),
+            "release": mains.order_by("version").defer("manifest").last(),
             "problems": len(accounting.file_problems(archive)),
             "sheet": sheets.untouched(archive),
         }

@@ -1,24 +1,23 @@
 """Questions, disagreements, and a collection's people, checks and audits."""
 
 from django.contrib import messages
-from django.db.models import Count, Exists, OuterRef
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from corpus import accounting
 from corpus.gates import Role, has_role, visible_to
-from corpus.models import Collection, Recording
+from corpus.models import Collection
 from corpus.pipeline.checks.confidence import CHECKS
 from corpus.segments.verdicts import dismissed_checks
 from corpus.statistics.census import Census
-from corpus.statistics.portraits import sources_of
+from corpus.statistics.portraits import sources_of, visible_collections
 from corpus.statistics.scope import Scope
 from frontend import pages
 from frontend.pages import author, whole_number
 from frontend.views.portraits import sources_as_csv
 from frontend.views.statistics import panels
-from review import corrections, oversight, queues, team
+from review import corrections, oversight, permissions, queues, team
 
 
 def questions(request: HttpRequest) -> HttpResponse:
@@ -38,8 +37,7 @@ def disagreements(request: HttpRequest) -> HttpResponse:
 
 
 def collections(request: HttpRequest) -> HttpResponse:
-    held = accounting.present(Recording.objects.filter(session__collection=OuterRef("pk")))
-    shown = visible_to(request.user).filter(Exists(held)).select_related("archive")
+    shown = visible_collections(request.user).select_related("archive")
     shown = shown.only("name", "double_review", "archive__path")
     page = pages.page_of(request, shown.annotate(people=Count("grants", distinct=True)))
     return render(request, "team/collections.html", {"page": page})
@@ -47,7 +45,7 @@ def collections(request: HttpRequest) -> HttpResponse:
 
 def collection(request: HttpRequest, pk: int) -> HttpResponse:
     role = Role.STEWARD if request.method == "POST" else Role.VIEWER
-    found = get_object_or_404(visible_to(request.user, role), pk=pk)
+    found = permissions.collection(request.user, pk, role)
     if request.method == "POST":
         with pages.telling_why_not(request):
             messages.success(request, _change(request, found))

@@ -193,7 +193,7 @@ def test_each_role_can_do_just_its_own(silent):
     assert (viewer.take(), viewer.answer(item, verdict="accept").status_code) == (None, 403)
     transcript = Segment.objects.get(start_ms=500).tier.annotation_file_id
     assert viewer.client.get(f"/transcripts/{transcript}/corrected.eaf").status_code == 200
-    assert reviewer.manage(do="double").status_code == 404
+    assert reviewer.manage(do="double").status_code == 403
     assert reviewer.client.get("/metadata/").status_code == 403
     assert steward.client.get("/metadata/").status_code == 200
     assert b"cannot give that role" in steward.manage(do="invite", role=Role.STEWARD.value).content
