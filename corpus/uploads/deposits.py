@@ -59,7 +59,7 @@ def set_defaults(collection: Collection, defaults: dict[str, str]) -> None:
     """The archive's own defaults were given for its folder, and open no upload."""
     defaults = {name: value for name, value in defaults.items() if value}
     if "access" in defaults and not parse_access(defaults["access"]):
-        raise Refusal("Access is open, user or subscriber.")
+        raise Refusal("Access is open, user or closed.")
 
     if (deposit := deposit_for(collection)).defaults != defaults:
         deposit.defaults = defaults

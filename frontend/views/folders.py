@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 
 from corpus import builds
 from corpus.models import Archive
+from corpus.pipeline.metadata.access import parse_access
 from corpus.uploads import roots
 from frontend.pages import admin, telling_why_not
 
@@ -23,7 +24,7 @@ class Defaults(forms.Form):
             ("", "Not stated"),
             ("open", "Open"),
             ("user", "Registered users"),
-            ("subscriber", "Subscribers only: never released"),
+            ("closed", "Closed: never released"),
         ],
     )
     licence = forms.CharField(required=False, max_length=200, help_text="Such as CC BY 4.0.")
@@ -37,7 +38,10 @@ def folders(request: HttpRequest) -> HttpResponse:
             folder = roots.allowed_folder(given)
             archive = Archive.objects.filter(path=str(folder)).first()
             posted = request.POST if request.method == "POST" else None
-            form = Defaults(posted, initial=archive.defaults if archive else None)
+            flags = archive.defaults if archive else {}
+            form = Defaults(
+                posted, initial=flags | {"access": parse_access(flags.get("access", ""))}
+            )
 
             inside = roots.folders_in(folder)
             context |= {

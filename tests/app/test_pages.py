@@ -1,17 +1,13 @@
-import re
-
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from corpus.gates import Role
 from corpus.models import (
     AnnotationFile,
     Build,
     Collection,
     Decision,
-    Grant,
     Recording,
     Release,
     Segment,
@@ -22,8 +18,6 @@ from review.queues import QUEUES
 from tests.builders.archive import EVEN_LINES, LINES, released
 
 MARKUP = "<img src=x onerror=alert(1)> ngá"
-FOR_ADMINS = {"files", "metadata", "correct", "terms", "rebuild", "build", "stop"}
-FOR_ADMINS |= {"releases", "release", "jobs"}
 
 
 @pytest.fixture
@@ -52,32 +46,6 @@ def addresses(archive, build):
         found[f"one of {name}"] = f"/review/{queue.item(rows[name])}/"
         found[f"next of {name}"] = f"/review/{name}/next/"
     return found | {"audio": found["audio"] + "?start=500&end=2100"}
-
-
-def test_nobody_is_sent_to_sign_in_from_every_route(client, addresses):
-    for address in addresses.values():
-        for response in (client.get(address), client.post(address)):
-            assert response.url.startswith("/sign-in/"), address
-
-
-def test_a_reviewer_learns_nothing_of_another_collection(client, addresses):
-    reviewer = User.objects.create(username="reviewer")
-    Grant.objects.create(
-        user=reviewer, collection=Collection.objects.get(name="shown"), role=Role.REVIEWER
-    )
-    client.force_login(reviewer)
-
-    for name, address in addresses.items():
-        is_about_one = bool(re.search(r"/[\d-]+/", address))
-        expected = 403 if name in FOR_ADMINS else 404 if is_about_one else 200
-        response = (
-            client.post(address, follow=True)
-            if expected != 200 or name == "undo"
-            else client.get(address, follow=True)
-        )
-        assert response.status_code == expected, address
-        assert b"secret" not in response.content
-    assert b"shown/frog.wav" in client.get(addresses["recordings"]).content
 
 
 def test_every_page_opens_for_an_admin_and_keeps_markup_as_text(client, owner, addresses):

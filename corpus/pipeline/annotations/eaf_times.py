@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import compress
+from itertools import chain, compress
 from typing import NamedTuple
 
 from corpus.pipeline.annotations.eaf_columns import Columns
@@ -27,15 +27,14 @@ class Placement(NamedTuple):
 
 _NOWHERE = Placement("", [], [], [], {}, {})
 _UNKNOWN = -1
+_MOST_INHERITED = 10_000_000  # unaligned slots, counted again for each tier below their own
 
 
 def place_tiers(
     names: list[str], parents: list[str], columns: list[Columns], times: dict[str, int]
 ) -> dict[str, Placement]:
     tiers = dict(zip(names, columns, strict=True))
-    parent_of = {
-        name: _real_parent(name, parent, tiers) for name, parent in zip(names, parents, strict=True)
-    }
+    parent_of = _real_parents(dict(zip(names, parents, strict=True)), tiers)
 
     children = defaultdict(list)
     for name, parent in parent_of.items():
@@ -48,6 +47,7 @@ def place_tiers(
         raise BadFile("Some tiers are each other's parents.")
 
     placed: dict[str, Placement] = {}
+    inherited = 0
     for name in parents_first:
         parent, tier = parent_of[name], tiers[name]
         above = placed.get(parent, _NOWHERE)
@@ -55,24 +55,31 @@ def place_tiers(
             ids = above.arranged(tiers[parent].ids) if parent else []
             placed[name] = _place_references(tier, parent, above, ids)
         else:
+            inherited += len(above.earlier) + len(above.later)
+            if inherited > _MOST_INHERITED:
+                raise BadFile("Too many tiers depend on too many time slots that are not aligned.")
             placed[name] = _place_aligned(tier, parent, above, times)
     return placed
 
 
-def _real_parent(name: str, parent: str, tiers: dict[str, Columns]) -> str:
+def _real_parents(stated: dict[str, str], tiers: dict[str, Columns]) -> dict[str, str]:
     """PARENT_REF may be missing or misspelt. The references themselves then show the parent."""
-    if parent in tiers and parent != name:
-        return parent
-    if not tiers[name].refers:
-        return ""
+    parents = {name: one if one in tiers and one != name else "" for name, one in stated.items()}
+    orphans = [name for name, parent in parents.items() if not parent and tiers[name].refers]
 
-    wanted = set(tiers[name].references)
-    found = {
-        other: len(wanted.intersection(tier.ids)) for other, tier in tiers.items() if other != name
-    }
-    most = max(found.values(), default=0)
-    holders = [other for other, number in found.items() if number == most]
-    return holders[0] if most and len(holders) == 1 else ""
+    holders = defaultdict(list)
+    for name, tier in tiers.items() if orphans else ():
+        for annotation in set(tier.ids):
+            holders[annotation].append(name)
+
+    for name in orphans:
+        referred = (holders.get(reference, ()) for reference in set(tiers[name].references))
+        found = Counter(chain.from_iterable(referred))
+        del found[name]
+        best = found.most_common(2)
+        if len(best) == 1 or (best and best[0][1] > best[1][1]):
+            parents[name] = best[0][0]
+    return parents
 
 
 def _place_aligned(
@@ -109,13 +116,13 @@ def _follow(
     steps: dict[str, int] = {}
 
     for slot in links:
-        chain = []
+        trail = []
         while slot in links and slot not in steps:
             steps[slot] = 0
-            chain.append(slot)
+            trail.append(slot)
             slot = links[slot]
 
-        for link in reversed(chain):
+        for link in reversed(trail):
             steps[link] = steps.get(slot, 0) + 1
             time = times[slot] if slot in times else reached.get(slot)
             if time is not None:

@@ -1,14 +1,8 @@
-"""Every endpoint, as each kind of caller."""
-
-import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
+"""Every endpoint of the API: the least role that it takes, and a call that works."""
 
 from api.schema import document
-from corpus.gates import Role
-from corpus.models import AnnotationFile, Collection, Hold, Segment
+from corpus.models import AnnotationFile, Hold, Segment
 from review.requests.deciding import scope_digest
-from tests.builders.api import Caller, Places, fill, problem, rolled_back
 
 ANYONE, SIGNED_IN, VIEWER, REVIEWER, STEWARD, ITS_ADMIN, OWNER, NOBODY_ELSE = range(-1, 7)
 
@@ -53,12 +47,9 @@ ON_THEIR_OWN |= {"list_scopes", "list_removals", "list_listening_links"}
 REFUSED = {"get_turns_file", "undo", "tell_downloaders", "hand_back_request"}
 
 
-@pytest.fixture
-def calls(archive, build, owner):
+def calls_on(places):
     """By operation: its method, path, the values in that, body and query."""
-    fill(archive)
-    build()
-    places, private = Places(owner), {"private": True, "collections": ["hidden"]}
+    private = {"private": True, "collections": ["hidden"]}
     ready = Segment.objects.filter(recording=places.ids["recordings"], reason="ready")
 
     def answer(queue, **body):
@@ -108,106 +99,3 @@ def calls(archive, build, owner):
         for method, operation in operations.items()
         for path, name in [(whole.removeprefix("/api/v1"), operation["operationId"])]
     }
-
-
-def attempt(caller, call, **other_values):
-    """The response, and whether it changed anything."""
-    method, path, values, body, query = call
-    with rolled_back(), CaptureQueriesContext(connection) as queries:
-        before = _rows()
-        response = caller.call(method, path.format(**values | other_values), body, **query)
-        is_updated = any(
-            one["sql"].startswith("UPDATE") and "api_token" not in one["sql"] for one in queries
-        )
-        return response, is_updated or _rows() != before
-
-
-def _rows():
-    counts = (
-        f"(SELECT count(*) FROM {one})" for one in connection.introspection.django_table_names()
-    )
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {', '.join(sorted(counts))}")
-        return cursor.fetchone()
-
-
-def test_each_endpoint_takes_its_role_and_no_less(calls, owner):
-    assert calls.keys() == LEAST_FOR.keys()
-    callers = {role.value: Caller.with_role(role.name, role) for role in Role}
-    callers[OWNER] = Caller(owner)
-
-    for name, call in calls.items():
-        for rank, caller in callers.items():
-            response, has_changed = attempt(caller, call)
-            said = (name, rank, response.status_code, response.getvalue()[:200])
-            if rank >= LEAST_FOR[name]:
-                assert response.status_code in ([409] if name in REFUSED else range(200, 300)), said
-                assert not (has_changed and call[0] == "GET"), said
-            else:
-                assert name in ON_THEIR_OWN or response.status_code in (403, 404), said
-                assert not has_changed, said
-
-
-def test_someone_from_another_collection_cannot_tell_what_is_there_from_what_is_not(calls):
-    outsider = Caller.with_role("outsider", Role.ADMIN, "shown")
-
-    for name, call in calls.items():
-        response, has_changed = attempt(outsider, call)
-        assert b"secret" not in response.getvalue().lower(), name
-        assert b"hidden" not in response.getvalue(), name
-        if LEAST_FOR[name] < VIEWER:
-            continue
-
-        assert not has_changed or name in ("enter_request", "set_email"), name
-        assert name in ON_THEIR_OWN or response.status_code in (403, 404, 409), name
-        if call[2] and not call[1].startswith("/archives/"):  # which they have a role in
-            missing = {key: "999" for key in call[2] if key not in ("queue", "check")}
-            assert response.content == attempt(outsider, call, **missing)[0].content, name
-
-
-def test_an_outsiders_counts_and_searches_are_of_their_own_collection_alone(calls, owner):
-    outsider, admin = Caller.with_role("outsider", Role.REVIEWER, "shown"), Caller(owner)
-    shown, hidden = (Collection.objects.get(name=name).pk for name in ("shown", "hidden"))
-
-    for table in admin.get("/statistics/")["tables"]:
-        own = admin.get(f"/statistics/{table}/", collection=shown)["rows"]
-        assert outsider.get(f"/statistics/{table}/")["rows"] == own
-    assert set(outsider.get("/queues/")["waiting"].values()) == {0}
-    assert outsider.get(f"/archives/{calls['get_archive'][2]['id']}/")["recordings"] == 1
-
-    for path in (
-        "/segments/",
-        "/recordings/",
-        "/sessions/",
-        "/speakers/",
-        "/tiers/",
-        "/languages/",
-    ):
-        assert admin.rows(path, collection=hidden) != outsider.rows(path, collection=hidden) == []
-    for mode in ("word", "substring", "regex"):
-        assert admin.rows("/segments/", q="secret", mode=mode) != []
-        assert outsider.rows("/segments/", q="secret", mode=mode) == []
-
-
-def test_nobody_gets_only_statistics_that_were_made_public(calls, owner):
-    nobody, shown = Caller(), Collection.objects.get(name="shown")
-    assert problem(nobody.call("GET", "/statistics/")) == (401, "not_authenticated")
-
-    Caller(owner).send("PUT", f"/collections/{shown.pk}/public-statistics/", {"is_on": True})
-
-    for name, call in calls.items():
-        response, has_changed = attempt(nobody, call)
-        expected = 200 if LEAST_FOR[name] == ANYONE else 401
-        assert (response.status_code, has_changed) == (expected, False), name
-    assert [row["code"] for row in nobody.rows("/languages/")] == ["eus"]
-    assert nobody.get("/statistics/")["totals"]["segments"] == 1
-    assert nobody.get("/statistics/funnel/")["rows"] == []
-
-
-def test_a_read_only_token_changes_nothing_even_an_admins(calls, owner):
-    reader = Caller(owner, is_read_only=True)
-
-    for name, call in calls.items():
-        if call[0] != "GET":
-            assert problem(attempt(reader, call)[0]) == (403, "forbidden"), name
-    assert reader.get("/me/")["is_admin"]
