@@ -16,7 +16,7 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 
-import atheris
+import atheris  # type: ignore[import-untyped, import-not-found, unused-ignore]
 from lxml import etree
 
 SUFFIXES = {
@@ -120,7 +120,8 @@ def fuzz(name: str, folder: Path, seconds: float) -> None:
     for number, data in enumerate(seeds(SUFFIXES[name], folder)):
         (inputs / f"seed-{number}").write_bytes(data)
 
-    counts, findings = {"runs": 0, "read": 0}, set()
+    counts = {"runs": 0, "read": 0}
+    findings: set[str] = set()
     ends_at = time.process_time() + seconds
 
     def attempt(data: bytes) -> None:
@@ -160,7 +161,7 @@ def main() -> None:
     print("reader, executions, of them accepted, kinds of finding", flush=True)
     has_failed = False
     for name in SUFFIXES:
-        command = [sys.executable, "-m", __spec__.name, *sys.argv[1:], "--reader", name]
+        command = [sys.executable, "-m", "benchmarks.hostile.fuzz", *sys.argv[1:], "--reader", name]
         done = subprocess.run(command, capture_output=True, text=True, errors="replace")
         print(done.stdout.strip() or f"{name} died: {done.stderr[-1500:]}", flush=True)
         has_failed |= bool(done.returncode)

@@ -119,7 +119,9 @@ def main() -> None:
 
     failed = []
     for name in CASES:
-        if subprocess.run([sys.executable, "-m", __spec__.name, "--only", name]).returncode:
+        if subprocess.run(
+            [sys.executable, "-m", "benchmarks.hostile.limits", "--only", name]
+        ).returncode:
             failed.append(name)
     sys.exit(f"Over the cap: {', '.join(failed)}" if failed else 0)
 

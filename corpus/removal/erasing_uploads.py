@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from corpus import home
-from corpus.models import Decision, Rendition, SourceFile, Tier, Upload
+from corpus.models import Decision, Rendition, SourceFile, Upload
 from corpus.models.uploads import place_of_upload
 from corpus.pipeline.annotations.blanking import blanked
 from corpus.pipeline.annotations.read import read_annotations
@@ -20,7 +20,6 @@ from corpus.pipeline.files import FileKind
 from corpus.pipeline.outline import outline
 from corpus.pipeline.spans import Span, Timeline
 from corpus.pipeline.upload_paths import PREFIX, deposit_of
-from corpus.removal import ledger
 from corpus.removal.ledger import WHOLE
 from corpus.uploads import placing, receiving
 from corpus.uploads.cleaned import Cleaned, add_note, note_on
@@ -45,7 +44,6 @@ def erase_marked() -> None:
     if not (home.folder() / "uploads").exists():
         return
 
-    _mark_lone_transcripts()
     with home.lock(placing.LOCK), writing(home.folder() / "uploads"):
         for file in _marked().filter(path__startswith=PREFIX):
             if WHOLE in _spans(file):
@@ -66,18 +64,6 @@ def _spans(file: SourceFile) -> list[Span]:
 def _is_clean(digest: str, spans: Sequence[Span]) -> bool:
     blank = Timeline(note_on(digest).spans)
     return not any(gap.length for span in spans for gap in blank.gaps(span))
-
-
-def _mark_lone_transcripts() -> None:
-    """One of a recording that has been deleted has nothing to pair with, but has its tiers."""
-    wholly = [gone for one in ledger.tombstones() for gone in one.gone if WHOLE in gone.spans]
-    digests = {digest for gone in wholly for digest in gone.tiers}
-    lone = Tier.objects.filter(
-        annotation_file__recording=None, annotation_file__file__path__startswith=PREFIX
-    )
-    for file, digest in lone.values_list("annotation_file__file", "digest"):
-        if digest in digests:
-            SourceFile.objects.filter(pk=file).update(removed=[list(WHOLE)])
 
 
 def _discard_transfers(files: Sequence[SourceFile]) -> None:

@@ -75,7 +75,7 @@ class _Tus(APIView):
         response.status_code = next(statuses, response.status_code)
         return response
 
-    def options(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+    def options(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Response:
         headers = {
             "Tus-Extension": "creation,expiration,checksum,termination",
             "Tus-Checksum-Algorithm": ",".join(_ALGORITHMS),
