@@ -83,7 +83,7 @@ def files_are_as_scanned() -> Iterator[str]:
 
 def files_have_their_digests() -> Iterator[str]:
     def compare(file: SourceFile) -> None:
-        if file.digest and file_digest(Path(file.archive.path, file.path)) != file.digest:
+        if file.digest and file_digest(file.confined_path()) != file.digest:
             raise BadFile("Its content has changed since it was read.")
 
     return _examine_sources(compare)
@@ -142,4 +142,4 @@ def _examine_sources(examine_one: Callable[[SourceFile], object]) -> Iterator[st
                     examine_one(file)
                 except (BadFile, OSError) as error:
                     cause = unreadable(error) if isinstance(error, OSError) else error
-                    yield f"{Path(archive.path, file.path)}: {cause}"
+                    yield f"{file.place}: {cause}"

@@ -1,7 +1,5 @@
 """Which recordings are diarized, and the turns that were found in them."""
 
-from pathlib import Path
-
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -49,7 +47,7 @@ def has_turns(recording: Recording) -> bool:
 def as_eaf(recording: Recording) -> bytes:
     from corpus.pipeline.turns_eaf import turns_eaf
 
-    media = Path(recording.archive.path, recording.file.path)
+    media = recording.file.place
     is_video = (recording.file.facts or {}).get("is_video", False)
     settings = home.settings().clips
     return turns_eaf(recording.turns.diarization, media, is_video, settings, timezone.now())

@@ -13,10 +13,10 @@ from corpus.pipeline.files import FileKind
 from corpus.pipeline.identity import File, keys_of_files
 from corpus.pipeline.metadata.describe import Describer, Description
 from corpus.pipeline.outline import Outline
-from corpus.pipeline.pairing.match import match_files
 from corpus.pipeline.pairing.model import Candidate, Media, Pairing, Take, Transcript
 from corpus.pipeline.settings import Settings
 from corpus.removal.ledger import WHOLE
+from corpus.uploads.apart import match_apart
 
 _RENAMED = ("They were paired before the recording was renamed",)
 
@@ -87,7 +87,7 @@ def survey(
 
     chosen = _chosen_pairings(annotated, known_as, seen, rulings)
     transcripts = [_as_transcript(one, describer) for one in annotated]
-    matching = match_files([*heard.values()], transcripts, archive.name, settings.pairing, chosen)
+    matching = match_apart(archive, [*heard.values()], transcripts, settings.pairing, chosen)
 
     takes = sorted(matching.takes, key=lambda take: take.renditions)
     groups = [[known_as[path] for path in take.renditions] for take in takes]

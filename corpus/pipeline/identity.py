@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from corpus.pipeline.digests import digest
 from corpus.pipeline.text import nfc
+from corpus.pipeline.upload_paths import deposit_of
 
 _FIRM_CLUES = 3  # the others count only for a file that has gone, and has few namesakes
 
@@ -74,4 +75,5 @@ def _clues(file: File) -> tuple[object, ...]:
     """Unchanged, moved, edited; then converted to another format, in its folder or elsewhere."""
     stem = posixpath.splitext(nfc(file.path).casefold())[0]
     name, seconds = posixpath.basename(stem), round(file.duration_ms / 1000)
-    return file[:2], file.digest, file.path, stem, (name, seconds)
+    deposit = deposit_of(file.path)  # an upload never takes the key of another collection's file
+    return file[:2], (deposit, file.digest), file.path, stem, (deposit, name, seconds)

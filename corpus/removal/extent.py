@@ -163,8 +163,8 @@ def _own_transcriptions(recording: Recording, sessions: set[str]) -> dict[str, i
 
 def files_of(recording: Recording) -> Iterator[Path]:
     for rows in (recording.renditions, recording.annotation_files):
-        for path in rows.filter(file__is_present=True).values_list("file__path", flat=True):
-            yield Path(recording.archive.path, path)
+        for row in rows.filter(file__is_present=True).select_related("file__archive"):
+            yield row.file.place
 
 
 def _outside(paths: Iterable[Path]) -> tuple[str, ...]:

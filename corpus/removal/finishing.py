@@ -11,7 +11,7 @@ from filelock import FileLock
 from corpus import home
 from corpus.models import Archive, Build, Release, Removal
 from corpus.pipeline.spans import Span, Timeline
-from corpus.removal import copies, erasing_files, ledger
+from corpus.removal import copies, erasing_files, erasing_uploads, ledger
 from corpus.removal.extent import Extent
 from corpus.removal.imprints import keep_imprints
 from corpus.removal.later import keys_under
@@ -39,6 +39,7 @@ def finish(within: Build | None = None) -> None:
             keep_imprints({gone.heard for one in ledger.tombstones() for gone in one.gone})
             if not (_erase_files(erased) or _follow_up(within)):
                 break
+        erasing_uploads.erase_marked()
         if not erased:
             return
 

@@ -25,6 +25,7 @@ from corpus.removal.marking import mark_removed
 from corpus.rights.carrying import carry_rights
 from corpus.stages.segment import plan_segments
 from corpus.tallies.keeping import retally
+from corpus.uploads import apart
 
 
 def catalogue(job: Job) -> Commit:
@@ -35,7 +36,7 @@ def catalogue(job: Job) -> Commit:
     outside = [*sheets.completed(archive), *sheets_above(Path(archive.path))]
     inputs = digest(
         (algorithms.CATALOGUE, algorithms.SEGMENTS, algorithms.SOUND),
-        (build.method, archive.defaults, rulings.ids),
+        (build.method, archive.defaults, rulings.ids, *apart.inputs_of(archive)),
         list(files.values_list("path", "digest", "reader", "fault")),
         [(sheet.name, file_digest(sheet)) for sheet in outside],
     )
@@ -82,7 +83,8 @@ def _describer(archive: Archive, files: Sequence[SourceFile], rulings: Rulings) 
             raise Refusal(f"{sheet}: {error}") from error
 
     paths = [file.path for file in files if file.kind in (FileKind.MEDIA, FileKind.ANNOTATION)]
-    return Describer(
+    return apart.Describers(
+        archive,
         [*statements, *restrictions_above(Path(archive.path), paths)],
         paths,
         unreadable=[file.path for file in metadata if file.fault],

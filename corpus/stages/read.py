@@ -22,7 +22,7 @@ def read(job: Job) -> Commit:
     for file in files:
         file.reader, file.facts = READERS[FileKind(file.kind)], None
         with noting(file, faults):
-            path = Path(job.build.archive.path, file.path)
+            path = file.confined_path()
             file.facts = msgspec.to_builtins(_facts(file, path))
             file.digest = file_digest(path)
 

@@ -11,6 +11,7 @@ from corpus.pipeline.files import FileKind, walk
 from corpus.releasing.orders import order_of
 from corpus.releasing.withholding import withdraw_if_closed
 from corpus.rows import by_ids, upsert
+from corpus.uploads import deposits
 
 _BATCH_BYTES = 1 << 30
 _PARSING_COST = 100  # a byte of XML costs about as much as this many bytes of audio
@@ -18,7 +19,8 @@ _PARSING_COST = 100  # a byte of XML costs about as much as this many bytes of a
 
 def scan(job: Job) -> Commit:
     archive = job.build.archive
-    found = sorted(walk(Path(archive.path), skip=home.folder()), key=lambda file: file.path)
+    own = walk(Path(archive.path), skip=home.folder())
+    found = sorted([*own, *deposits.found_for(archive)], key=lambda file: file.path)
     drives.require_connected(archive, found)
     mounted = drives.mount_points(archive, found)
     if not any(file.kind in (FileKind.MEDIA, FileKind.ANNOTATION) for file in found):

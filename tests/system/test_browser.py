@@ -293,7 +293,7 @@ def test_every_page_is_accessible_and_fits_its_screen(opened, demo, scheme, widt
     def audit():
         page.wait_for_load_state("networkidle")
         page.evaluate(AXE.read_text(encoding="utf-8"))
-        for found in page.evaluate("axe.run()")["violations"]:
+        for found in page.evaluate("axe.run({ preload: false })")["violations"]:
             if found["impact"] in ("serious", "critical"):
                 findings.append((page.url, found["id"], found["nodes"][0]["html"]))
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
