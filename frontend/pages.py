@@ -1,4 +1,4 @@
-"""What several views share: who is asking, paging, and telling them of a refusal."""
+"""What several views share: paging, and telling them of a refusal."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from django.contrib import messages
-from django.core.exceptions import BadRequest, PermissionDenied
+from django.core.exceptions import BadRequest
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
-from corpus.gates import Role, visible_to
-from corpus.models import Recording, User
+from corpus.gates import Role
+from corpus.models import Recording
 from corpus.pipeline.errors import BadFile, Refusal
 from corpus.pipeline.files import unreadable
 from corpus.search import recordings
@@ -25,25 +25,6 @@ Row = TypeVar("Row", bound=Model)
 class Page(Generic[Row]):
     rows: list[Row]
     after: int | None  # the key at which the next page starts, if there is one
-
-
-def author(request: HttpRequest) -> User:
-    if not isinstance(request.user, User):
-        raise PermissionDenied
-    return request.user
-
-
-def admin(request: HttpRequest) -> User:
-    if not author(request).is_superuser:
-        raise PermissionDenied
-    return author(request)
-
-
-def steward(request: HttpRequest) -> User:
-    """Of some collection. What they may touch is for `visible_to` to say."""
-    if not (author(request).is_superuser or visible_to(request.user, Role.STEWARD).exists()):
-        raise PermissionDenied
-    return author(request)
 
 
 def visible_recordings(request: HttpRequest, role: Role = Role.VIEWER) -> QuerySet[Recording]:

@@ -3,7 +3,7 @@ from django.http import HttpRequest
 
 from corpus.models import AnnotationFile
 from frontend import pages
-from review import answers, cases, evidence
+from review import answers, cases, evidence, permissions
 from review.desk import Answer
 
 
@@ -22,4 +22,6 @@ def shown(request: HttpRequest, annotated: AnnotationFile) -> dict[str, object]:
 
 
 def answer(request: HttpRequest, annotated: AnnotationFile) -> Answer:
-    return answers.on_pairing(annotated, request.POST.get("recording", ""), pages.author(request))
+    return answers.on_pairing(
+        annotated, request.POST.get("recording", ""), permissions.author(request.user)
+    )

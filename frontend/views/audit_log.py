@@ -7,7 +7,8 @@ from django.views.decorators.http import require_safe
 
 from corpus.models import Event
 from corpus.statistics.scope import cleaned
-from frontend.pages import PAGE_ROWS, Page, admin
+from frontend.pages import PAGE_ROWS, Page
+from review import permissions
 
 _LOOKUPS = {
     "topic": "topic",
@@ -30,7 +31,7 @@ class Filters(forms.Form):
 
 @require_safe
 def audit_log(request: HttpRequest) -> HttpResponse:
-    admin(request)
+    permissions.admin(request.user)
     wanted = {_LOOKUPS[name]: one for name, one in cleaned(Filters(request.GET)).items() if one}
     found = list(Event.objects.filter(**wanted).order_by("-pk")[: PAGE_ROWS + 1])
     page = Page(found[:PAGE_ROWS], found[PAGE_ROWS - 1].pk if len(found) > PAGE_ROWS else None)

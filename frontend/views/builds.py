@@ -18,12 +18,15 @@ from corpus.releasing.exports import manifest_in
 from corpus.releasing.previews import contents_of
 from corpus.releasing.withholding import bars_on
 from corpus.rights.changing import end_embargoes
-from frontend.pages import admin, author, steward, telling_why_not, whole_number
+from frontend.pages import telling_why_not, whole_number
 from frontend.views.recipes import address_of
+from review import permissions
 
 
 def releases(request: HttpRequest) -> HttpResponse:
-    own = Build.objects.filter(order__author=steward(request)).order_by("pk").last()
+    own = (
+        Build.objects.filter(order__author=permissions.steward(request.user)).order_by("pk").last()
+    )
     context = {
         "releases": _listed(request),
         "own": own,
@@ -53,7 +56,7 @@ def release(request: HttpRequest, pk: int) -> HttpResponse:
         "bars": bars_on(found),
         "train_only": accounting.train_only_languages(found),
     }
-    if author(request).is_superuser:
+    if permissions.author(request.user).is_superuser:
         later = found.archive.releases.filter(name="", version__gt=found.version)
         context |= {
             "out": "" if found.name or later.exists() else found.archive.out,
@@ -67,7 +70,7 @@ def release(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def links(request: HttpRequest, pk: int) -> HttpResponse:
-    user, found = admin(request), get_object_or_404(Release, pk=pk)
+    user, found = permissions.admin(request.user), get_object_or_404(Release, pk=pk)
     if "withdraw" in request.POST:
         found.links.filter(pk=whole_number(request.POST["withdraw"])).delete()
         return redirect("release", pk)

@@ -18,15 +18,15 @@ from corpus.pipeline.release.card_terms import fingerprint
 from corpus.pipeline.release.formats import FORMATS
 from corpus.releasing import downloads
 from corpus.releasing.exports import exported, manifest_in
-from frontend.pages import author
 from frontend.ranges import resumable
+from review import permissions
 
 View = Callable[..., HttpResponseBase]
 
 
 def terms(request: HttpRequest, pk: int) -> HttpResponse:
     release = get_object_or_404(downloads.releases_for(request.user), pk=pk)
-    return _accepting(request, release, author(request))
+    return _accepting(request, release, permissions.author(request.user))
 
 
 @login_not_required

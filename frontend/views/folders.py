@@ -9,7 +9,8 @@ from corpus import builds
 from corpus.models import Archive
 from corpus.pipeline.metadata.access import parse_access
 from corpus.uploads import roots
-from frontend.pages import admin, telling_why_not
+from frontend.pages import telling_why_not
+from review import permissions
 
 _MOST_SHOWN = 2000
 
@@ -31,7 +32,7 @@ class Defaults(forms.Form):
 
 
 def folders(request: HttpRequest) -> HttpResponse:
-    admin(request)
+    permissions.admin(request.user)
     context: dict[str, object] = {"roots": settings.ARCHIVE_ROOTS}
     if given := request.GET.get("path"):
         with telling_why_not(request):

@@ -13,14 +13,15 @@ from django.views.decorators.http import require_POST, require_safe
 from corpus import builds, home
 from corpus.jobs import control, health, status, sweeper
 from corpus.models import Archive, Build, Worker
-from frontend.pages import admin, telling_why_not
+from frontend.pages import telling_why_not
+from review import permissions
 
 _BUILDS_SHOWN = 50
 
 
 @require_POST
 def rebuild(request: HttpRequest, pk: int) -> HttpResponse:
-    admin(request)
+    permissions.admin(request.user)
     archive = get_object_or_404(Archive, pk=pk)
     with telling_why_not(request):
         running = archive.builds.filter(state=Build.State.RUNNING, errand=None).first()
@@ -68,7 +69,7 @@ def build(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def jobs(request: HttpRequest) -> HttpResponse:
-    admin(request)
+    permissions.admin(request.user)
     activities = status.activities()
     workers = [one.worker for one in activities]
     latest = Build.objects.select_related("archive", "errand__file").order_by("-pk")
@@ -93,7 +94,7 @@ def health_report(request: HttpRequest) -> HttpResponse:
 
 
 def _build_for_admin(request: HttpRequest, pk: int) -> Build:
-    admin(request)
+    permissions.admin(request.user)
     return get_object_or_404(Build, pk=pk)
 
 

@@ -9,8 +9,7 @@ from corpus.gates import visible_to
 from corpus.models import Archive
 from corpus.statistics.portraits import visible_archives
 from corpus.statistics.scope import NO_LANGUAGE, Scope
-from frontend.pages import admin
-from review import oversight
+from review import oversight, permissions
 from review.queues import QUEUES
 
 
@@ -29,7 +28,7 @@ def waiting(request: HttpRequest) -> HttpResponse:
 
 
 def files(request: HttpRequest) -> HttpResponse:
-    admin(request)
+    permissions.admin(request.user)
     archives = [(one, accounting.file_problems(one)) for one in Archive.objects.order_by("-pk")]
     return render(request, "files.html", {"archives": [one for one in archives if one[1]]})
 

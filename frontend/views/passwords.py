@@ -15,9 +15,9 @@ from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
 
 from corpus.models import User
-from frontend.pages import admin, author, page_of, telling_why_not, whole_number
+from frontend.pages import page_of, telling_why_not, whole_number
 from frontend.views.sign_in import welcome
-from review import passwords, throttle
+from review import passwords, permissions, throttle
 
 # Someone who finds a browser signed in must not be able to guess the password here.
 _CHANGES = throttle.Limit("password changes", 10, timedelta(minutes=15))
@@ -45,7 +45,7 @@ class NewPassword(PasswordResetConfirmView):
 
 
 def change(request: HttpRequest) -> HttpResponse:
-    user = author(request)
+    user = permissions.author(request.user)
     kind = PasswordChangeForm if user.has_usable_password() else SetPasswordForm
     form = kind(user)
 
@@ -76,7 +76,7 @@ def forgotten(request: HttpRequest) -> HttpResponse:
 @never_cache
 def accounts(request: HttpRequest) -> HttpResponse:
     """A new link is in this one response, and never in the session."""
-    admin(request)
+    permissions.admin(request.user)
     users = User.objects.filter(is_active=True)
     context: dict[str, object] = {"page": page_of(request, users)}
 

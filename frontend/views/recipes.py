@@ -18,7 +18,8 @@ from corpus.pipeline.metadata.domains import DOMAINS
 from corpus.pipeline.release.recipe import PRESETS, Recipe
 from corpus.pipeline.subsets import SUBSETS
 from corpus.releasing import asking
-from frontend.pages import author, steward, whole_number
+from frontend.pages import whole_number
+from review import permissions
 
 _NO_CODE = {"und": "Unknown", "mul": "Several"}
 
@@ -81,7 +82,7 @@ class RecipeForm(forms.Form):
 
 def recipe(request: HttpRequest) -> HttpResponse:
     """The recipe is in the address. A POST builds the one that was previewed there."""
-    user = steward(request)
+    user = permissions.steward(request.user)
     archives = asking.archives_for(user).order_by("-pk")
     asked = whole_number(request.GET.get("archive"), default=0)
     archive = get_object_or_404(archives, pk=asked) if asked else archives.first()
@@ -111,7 +112,9 @@ def recipe(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def stop(request: HttpRequest, pk: int) -> HttpResponse:
-    builds.cancel_build(get_object_or_404(Build, pk=pk, order__author=author(request)))
+    builds.cancel_build(
+        get_object_or_404(Build, pk=pk, order__author=permissions.author(request.user))
+    )
     return redirect("releases")
 
 

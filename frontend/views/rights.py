@@ -14,7 +14,8 @@ from corpus.pipeline.licences import Purpose
 from corpus.pipeline.metadata.domains import DOMAINS
 from corpus.pipeline.normalising import RULES, normalise
 from corpus.rights import changing, terms, text_rules
-from frontend.pages import author, telling_why_not
+from frontend.pages import telling_why_not
+from review import permissions
 
 _LINES_SHOWN = 50
 _DATE_FORMATS = ["%Y-%m-%d", "%Y/%m/%d", "%d %B %Y", "%d %b %Y", "%B %d, %Y"]  # none is ambiguous
@@ -83,7 +84,7 @@ def rights(request: HttpRequest, pk: int) -> HttpResponse:
         try:
             if request.POST.get("seen", seen) != seen:
                 raise Refusal("Someone changed these meanwhile. See Changes below, and save again.")
-            changing.set_rights(collection, author(request), **form.cleaned_data)
+            changing.set_rights(collection, permissions.author(request.user), **form.cleaned_data)
             messages.success(request, "Saved. It applies from now on.")
             return redirect("rights", pk)
         except Refusal as refusal:
@@ -112,7 +113,9 @@ def normalising(request: HttpRequest, pk: int) -> HttpResponse:
     collection = _collection(request, pk)
     if request.method == "POST":
         with telling_why_not(request):
-            text_rules.set_rules(collection, author(request), request.POST.getlist("rule"))
+            text_rules.set_rules(
+                collection, permissions.author(request.user), request.POST.getlist("rule")
+            )
             messages.success(request, "Saved. The next build uses these rules.")
         return redirect("normalising", pk)
 

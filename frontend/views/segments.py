@@ -16,9 +16,9 @@ from corpus.search import finding
 from corpus.search.lines import Line
 from corpus.search.query import COLUMNS, NO, SORTS, YES, Query, QueryForm
 from frontend.filter_form import filter_form
-from frontend.pages import author, telling_why_not, whole_number
+from frontend.pages import telling_why_not, whole_number
 from frontend.tables import as_csv, as_options
-from review import sending
+from review import permissions, sending
 from review.queues import SEGMENTS
 
 PAGE_LINES = 50
@@ -110,6 +110,6 @@ def _send(request: HttpRequest, query: Query) -> None:
     else:
         ids = list(map(whole_number, request.POST.getlist("segment")))
 
-    sent = sending.send_to_review(author(request), ids)
+    sent = sending.send_to_review(permissions.author(request.user), ids)
     rest = " The others are there already, are left out anyway, or are not yours to review."
     messages.success(request, f"Sent {counted(sent, 'line')} to review.{rest * (sent < len(ids))}")

@@ -15,7 +15,7 @@ from django.utils.crypto import constant_time_compare
 
 from corpus.models import User
 from corpus.models.events import Topic, record
-from frontend.pages import author, telling_why_not
+from frontend.pages import telling_why_not
 from review import permissions, signing_in, team, throttle
 
 
@@ -105,7 +105,7 @@ def welcome(request: HttpRequest, response: HttpResponse) -> HttpResponse:
     record(Topic.ACCOUNTS, "signed in")
     response.set_cookie(
         _mark_cookie(),
-        signing_in.mark_for(author(request)),
+        signing_in.mark_for(permissions.author(request.user)),
         max_age=signing_in.KNOWN_FOR,
         secure=settings.SESSION_COOKIE_SECURE,
         httponly=True,

@@ -20,8 +20,9 @@ from corpus.statistics.census import LANGUAGE_SORTS, Census, LanguageForm
 from corpus.statistics.scope import NONE, Scope, cleaned, public_collections
 from frontend.charts import chart_of
 from frontend.filter_form import filter_form
-from frontend.pages import PAGE_ROWS, admin, telling_why_not, whole_number
+from frontend.pages import PAGE_ROWS, telling_why_not, whole_number
 from frontend.tables import Links, as_csv, as_html, as_options
+from review import permissions
 
 _ROWS_SHOWN = {"map": 0, "languages": 15, "families": 20}  # the rest are a link away
 DISTRIBUTIONS = [measure.name for measure in MEASURES]
@@ -78,7 +79,7 @@ def family(request: HttpRequest, name: str) -> HttpResponse:
 
 
 def models(request: HttpRequest) -> HttpResponse:
-    admin(request)
+    permissions.admin(request.user)
     if request.method == "POST":
         with telling_why_not(request):
             if "delete" in request.POST:

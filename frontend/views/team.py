@@ -14,7 +14,7 @@ from corpus.statistics.census import Census
 from corpus.statistics.portraits import sources_of, visible_collections
 from corpus.statistics.scope import Scope
 from frontend import pages
-from frontend.pages import author, whole_number
+from frontend.pages import whole_number
 from frontend.views.portraits import sources_as_csv
 from frontend.views.statistics import panels
 from review import corrections, oversight, permissions, queues, team
@@ -63,7 +63,7 @@ def collection(request: HttpRequest, pk: int) -> HttpResponse:
         "can_admin": has_role(request.user, found, Role.ADMIN),
         "sources": sources_of(recordings),
         **panels(Census(request.user, Scope(collection=pk)), ["languages"]),
-        "roles": team.roles_given_by(author(request), found),
+        "roles": team.roles_given_by(permissions.author(request.user), found),
         "grants": found.grants.select_related("user").order_by("-role", "pk"),
         "invitations": team.pending(found),
         "checks": [(check, name in dismissed) for name, check in CHECKS.items()],
@@ -75,7 +75,7 @@ def collection(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _change(request: HttpRequest, found: Collection) -> str:
-    form, user = request.POST, author(request)
+    form, user = request.POST, permissions.author(request.user)
     match form.get("do"):
         case "invite":
             token = team.invite(found, whole_number(form.get("role")), user)

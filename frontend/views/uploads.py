@@ -14,7 +14,7 @@ from corpus.pipeline.release.recipe import Recipe
 from corpus.pipeline.subsets import LABELLED
 from corpus.releasing import asking
 from corpus.uploads import deposits, placing, receiving
-from frontend.pages import admin, author, page_of, steward, telling_why_not, whole_number
+from frontend.pages import page_of, telling_why_not, whole_number
 from frontend.views.folders import Defaults
 from review import permissions
 
@@ -22,9 +22,9 @@ _MOST_SHOWN = 500
 
 
 def add_files(request: HttpRequest) -> HttpResponse:
-    user = steward(request)
+    user = permissions.steward(request.user)
     if request.method == "POST":
-        admin(request)
+        permissions.admin(request.user)
         pk = whole_number(request.POST.get("archive"), default=0)
         archive = permissions.archive(user, pk) if pk else None
         with telling_why_not(request):
@@ -57,7 +57,9 @@ def uploads(request: HttpRequest, pk: int) -> HttpResponse:
         "form": Defaults(initial=deposit.defaults if deposit else None),
         "files": files[:_MOST_SHOWN],
         "more": len(files[_MOST_SHOWN:]),
-        "unfinished": receiving.uploads_of(author(request)).filter(deposit=deposit, outcome=""),
+        "unfinished": receiving.uploads_of(permissions.author(request.user)).filter(
+            deposit=deposit, outcome=""
+        ),
         "most_bytes": receiving.MAX_MEDIA_BYTES,
     }
     return render(request, "adding/uploads.html", context)
@@ -77,7 +79,7 @@ def earlier_version(request: HttpRequest, pk: int) -> HttpResponseBase:
 
 
 def _act(request: HttpRequest, collection: Collection) -> HttpResponse:
-    user, posted = author(request), request.POST
+    user, posted = permissions.author(request.user), request.POST
     if "build" in posted:
         recipe = Recipe(collections=(collection.name,), only=LABELLED, private=True)
         asking.ask_for(user, collection.archive, recipe)

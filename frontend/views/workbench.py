@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from corpus.gates import Role, has_role, visible_to
 from corpus.pipeline.errors import Refusal
 from frontend.filters import address_of
-from frontend.pages import author, telling_why_not, whole_number
+from frontend.pages import telling_why_not, whole_number
 from review import cases, desk, evidence, handing_out, permissions
 from review.editing import NamesPerson
 from review.queues import QUEUES, SEGMENTS, Queue
@@ -27,7 +27,7 @@ def listing(request: HttpRequest, name: str) -> HttpResponse:
 
 
 def next_item(request: HttpRequest, name: str) -> HttpResponse:
-    queue, user, audit = _queue(name), author(request), None
+    queue, user, audit = _queue(name), permissions.author(request.user), None
     if number := request.GET.get("audit"):
         audit = permissions.audit(user, whole_number(number))
     if "afresh" in request.GET:
@@ -46,7 +46,7 @@ def item(request: HttpRequest, name: str, slug: str) -> HttpResponse:
     if request.method != "POST":
         return _page(request, queue, row) if row else _gone(request, queue, slug)
 
-    if desk.is_saved(request.POST.get("token", ""), author(request)):
+    if desk.is_saved(request.POST.get("token", ""), permissions.author(request.user)):
         return _onwards(request, queue, "Saved.")
     if not row:
         return _gone(request, queue, slug)
@@ -61,7 +61,7 @@ def item(request: HttpRequest, name: str, slug: str) -> HttpResponse:
 @require_POST
 def undo(request: HttpRequest) -> HttpResponse:
     with telling_why_not(request):
-        action = desk.undo(author(request))
+        action = desk.undo(permissions.author(request.user))
         messages.success(request, f"Undone: {action.summary}")
         return redirect(address_of(action.item))
 
@@ -71,7 +71,7 @@ def undo(request: HttpRequest) -> HttpResponse:
 
 
 def _act(request: HttpRequest, queue: Queue, row: Any) -> str:
-    form, user = request.POST, author(request)
+    form, user = request.POST, permissions.author(request.user)
     if form.get("do") == "skip":
         handing_out.skip(queue.item(row), user)
         return "Skipped."
@@ -96,7 +96,11 @@ def _onwards(request: HttpRequest, queue: Queue, message: str) -> HttpResponse:
 def _page(
     request: HttpRequest, queue: Queue, row: Any, refusal: Refusal | None = None
 ) -> HttpResponse:
-    user, name, collection = author(request), queue.item(row), queue.collection_of(row)
+    user, name, collection = (
+        permissions.author(request.user),
+        queue.item(row),
+        queue.collection_of(row),
+    )
     can_review = has_role(user, collection, Role.REVIEWER)
     sampled = desk.audited(name).first() if "audit" in request.GET else None
     context = {

@@ -27,6 +27,7 @@ _IDLE_SECONDS = 120  # workers are kept this long for the next rebuild, then the
 _THREADS = 48  # so that some are free for audio while a team's decisions wait for a long commit
 _SWITCH_SECONDS = 0.0005  # a thread waits this long for Python's lock after each row that it reads
 _CONNECTIONS = 400  # a browser keeps up to six open; Windows can watch 512
+_BODY_BYTES = 80 * 2**20  # the largest sheet fits; recordings come in pieces
 
 
 def run_server(port: int | None, open_browser: bool, crew: Crew, host: str = LOOPBACK) -> None:
@@ -46,7 +47,12 @@ def run_server(port: int | None, open_browser: bool, crew: Crew, host: str = LOO
     sys.setswitchinterval(_SWITCH_SECONDS)
     settings.STARTS_WORKERS = crew.size > 0
     server = create_server(
-        WSGIHandler(), sockets=[listener], threads=_THREADS, connection_limit=_CONNECTIONS, **proxy
+        WSGIHandler(),
+        sockets=[listener],
+        threads=_THREADS,
+        connection_limit=_CONNECTIONS,
+        max_request_body_size=_BODY_BYTES,
+        **proxy,
     )
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -41,6 +41,9 @@ def read_list(file: Path) -> frozenset[str]:
     except OSError as error:
         raise Refusal(f"Cannot read {file}: {error.strerror or error}.") from error
 
+    if not text.strip():  # a list of nothing still has its comments
+        raise Refusal(f"{file} is empty. Download the removal list again.")
+
     found = set()
     for number, line in enumerate(text.lower().splitlines(), 1):
         for cell in _CELL.findall(line.partition("#")[0]):

@@ -9,13 +9,14 @@ from corpus.models import Release
 from corpus.pipeline.wording import counted
 from corpus.removal import upholding
 from corpus.removal.receipts import Receipt
-from frontend.pages import PAGE_ROWS, page_of, steward, telling_why_not
+from frontend.pages import PAGE_ROWS, page_of, telling_why_not
 from frontend.views.requests.inbox import HOLD_DETAILS
+from review import permissions
 from review.requests import deciding, downloaders, inbox
 
 
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
-    user = steward(request)
+    user = permissions.steward(request.user)
     found = get_object_or_404(inbox.requests_for(user), pk=pk)
 
     if request.method == "POST":
@@ -39,12 +40,16 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def removals(request: HttpRequest) -> HttpResponse:
-    own = inbox.removals_for(steward(request)).filter(follows="").select_related("author")
+    own = (
+        inbox.removals_for(permissions.steward(request.user))
+        .filter(follows="")
+        .select_related("author")
+    )
     return render(request, "requests/removals.html", {"page": page_of(request, own)})
 
 
 def receipt(request: HttpRequest, pk: int) -> HttpResponse:
-    user = steward(request)
+    user = permissions.steward(request.user)
     removal = get_object_or_404(inbox.removals_for(user), pk=pk)
 
     if request.method == "POST":

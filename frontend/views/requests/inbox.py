@@ -8,10 +8,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from corpus.models import Collection, User
-from frontend.pages import page_of, steward, telling_why_not, whole_number
+from frontend.pages import page_of, telling_why_not, whole_number
 from frontend.views.removal.asking import named_in
 from frontend.views.removal.forms import RequestForm
 from frontend.views.removal.public import PRIVATE, full_link
+from review import permissions
 from review.requests import deciding, handling, inbox, listening, mail
 from review.requests.models import RemovalRequest
 
@@ -19,7 +20,7 @@ HOLD_DETAILS = ("collection", "language", "session", "recording__file")
 
 
 def listed(request: HttpRequest) -> HttpResponse:
-    user = steward(request)
+    user = permissions.steward(request.user)
     if request.method == "POST":
         with telling_why_not(request):
             mail.set_address(user, request.POST.get("email", "").strip())
@@ -43,7 +44,7 @@ def listed(request: HttpRequest) -> HttpResponse:
 
 
 def one(request: HttpRequest, pk: int) -> HttpResponse:
-    user = steward(request)
+    user = permissions.steward(request.user)
     found = get_object_or_404(inbox.requests_for(user), pk=pk)
 
     if request.method == "POST":
@@ -76,7 +77,7 @@ def one(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def aloud(request: HttpRequest) -> HttpResponse:
-    user = steward(request)
+    user = permissions.steward(request.user)
     form = RequestForm(request.POST if request.method == "POST" else None)
     language = request.POST.get("pages", settings.LANGUAGE_CODE)
     if language not in dict(settings.LANGUAGES):

@@ -5,14 +5,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from frontend.pages import page_of, steward, telling_why_not, whole_number
+from frontend.pages import page_of, telling_why_not, whole_number
 from frontend.views.removal.public import full_link
 from frontend.views.requests import scope
+from review import permissions
 from review.requests import inbox, listening
 
 
 def links(request: HttpRequest) -> HttpResponse:
-    user, found = steward(request), None
+    user, found = permissions.steward(request.user), None
     if number := whole_number(request.GET.get("request"), default=0):
         found = get_object_or_404(inbox.requests_for(user), pk=number)
 

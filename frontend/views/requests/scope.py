@@ -7,13 +7,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from corpus.models import Hold, User
 from corpus.pipeline.times import parse_stretch
-from frontend.pages import steward, telling_why_not
+from frontend.pages import telling_why_not
 from frontend.views.removal.forms import NAMES
+from review import permissions
 from review.requests import finding, handling, inbox, references
 
 
 def find(request: HttpRequest, pk: int) -> HttpResponse:
-    user = steward(request)
+    user = permissions.steward(request.user)
     found = get_object_or_404(inbox.requests_for(user), pk=pk)
 
     if request.method == "POST":
