@@ -5,7 +5,6 @@ import logging
 import pytest
 from waitress.proxy_headers import proxy_headers_middleware
 
-from api.tokens import make_token, use_token
 from corpus.admins import make_admin
 from corpus.jobs import queue
 from corpus.models import Build, Collection, Recording, User
@@ -112,9 +111,7 @@ def test_an_admin_needs_a_good_password_and_keeps_their_account(owner):
     with pytest.raises(Refusal, match="too short"):
         make_admin("owner", "short")
 
-    token = make_token(owner, "laptop", None, is_read_only=False)
     assert make_admin("owner", "seven herons at dusk") == owner
-    assert not use_token(token)
     assert User.objects.get().check_password("seven herons at dusk")
 
 

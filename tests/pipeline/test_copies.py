@@ -85,6 +85,13 @@ def test_a_line_that_is_no_id_is_refused_by_number(tmp_path, line):
         read_list(tmp_path / "list")
 
 
+def test_a_list_whose_download_failed_is_not_taken_for_a_list_of_nothing(tmp_path):
+    (tmp_path / "list").touch()
+
+    with pytest.raises(Refusal, match="is empty"):
+        read_list(tmp_path / "list")
+
+
 def test_a_corrected_shard_and_table_are_as_if_they_never_held_the_clip(tmp_path):
     clips = [clip(at, at + 0.01) for at in range(150)]
     shard, table = store(tmp_path / "old", clips)[1].values()

@@ -115,7 +115,7 @@ def health(worker: bool) -> None:
 @click.argument("name")
 @click.option("--email", help="Where their notices and password resets go.")
 def admin(name: str, email: str | None) -> None:
-    """Make NAME an admin of everything, with a new password.
+    """Make NAME an admin of everything, with a new password and no API tokens.
 
     It asks for the password, or reads one line if its input is not a terminal.
     """
@@ -127,9 +127,12 @@ def admin(name: str, email: str | None) -> None:
         password = sys.stdin.readline().rstrip("\r\n")
     open_home()
 
+    from api.tokens import tokens_of
     from corpus.admins import make_admin
 
-    say(f"{make_admin(name, password, email).username} is an admin, and can sign in.")
+    user = make_admin(name, password, email)
+    tokens_of(user).delete()  # whoever had the old password may have made some
+    say(f"{user.username} is an admin, and can sign in.")
 
 
 @commands.command()
