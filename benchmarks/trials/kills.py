@@ -129,7 +129,8 @@ def main() -> None:
 
             is_same = (result.outcome, result.release) == ("released", expected.release)
             same, killed = same + is_same, killed + Counter(result.killed)
-            verdict = "the same" if is_same else f"DIFFERENT ({result.outcome})"
+            files = sorted({path for path, _ in result.release.items() ^ expected.release.items()})
+            verdict = "the same" if is_same else f"DIFFERENT ({result.outcome}: {files})"
             print(
                 f"{number:3}  {verdict}  {', '.join(result.killed) or 'none in time'}", flush=True
             )
