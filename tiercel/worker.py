@@ -37,8 +37,6 @@ def main(name: str, parent_pid: int, wanted: Device, queues: list[str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the crew to act on
     faulthandler.enable()  # a decoder's crash leaves its place in the log
     threading.Thread(target=_end_with, args=[psutil.Process(parent_pid)], daemon=True).start()
-    # Where pandas is installed, pyarrow spends a third of a second loading it, for nothing.
-    sys.modules["pandas"] = None  # type: ignore[assignment]
     set_up_django()
 
     with _exiting_on_trouble():
