@@ -10,7 +10,7 @@ from rest_framework.request import Request
 
 from api import shapes
 from api.bodies import fetched, shaped
-from api.paging import Page, PageForm, by_id, by_key
+from api.paging import Page, PageForm, by_id, by_key, place_of
 from api.routing import Routes
 from corpus import accounting, models, turns
 from corpus.gates import visible_to
@@ -76,7 +76,8 @@ def list_recordings(request: Request) -> Page[ListedRecording]:
         rows = shapes.recordings_in(models.Recording.objects.filter(pk__in=ids).order_by("pk"))
         return [shaped(one, ListedRecording, ready_ms=accounts[one.id].ready.ms) for one in rows]
 
-    return by_key(request, Selection.parse(request.query_params).recordings(request.user), shown)
+    selection, (after, _) = Selection.parse(request.query_params), place_of(request)
+    return by_key(request, selection.recordings(request.user, after=after), shown)
 
 
 @routes("GET /recordings/<id:pk>/")

@@ -89,8 +89,8 @@ def get_session(request: Request, pk: int) -> SessionDetail:
 def list_speakers(request: Request) -> Page[Speaker]:
     """Those who have a transcription in a recording which fits the filters."""
     after, limit = place_of(request)
-    heard = portraits.speakers_in(request.user, Scope.parse(request.query_params))
-    speakers = models.Speaker.objects.filter(pk__in=[pk for pk in heard if pk > after][: limit + 1])
+    heard = portraits.speakers_in(request.user, Scope.parse(request.query_params), after, limit + 1)
+    speakers = models.Speaker.objects.filter(pk__in=heard)
     return by_id(request, speakers, lambda rows: fetched(rows, Speaker))
 
 

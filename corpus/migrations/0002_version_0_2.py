@@ -713,6 +713,16 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
+            model_name="segment",
+            index=models.Index(
+                condition=models.Q(
+                    ("reason__in", ["no_speech", "doubtful", "names_person", "changed", "sent"])
+                ),
+                fields=["recording", "id"],
+                name="segment_in_review",
+            ),
+        ),
+        migrations.AddIndex(
             model_name="sourcefile",
             index=models.Index(
                 condition=models.Q(("fault__gt", "")), fields=["archive"], name="file_with_fault"

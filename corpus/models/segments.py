@@ -2,6 +2,7 @@
 
 from django.db import models
 
+from corpus.pipeline.reasons import SEGMENT_REVIEW
 from corpus.pipeline.spans import Span
 
 
@@ -35,7 +36,14 @@ class Segment(models.Model):
     checked = models.BooleanField(default=False)
 
     class Meta:
-        indexes = [models.Index(fields=["recording", "start_ms"], name="segment_in_time")]
+        indexes = [
+            models.Index(fields=["recording", "start_ms"], name="segment_in_time"),
+            models.Index(
+                fields=["recording", "id"],
+                condition=models.Q(reason__in=[one.value for one in SEGMENT_REVIEW]),
+                name="segment_in_review",
+            ),
+        ]
 
     @property
     def span(self) -> Span:

@@ -4,11 +4,11 @@ Totals say which recordings can hold a wanted segment, and signatures which of t
 hold the wanted text. Steps start small, since a common word fills a page at once, and then grow.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TypeVar
 
-from django.db.models import F, QuerySet, Sum, Value
+from django.db.models import F, Max, Q, QuerySet, Sum, Value
 from django.db.models.functions import StrIndex
 from django.db.models.lookups import GreaterThan
 
@@ -25,7 +25,7 @@ Item = TypeVar("Item")
 
 _FROM_TALLY = {"state": "tally__outcome", "language": "tally__language", "split": "tally__split"}
 _MOST_IDS = 900  # in one query
-_MOST_RECORDINGS = 32_768  # in one window
+_FIRST_RECORDINGS, _MOST_RECORDINGS = 128, 32_768  # in one window
 _MOST_SEGMENTS = 20_000  # in one step
 
 
@@ -39,11 +39,11 @@ def candidates(
     totals = _totals(user, query)
     signatures = likely_signatures(query.pattern) if query.pattern else None
 
-    for recording_ids in _windows(totals, after[0]):
+    for recording_ids in _windows(totals, after[0], is_sifted=signatures is not None):
         if signatures is None:
             steps = _whole(recording_ids)
         else:
-            steps = _holding(signatures, query, recording_ids)
+            steps = _holding(_likely(signatures, totals, recording_ids), query)
 
         for segments in steps:
             found = _read(_within(segments, query.sort, narrowed()), query, totals)
@@ -80,9 +80,10 @@ def _totals(user: Asker, query: Query) -> QuerySet[Total]:
     return totals
 
 
-def _windows(totals: QuerySet[Total], first: int) -> Iterator[list[int]]:
-    size = 128
-    while True:
+def _windows(totals: QuerySet[Total], first: int, is_sifted: bool) -> Iterator[Sequence[int]]:
+    """Where the filters leave many recordings and signatures will sift them, any id will do."""
+    size = _FIRST_RECORDINGS
+    while not (is_sifted and size == _MOST_RECORDINGS):
         later = totals.filter(recording__gte=first).order_by("recording_id")
         ids = list(later.values_list("recording", flat=True)[:size])
         if ids:
@@ -91,8 +92,11 @@ def _windows(totals: QuerySet[Total], first: int) -> Iterator[list[int]]:
             return
         first, size = ids[-1] + 1, min(size * 16, _MOST_RECORDINGS)
 
+    end = Total.objects.aggregate(last=Max("recording", default=0))["last"] + 1
+    yield from (range(start, min(start + size, end)) for start in range(first, end, size))
 
-def _whole(recording_ids: list[int]) -> Iterator[QuerySet[Segment]]:
+
+def _whole(recording_ids: Sequence[int]) -> Iterator[QuerySet[Segment]]:
     most = 100
     for some in _growing(recording_ids, 128):
         sizes = Total.objects.filter(recording__in=some).order_by("recording_id")
@@ -107,22 +111,31 @@ def _whole(recording_ids: list[int]) -> Iterator[QuerySet[Segment]]:
             yield Segment.objects.filter(recording__in=step)
 
 
-def _holding(
-    signatures: QuerySet[Signature], query: Query, recording_ids: list[int]
-) -> Iterator[QuerySet[Segment]]:
-    if len(recording_ids) <= _MOST_IDS:
-        signatures = signatures.filter(recording_id__in=recording_ids)
-    else:
-        signatures = signatures.filter(recording_id__range=(recording_ids[0], recording_ids[-1]))
+def _likely(
+    signatures: QuerySet[Signature], totals: QuerySet[Total], recording_ids: Sequence[int]
+) -> list[int]:
+    """Passages, in order."""
+    found = sorted(signatures.filter(_among(recording_ids)).values_list("recording_id", "passage"))
+    if found and isinstance(recording_ids, range):
+        held = totals.filter(_among(sorted({recording for recording, _ in found})))
+        recording_ids = list(held.values_list("recording", flat=True))
 
+    wanted = set(recording_ids) if found else set()
+    return [passage for recording, passage in found if recording in wanted]
+
+
+def _among(recording_ids: Sequence[int]) -> Q:
+    """At least these, which are in order."""
+    if len(recording_ids) <= _MOST_IDS:
+        return Q(recording_id__in=recording_ids)
+    return Q(recording_id__gte=recording_ids[0], recording_id__lte=recording_ids[-1])
+
+
+def _holding(passage_ids: list[int], query: Query) -> Iterator[QuerySet[Segment]]:
     skeleton = query.pattern.skeleton if query.pattern else ""
-    wanted = set(recording_ids)
-    likely = sorted(
-        row for row in signatures.values_list("recording_id", "passage") if row[0] in wanted
-    )
     sides = [FIELDS.index(name) for name in query.fields]
 
-    for some in _growing([pk for _, pk in likely], 16):
+    for some in _growing(passage_ids, 16):
         holding = Passage.objects.filter(
             GreaterThan(StrIndex("skeleton", Value(skeleton)), 0), pk__in=some
         )

@@ -40,8 +40,11 @@ class Selection:
             scope = replace(scope, release=None)  # a release does not record whose time it left out
         return cls(scope, **cleaned(RecordingForm(query)))
 
-    def recordings(self, user: Asker, role: Role = Role.VIEWER) -> QuerySet[Recording]:
-        scope, own = self.scope, Q()
+    def recordings(
+        self, user: Asker, role: Role = Role.VIEWER, after: int = 0
+    ) -> QuerySet[Recording]:
+        """With `after`, only later ids, so that a deep page need not read the totals before it."""
+        scope, own = self.scope, Q(pk__gt=after)
         fields = {
             "names__contains": skeleton(nfc(self.q)).strip(),
             "session": self.session,
@@ -56,7 +59,7 @@ class Selection:
         # A recording that is not built yet has no totals, and should be found all the same.
         if scope.filters.keys() - {"archive", "collection", "release"}:
             live = replace(scope, release=None, outcome="" if scope.release else scope.outcome)
-            totals = Total.objects.filter(tally__in=live.tallies(user))
+            totals = Total.objects.filter(tally__in=live.tallies(user), recording__gt=after)
             own &= Q(pk__in=totals.values("recording"))
         if scope.release:
             parts = ShardPart.objects.filter(shard__releases=scope.release)

@@ -56,12 +56,12 @@ def visible_speaker(user: Asker, pk: int) -> Speaker | None:
     return found if found and visible_recordings(user).filter(pk__in=heard).exists() else None
 
 
-def speakers_in(user: Asker, scope: Scope) -> list[int]:
+def speakers_in(user: Asker, scope: Scope, after: int = 0, most: int | None = None) -> list[int]:
     """The ids of those who have a transcription. A diarized voice is nobody in particular."""
     tallies = replace(scope, release=None).tallies(user).filter(subset=LABELLED)
     recordings = Total.objects.filter(tally__in=tallies).values("recording")
-    tiers = Tier.objects.filter(annotation_file__recording__in=recordings, speaker__isnull=False)
-    return sorted(tiers.values_list("speaker", flat=True).distinct())
+    tiers = Tier.objects.filter(annotation_file__recording__in=recordings, speaker__gt=after)
+    return list(tiers.order_by("speaker_id").values_list("speaker", flat=True).distinct()[:most])
 
 
 def with_sessions(speaker_ids: Iterable[int]) -> QuerySet[Any]:

@@ -88,15 +88,15 @@ def characters(request: HttpRequest, code: str) -> HttpResponse:
 
 def speakers(request: HttpRequest) -> HttpResponse:
     scope = Scope.parse(request.GET)
-    heard = portraits.speakers_in(request.user, scope)
     if request.GET.get("format") == "csv":
+        heard = portraits.speakers_in(request.user, scope)
         columns = ("name", "public_name", "sessions")
         pages = (heard[start : start + 900] for start in range(0, len(heard), 900))
         rows = [row for ids in pages for row in portraits.with_sessions(ids).values_list(*columns)]
         return as_csv("speakers", [columns, *rows])
 
     after = whole_number(request.GET.get("after"), default=0)
-    later = [pk for pk in heard if pk > after]
+    later = portraits.speakers_in(request.user, scope, after, PAGE_ROWS + 1)
     context = {
         "speakers": portraits.with_sessions(later[:PAGE_ROWS]),
         "page": {"after": later[PAGE_ROWS - 1] if len(later) > PAGE_ROWS else None},

@@ -30,12 +30,14 @@ _CSV = {
 
 def recordings(request: HttpRequest) -> HttpResponse:
     selection = Selection.parse(request.GET)
-    chosen = selection.recordings(request.user)
     if request.GET.get("format") == "csv":
-        rows = chosen.order_by("pk").values_list(*_CSV.values()).iterator()
+        rows = (
+            selection.recordings(request.user).order_by("pk").values_list(*_CSV.values()).iterator()
+        )
         return as_csv("recordings", chain([list(_CSV)], rows))
 
-    page = page_of(request, chosen.only("pk"))
+    after = whole_number(request.GET.get("after"), default=0)
+    page = page_of(request, selection.recordings(request.user, after=after).only("pk"))
     shown = Recording.objects.filter(pk__in=[one.pk for one in page.rows]).select_related("file")
     shown = shown.only("file__path", "language_name", "domain", "duration_ms").order_by("pk")
     accounts = accounting.accounts_by_recording([one.pk for one in page.rows])

@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from corpus.gates import Role
 from corpus.models import Collection, Grant, Passage, Recording, Segment, Speaker, Tally, User
 from corpus.pipeline.spans import Span
-from corpus.search import finding
+from corpus.search import finding, live
 from corpus.search.query import SORTS, Query
 from corpus.statistics.census import Census
 from corpus.statistics.scope import Scope
@@ -173,8 +173,14 @@ def test_a_recount_finds_a_wrong_tally(corpus):
         ("language=abz&start_from=1", [ABUI[1][2]]),
     ],
 )
-def test_a_search_finds_its_lines_in_corpus_order(owner, corpus, query, expected):
+def test_a_search_finds_its_lines_in_corpus_order(owner, corpus, monkeypatch, query, expected):
     assert texts(owner, query, limit=1) == expected
+
+    for most_ids in (1, 900):  # as it walks a large corpus
+        monkeypatch.setattr(live, "_FIRST_RECORDINGS", 1)
+        monkeypatch.setattr(live, "_MOST_RECORDINGS", 3)
+        monkeypatch.setattr(live, "_MOST_IDS", most_ids)
+        assert texts(owner, query) == expected
 
 
 def test_every_sort_pages_through_every_line_once(owner, corpus):

@@ -1,5 +1,6 @@
 """`tiercel serve`: the web app, with workers for as long as there is work."""
 
+import gc
 import ipaddress
 import os
 import secrets
@@ -26,6 +27,7 @@ _POLL_SECONDS = 0.25
 _IDLE_SECONDS = 120  # workers are kept this long for the next rebuild, then their memory is freed
 _THREADS = 48  # so that some are free for audio while a team's decisions wait for a long commit
 _SWITCH_SECONDS = 0.0005  # a thread waits this long for Python's lock after each row that it reads
+_GARBAGE_OBJECTS = 50_000  # at Python's 700, one page in ten waits for a sweep of everything
 _CONNECTIONS = 400  # a browser keeps up to six open; Windows can watch 512
 _BODY_BYTES = 80 * 2**20  # the largest sheet fits; recordings come in pieces
 
@@ -45,6 +47,7 @@ def run_server(port: int | None, open_browser: bool, crew: Crew, host: str = LOO
     from django.core.handlers.wsgi import WSGIHandler
 
     sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.set_threshold(_GARBAGE_OBJECTS)
     settings.STARTS_WORKERS = crew.size > 0
     server = create_server(
         WSGIHandler(),
