@@ -713,6 +713,10 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
+            model_name="recording",
+            index=models.Index(fields=["id", "exclusion", "names"], name="recording_by_names"),
+        ),
+        migrations.AddIndex(
             model_name="segment",
             index=models.Index(
                 condition=models.Q(

@@ -124,18 +124,22 @@ class Recording(models.Model):
 
     class Meta:
         unique_together = [("archive", "key")]
-        indexes = [  # what every page counts
-            models.Index(fields=["session"], condition=condition, name=f"recording_{name}")
-            for name, condition in {
-                "held": models.Q(is_held=True),
-                "excluded": models.Q(exclusion__gt=""),
-                "borderline": models.Q(quality="review"),
-                "in_no_language": models.Q(language=None, language_count=1),
-            }.items()
+        indexes = [
+            *(  # what every page counts
+                models.Index(fields=["session"], condition=condition, name=f"recording_{name}")
+                for name, condition in {
+                    "held": models.Q(is_held=True),
+                    "excluded": models.Q(exclusion__gt=""),
+                    "borderline": models.Q(quality="review"),
+                    "in_no_language": models.Q(language=None, language_count=1),
+                }.items()
+            ),
+            models.Index(fields=["id", "exclusion", "names"], name="recording_by_names"),
         ]
 
     def set_names(self) -> None:
-        self.names = skeleton(nfc(f"{self.file.path} {self.session.name} {self.language_name}"))
+        names = skeleton(nfc(f"{self.file.path} {self.session.name} {self.language_name}"))
+        self.names = names[-650:]  # PostgreSQL indexes at most 2,700 bytes
 
     @property
     def figures(self) -> tuple[float | None, float | None]:

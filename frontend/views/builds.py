@@ -2,7 +2,6 @@
 
 from django.conf import settings
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -40,10 +39,7 @@ def to_download(request: HttpRequest) -> HttpResponse:
 
 
 def release(request: HttpRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(Release, pk=pk)
-    if not downloads.releases_for(request.user).filter(pk=pk).exists():
-        raise PermissionDenied
-
+    found = get_object_or_404(downloads.releases_for(request.user), pk=pk)
     manifest, recipe = manifest_in(found), recipe_from(found.recipe)
     end_embargoes()
     context = {

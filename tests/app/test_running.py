@@ -1,6 +1,9 @@
 """The jobs page, and what an operator sets and reads."""
 
 import logging
+import threading
+import time
+from types import SimpleNamespace
 
 import pytest
 from waitress.proxy_headers import proxy_headers_middleware
@@ -14,6 +17,7 @@ from review import team
 from tests.builders.archive import column
 from tiercel import databases, environment, logs
 from tiercel.cli.serve_command import proxy_options
+from tiercel.threads import ThreadsAsNeeded
 
 
 @pytest.fixture
@@ -161,3 +165,22 @@ def test_a_mistaken_setting_is_refused_by_name(monkeypatch, name, value, read_it
 
     with pytest.raises(Refusal, match=name):
         read_it()
+
+
+def test_the_server_starts_a_thread_only_when_all_are_busy():
+    threads, arrived, go = ThreadsAsNeeded(most=3), threading.Semaphore(0), threading.Event()
+    for _ in range(5):
+        threads.add_task(SimpleNamespace(service=arrived.release))
+        assert arrived.acquire(timeout=10)
+        while threads.active_count:
+            time.sleep(0.001)
+    assert len(threads.threads) == 1
+
+    for _ in range(5):
+        threads.add_task(SimpleNamespace(service=lambda: (arrived.release(), go.wait())))
+    assert all(arrived.acquire(timeout=10) for _ in range(3))
+    assert len(threads.threads) == 3
+
+    go.set()
+    assert all(arrived.acquire(timeout=10) for _ in range(2))
+    threads.shutdown()

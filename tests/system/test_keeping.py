@@ -65,6 +65,8 @@ def test_a_home_moves_into_postgresql_whole(tiercel, servers, archive, out, home
     assert not list(home.glob("tiercel.sqlite3*"))
 
     after = rows_in(tiercel.run("backup").stdout)
+    events = "tables/corpus_event"  # which has gained the backups, after five bytes of lengths
+    assert before.pop(events)[5:] in after.pop(events)
     assert after == before | {"tables/corpus_worker": b""}
 
     archive.session("dog")

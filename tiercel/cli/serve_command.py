@@ -22,6 +22,7 @@ from tiercel.cli.terminal import say
 from tiercel.crew import Crew
 from tiercel.outages import persist
 from tiercel.startup import open_home
+from tiercel.threads import ThreadsAsNeeded
 
 _POLL_SECONDS = 0.25
 _IDLE_SECONDS = 120  # workers are kept this long for the next rebuild, then their memory is freed
@@ -52,7 +53,7 @@ def run_server(port: int | None, open_browser: bool, crew: Crew, host: str = LOO
     server = create_server(
         WSGIHandler(),
         sockets=[listener],
-        threads=_THREADS,
+        _dispatcher=ThreadsAsNeeded(_THREADS),
         connection_limit=_CONNECTIONS,
         max_request_body_size=_BODY_BYTES,
         **proxy,
