@@ -4,6 +4,7 @@ import logging
 import time
 import traceback
 from collections.abc import Iterable, Iterator
+from datetime import timedelta
 from typing import Any, TypeVar
 
 from django.db import transaction
@@ -14,13 +15,15 @@ from django.utils.module_loading import import_string
 
 from corpus import home
 from corpus.jobs.kinds import KINDS, Commit
-from corpus.models import Build, Job, Worker
+from corpus.models import Build, Decision, Job, Worker
 from corpus.pipeline.errors import Refusal
 from corpus.storage import outage, storage_failure
 
 MAX_TRIES = 3
 
 _MOST_INTERRUPTIONS = 20  # past this, the job itself may be what brings the database down
+_BATCH, _BATCH_BESIDE_PEOPLE = 100, 20  # their decisions wait for a commit
+_STILL_AT_WORK = timedelta(minutes=5)
 
 Item = TypeVar("Item")
 logger = logging.getLogger(__name__)
@@ -32,10 +35,12 @@ def enqueue(build: Build, kind: str, batches: Iterable[list[Any]]) -> None:
     Job.objects.bulk_create(jobs, batch_size=1000)
 
 
-def batched(
-    weighted: Iterable[tuple[Item, float]], most_weight: float, most_items: int = 100
-) -> Iterator[list[Item]]:
+def batched(weighted: Iterable[tuple[Item, float]], most_weight: float) -> Iterator[list[Item]]:
     """Put small items together, so that a job is worth its delivery but its commit is short."""
+    decided_at = Decision.objects.order_by("pk").values_list("made_at", flat=True).last()
+    is_shared = decided_at and timezone.now() - decided_at < _STILL_AT_WORK
+    most_items = _BATCH_BESIDE_PEOPLE if is_shared else _BATCH
+
     batch: list[Item] = []
     total = 0.0
     for item, weight in weighted:

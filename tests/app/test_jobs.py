@@ -6,8 +6,9 @@ from django.utils import timezone
 
 from corpus import accounting, builds, cache
 from corpus.jobs import control, queue, status, sweeper
-from corpus.models import Job, SourceFile, Worker
+from corpus.models import Job, Segment, SourceFile, Worker
 from corpus.stages import cut, read, scan
+from review import editing
 from tests.builders.archive import column
 
 
@@ -209,3 +210,15 @@ def test_the_cache_drops_its_least_recently_used_copies(settings):
     cache.trim_now_and_then()
 
     assert sorted(path.stem for path in folder.iterdir()) == ["newest", "used"]
+
+
+def test_batches_are_smaller_while_people_are_deciding(archive, build, action):
+    archive.session("frog")
+    build()
+
+    def sizes():
+        return [len(batch) for batch in queue.batched([(0, 0)] * 100, 1)]
+
+    assert sizes() == [100]
+    editing.decide_segment(action, Segment.objects.first(), False)
+    assert sizes() == [20] * 5
