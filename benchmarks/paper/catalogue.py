@@ -165,7 +165,12 @@ def _add_tiers(
         }
         files.append(
             models.AnnotationFile(
-                file=source, key=one.recording.key, origin_ms=0, end_ms=0, **place
+                file=source,
+                digest=source.digest,
+                key=one.recording.key,
+                origin_ms=0,
+                end_ms=0,
+                **place,
             )
         )
 
@@ -185,6 +190,7 @@ def _tier(file: models.AnnotationFile, position: int, outcome: str) -> models.Ti
         annotation_file=file,
         name=f"tier{position}",
         position=position,
+        digest=digest(file.key, position),
         layout=digest(file.collection.name, position)[:16],
         outcome=outcome,
         annotations=100,
