@@ -10,11 +10,8 @@ from django.core.exceptions import BadRequest
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
-from corpus.gates import Role
-from corpus.models import Recording
 from corpus.pipeline.errors import BadFile, Refusal
 from corpus.pipeline.files import unreadable
-from corpus.search import recordings
 
 PAGE_ROWS = 100
 
@@ -25,10 +22,6 @@ Row = TypeVar("Row", bound=Model)
 class Page(Generic[Row]):
     rows: list[Row]
     after: int | None  # the key at which the next page starts, if there is one
-
-
-def visible_recordings(request: HttpRequest, role: Role = Role.VIEWER) -> QuerySet[Recording]:
-    return recordings.visible_recordings(request.user, role)
 
 
 def whole_number(text: str | None, default: int | None = None) -> int:

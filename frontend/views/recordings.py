@@ -3,7 +3,7 @@
 from itertools import chain
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 
 from corpus import accounting, builds, turns
 from corpus.gates import Role, has_role
@@ -11,8 +11,9 @@ from corpus.models import Decision, Recording, Segment
 from corpus.pipeline.reasons import Reason
 from corpus.search.recordings import Selection
 from frontend.filter_form import filter_form
-from frontend.pages import page_of, visible_recordings, whole_number
+from frontend.pages import page_of, whole_number
 from frontend.tables import as_csv
+from review import permissions
 from review.queues import SEGMENTS
 
 _TRANSCRIPT_LINES = 100
@@ -51,7 +52,7 @@ def recordings(request: HttpRequest) -> HttpResponse:
 
 
 def recording(request: HttpRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(visible_recordings(request), pk=pk)
+    found = permissions.recording(request.user, pk)
     outcomes, errand = accounting.outcomes_in(found), found.errands.order_by("pk").last()
     lines, next_line = _transcript(found, whole_number(request.GET.get("from"), default=0))
     annotated = found.annotation_files.select_related("file").prefetch_related("tiers")

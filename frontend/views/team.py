@@ -9,6 +9,7 @@ from django.urls import reverse
 from corpus.gates import Role, has_role, visible_to
 from corpus.models import Collection
 from corpus.pipeline.checks.confidence import CHECKS
+from corpus.search.recordings import visible_recordings
 from corpus.segments.verdicts import dismissed_checks
 from corpus.statistics.census import Census
 from corpus.statistics.portraits import sources_of, visible_collections
@@ -51,7 +52,7 @@ def collection(request: HttpRequest, pk: int) -> HttpResponse:
             messages.success(request, _change(request, found))
         return redirect("collection", pk)
 
-    recordings = pages.visible_recordings(request).filter(session__collection=found)
+    recordings = visible_recordings(request.user).filter(session__collection=found)
     if request.GET.get("format") == "csv":
         return sources_as_csv(recordings)
 
