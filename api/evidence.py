@@ -1,5 +1,7 @@
 """What is shown of an item in each queue. In an audit, `machine` is null."""
 
+from typing import Any
+
 from msgspec import Struct
 
 from api import shapes
@@ -77,6 +79,7 @@ class SegmentVerdict(Struct):
     state: str
     confidence: int
     checks: list[shapes.Check]
+    evidence: dict[str, dict[str, Any]]
 
 
 class SegmentEvidence(Struct):
@@ -175,6 +178,7 @@ def of_tier(tier: models.Tier, is_blind: bool) -> TierEvidence:
 def of_segment(segment: models.Segment, is_blind: bool) -> SegmentEvidence:
     case = cases.of_segment(segment)
     checks = [shaped(one, shapes.Check) for one in case.checks]
+    verdict = SegmentVerdict(segment.reason, case.confidence, checks, case.findings)
     return SegmentEvidence(
         recording_id=segment.recording_id,
         segment=_utterance(segment),
@@ -183,7 +187,7 @@ def of_segment(segment: models.Segment, is_blind: bool) -> SegmentEvidence:
         following_seen=case.following_seen,
         speakers=fetched(case.speakers, Voice),
         palette=case.palette,
-        machine=None if is_blind else SegmentVerdict(segment.reason, case.confidence, checks),
+        machine=None if is_blind else verdict,
     )
 
 

@@ -175,6 +175,7 @@ def _start_release(archive: Archive, recipe: Recipe, order: Order) -> Build:
 
 def start(build: Build) -> Build:
     build.method = msgspec.to_builtins(home.settings())
+    build.stages = kinds.with_followers(build.stages, build)
     build.save()
     queue.enter(build, 0)
     return build

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import msgspec
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, QuerySet, Sum, prefetch_related_objects
 
 from corpus import home
 from corpus.gates import Role
@@ -43,6 +43,7 @@ class TierCase:
 @dataclass(frozen=True)
 class SegmentCase:
     checks: list[Check]
+    findings: dict[str, dict[str, Any]]  # the evidence of those that have any, by name
     confidence: int
     window: Span
     near: list[Segment]
@@ -95,6 +96,7 @@ def of_segment(segment: Segment) -> SegmentCase:
     recording, following = segment.recording, editing.following(segment)
     collection = recording.session.collection_id
     dismissed = dismissed_checks([collection])[collection]
+    prefetch_related_objects([segment], "findings")
     checks = [check for name, check in fired_on(segment).items() if name not in dismissed]
 
     end_ms = max(segment.end_ms, following.end_ms if following else 0)
@@ -105,6 +107,7 @@ def of_segment(segment: Segment) -> SegmentCase:
     usage = Usage.objects.filter(collection=collection, language=recording.language_id).first()
     return SegmentCase(
         checks=checks,
+        findings={one.name: one.evidence for one in segment.findings.all()},
         confidence=confidence({check.name for check in checks}, home.settings().checks),
         window=window,
         near=list(near.select_related("words", "speaker")),
@@ -117,6 +120,7 @@ def of_segment(segment: Segment) -> SegmentCase:
 
 def fired_on(segment: Segment) -> dict[str, Check]:
     names = fired_checks(segment.has_speech, segment.text_checks, segment.sound_checks)
+    names.update(one.name for one in segment.findings.all())
     return {name: check for name, check in CHECKS.items() if name in names}
 
 

@@ -8,7 +8,7 @@ import logging
 import traceback
 
 # These log only ids and counts.
-_DISCREET = ("tiercel", "api", "frontend", "review", "corpus", "celery", "kombu")
+_DISCREET = ("tiercel", "api", "frontend", "experiments", "review", "corpus", "celery", "kombu")
 
 
 class Formatter(logging.Formatter):

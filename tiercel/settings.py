@@ -32,6 +32,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "corpus",
     "review",
+    "experiments",
     "frontend",
     "api",
     "drf_spectacular_sidecar",

@@ -2,6 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from corpus.models import Build
 
 # A job does its slow work first and returns this, which runs in one short transaction.
 Commit = Callable[[], None]
@@ -11,12 +15,15 @@ CPU, GPU = "cpu", "gpu"
 
 @dataclass(frozen=True)
 class Kind:
-    """Functions in `corpus.stages` go by name, so that a process loads only what it runs."""
+    """Its functions go by name, so that a process loads only what it runs."""
 
     run: str  # (Job) -> Commit
     label: str = ""  # jobs that only plan others have none, and are not shown
     give_up: str = ""  # (Job, cause) -> None: sets its one item aside. Without it the build fails
     queue: str = CPU
+    package: str = "corpus.stages"  # that holds its functions
+    follows: str = ""  # a stage after which it is one too, in each build that wants it
+    is_wanted: Callable[["Build"], bool] = lambda build: True
 
     @property
     def title(self) -> str:
@@ -54,3 +61,11 @@ LABELLING = ("scan", "catalogue", "plan-checks")
 DIARIZING = ("plan-downloads", "plan-turns")
 MEASURING = ("plan-clips", "plan-measures", "judge-quality")
 RELEASING = ("plan-release", "publish")
+
+
+def with_followers(stages: list[str], build: "Build") -> list[str]:
+    every = []
+    for stage in stages:
+        own = [name for name, one in KINDS.items() if one.follows == stage and one.is_wanted(build)]
+        every += [stage, *with_followers(own, build)]
+    return every

@@ -68,7 +68,7 @@ def perform(job_id: int, worker: Worker) -> None:
 
     job.worker, started = worker, time.monotonic()
     try:
-        commit = _function(KINDS[job.kind].run)(job)
+        commit = _function(job, KINDS[job.kind].run)(job)
         _close(job, Job.State.DONE, commit, seconds=time.monotonic() - started)
     except Refusal as refusal:
         fail(job, str(refusal))
@@ -108,7 +108,7 @@ def retry(job: Job, cause: str) -> None:
         _close(job, Job.State.WAITING, lambda: None, **failed)
     else:
         message = f"{kind.title} failed {MAX_TRIES} times: {cause}. See {home.log_file()}."
-        give_up = _function(kind.give_up) if kind.give_up else _fail_build
+        give_up = _function(job, kind.give_up) if kind.give_up else _fail_build
         _close(job, Job.State.ABANDONED, lambda: give_up(job, message), **failed)
 
 
@@ -140,8 +140,8 @@ def report(job: Job, done: int, total: int) -> None:
         Job.objects.filter(pk=job.pk).update(share_done=job.share_done)
 
 
-def _function(name: str) -> Any:
-    return import_string(f"corpus.stages.{name}")
+def _function(job: Job, name: str) -> Any:
+    return import_string(f"{KINDS[job.kind].package}.{name}")
 
 
 def _fail_build(job: Job, message: str) -> None:

@@ -8,7 +8,7 @@ from corpus.models.people import Grant, User
 from corpus.models.releases import Comparison, Download, DownloadLink, Order, Release, Shard, Side
 from corpus.models.removals import Hold, Removal
 from corpus.models.rights import Covered, Rights, RightsChange, TextRules
-from corpus.models.segments import Block, Segment, SegmentText, Total, Usage
+from corpus.models.segments import Block, Finding, Segment, SegmentText, Total, Usage
 from corpus.models.statistics import Coverage, Lexicon, Passage, ShardPart, Signature, Tally
 from corpus.models.uploads import Deposit, Upload
 
@@ -27,6 +27,7 @@ __all__ = [
     "DownloadLink",
     "Drive",
     "Event",
+    "Finding",
     "Grant",
     "Hold",
     "Job",

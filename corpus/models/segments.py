@@ -56,6 +56,18 @@ class SegmentText(models.Model):
     translation = models.TextField()
 
 
+class Finding(models.Model):
+    """A check that fired on a segment, and what the reviewer is shown for it."""
+
+    segment = models.ForeignKey(Segment, models.CASCADE, related_name="findings", db_index=False)
+    recording = models.ForeignKey("Recording", models.CASCADE, related_name="findings")
+    name = models.CharField(max_length=30)
+    evidence = models.JSONField(help_text="Numbers, codes and places, never a transcript")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["segment", "name"], name="one_finding")]
+
+
 class Total(models.Model):
     """A recording's time under one reason. Its totals add up to its duration."""
 

@@ -7,12 +7,16 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct, field
 
+from corpus.pipeline.alignment.settings import AlignmentSettings
 from corpus.pipeline.audio.settings import AudioSettings
 from corpus.pipeline.checks.settings import CheckSettings
+from corpus.pipeline.contact.settings import ContactSettings
 from corpus.pipeline.diarization.settings import ClipSettings, DiarizationSettings
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.pairing.settings import PairingSettings
 from corpus.pipeline.quality.settings import QualitySettings
+from corpus.pipeline.realignment.settings import RealignmentSettings
+from corpus.pipeline.repeats.settings import RepeatSettings
 from corpus.pipeline.text import nfc
 from corpus.pipeline.tiers.settings import TierSettings
 
@@ -43,6 +47,10 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     tiers: TierSettings = field(default_factory=TierSettings)
     segments: SegmentSettings = field(default_factory=SegmentSettings)
     checks: CheckSettings = field(default_factory=CheckSettings)
+    alignment: AlignmentSettings = field(default_factory=AlignmentSettings)
+    realignment: RealignmentSettings = field(default_factory=RealignmentSettings)
+    contact: ContactSettings = field(default_factory=ContactSettings)
+    repeats: RepeatSettings = field(default_factory=RepeatSettings)
     unlabelled: UnlabelledSettings = field(default_factory=UnlabelledSettings)
     diarization: DiarizationSettings = field(default_factory=DiarizationSettings)
     clips: ClipSettings = field(default_factory=ClipSettings)

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from corpus import home
-from corpus.models import Block, Recording, Segment, Total
+from corpus.models import Block, Finding, Recording, Segment, Total
 from corpus.pipeline.digests import digest
 from corpus.pipeline.edits import Judged
 from corpus.pipeline.histograms import bins_in_use, histogram_of, packed
@@ -58,12 +58,18 @@ def refresh(recording_ids: Collection[int]) -> None:
     for row in current.values_list(*_COLUMNS, *RELEASED_FIELDS, named=True):
         rows[row.recording].append(row)
 
+    found = defaultdict(set)
+    stored = Finding.objects.filter(recording__in=recording_ids)
+    for segment_id, name in stored.values_list("segment", "name"):
+        found[segment_id].add(name)
+
     moved: dict[State, list[int]] = defaultdict(list)
     totals, blocks = {}, []
     settings = home.settings().checks
     for recording in recordings:
         own, decided = rows[recording.pk], verdicts[recording.pk]
-        findings = [_findings(row, dismissed[recording.session.collection_id]) for row in own]
+        ignored = dismissed[recording.session.collection_id]
+        findings = [_findings(row, found.get(row.pk, ()), ignored) for row in own]
         derived = list(
             zip(own, states(findings, decided.verdicts, decided.edits, settings), strict=True)
         )
@@ -102,10 +108,12 @@ def blocks_of(recording_id: int, subset: str, ready: Iterable[Sequence[Any]]) ->
     ]
 
 
-def _findings(row: Any, dismissed: set[str]) -> Findings:
-    fired = fired_checks(row.has_speech, row.text_checks, row.sound_checks) - dismissed
+def _findings(row: Any, found: Iterable[str], dismissed: set[str]) -> Findings:
+    fired = fired_checks(row.has_speech, row.text_checks, row.sound_checks).union(found)
     judged = Judged(Span(row.start_ms, row.end_ms), row.digest)
-    return Findings(judged, row.fault, row.names_person, row.has_speech is not None, fired)
+    return Findings(
+        judged, row.fault, row.names_person, row.has_speech is not None, fired - dismissed
+    )
 
 
 def _totals(recording: Recording, derived: list[tuple[Any, State]]) -> list[Sum]:

@@ -1,5 +1,5 @@
 from django.core.exceptions import BadRequest
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from django.http import HttpRequest
 from django.urls import reverse
 
@@ -15,6 +15,7 @@ from review.queues import SEGMENTS
 def listed(request: HttpRequest, rows: QuerySet[Segment]) -> dict[str, object]:
     related = SEGMENTS.with_items(rows).select_related("words", "recording__file")
     page = pages.page_of(request, related.defer("recording__file__facts"))
+    prefetch_related_objects(page.rows, "findings")
     shown = [(one, Reason(one.reason), cases.fired_on(one)) for one in page.rows]
     return {"page": page, "rows": shown}
 
@@ -26,6 +27,7 @@ def shown(request: HttpRequest, segment: Segment) -> dict[str, object]:
         **vars(case),
         "back": "" if segment.reason in SEGMENT_REVIEW else transcript,
         "segment": segment,
+        "fired": [(check, case.findings.get(check.name)) for check in case.checks],
         "recording": recording,
         "reason": Reason(segment.reason),
         "near": [(one, Reason(one.reason)) for one in case.near],

@@ -1,10 +1,21 @@
 """Every endpoint of the API: the least role that it takes, and a call that works."""
 
+import pkgutil
+from importlib import import_module
+from pathlib import Path
+
 from api.schema import document
 from corpus.models import AnnotationFile, Hold, Segment
 from review.requests.deciding import scope_digest
 
 ANYONE, SIGNED_IN, VIEWER, REVIEWER, STEWARD, ITS_ADMIN, OWNER, NOBODY_ELSE = range(-1, 7)
+
+
+def modules_named(prefix):
+    """A subject may list its routes in a module of its own, beside this one."""
+    names = [one.name for one in pkgutil.iter_modules([str(Path(__file__).parent)])]
+    return [import_module(f"tests.builders.{name}") for name in names if name.startswith(prefix)]
+
 
 # The least that each takes. One that is missing here fails the tests.
 LEAST = {
@@ -39,6 +50,8 @@ LEAST = {
     NOBODY_ELSE: "revoke_token",
 }
 LEAST_FOR = {name: rank for rank, names in LEAST.items() for name in names.split()}
+for _module in modules_named("endpoints_"):
+    LEAST_FOR |= _module.LEAST_FOR
 
 # These work on whatever is the caller's, which may be nothing.
 ON_THEIR_OWN = {"send_to_review", "list_metadata", "list_requests", "enter_request", "set_email"}
@@ -92,6 +105,9 @@ def calls_on(places):
         "make_listening_link": {"scope": places.scope.signed(), "days": 1},
         "set_catalogue": {"extent": "all", "local_names": {}},
     }
+    for module in modules_named("endpoints_"):
+        bodies |= module.bodies(places)
+
     queries = {"get_audio": {"start": 500, "end": 2100}, "list_scopes": {"q": "secret"}}
     return {
         name: (method.upper(), path, places.values(path), bodies.get(name), queries.get(name, {}))

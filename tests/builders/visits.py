@@ -22,6 +22,7 @@ from tests.builders.endpoints import (
     SIGNED_IN,
     STEWARD,
     VIEWER,
+    modules_named,
 )
 from tests.builders.uploads import TUS, Sender
 
@@ -71,6 +72,8 @@ def visits_to(places, owner, settings):
         **_removing(places, owner),
         **_adding(places.ids, owner),
     }
+    for module in modules_named("visits_"):
+        visits |= module.visits(places, owner)
     for name, visit in visits.items():
         visit.address = reverse(name, args=visit.args)
     return visits | {None: Visit(get=ANYONE, status=404, address="/api/v0/")}

@@ -5,6 +5,7 @@ from typing import Literal
 
 from corpus.pipeline.checks import heard, of_text
 from corpus.pipeline.checks.check import Check
+from corpus.pipeline.checks.found import FOUND
 from corpus.pipeline.checks.settings import CheckSettings
 
 Band = Literal["accept", "review", "reject"]
@@ -16,7 +17,9 @@ NO_SPEECH = Check(
     -35,
 )
 
-CHECKS = {check.name: check for check in (NO_SPEECH, *of_text.check.checks, *heard.check.checks)}
+CHECKS = {
+    check.name: check for check in (NO_SPEECH, *of_text.check.checks, *heard.check.checks, *FOUND)
+}
 
 
 def confidence(fired: Iterable[str], settings: CheckSettings) -> int:

@@ -1,0 +1,6 @@
+"""Scoring each transcript against its sound."""
+
+from corpus.jobs.kinds import Kind
+
+KINDS: dict[str, Kind] = {}
+ERASERS: list[str] = []

@@ -1,0 +1,7 @@
+"""Each part keeps its own. Django looks for them here."""
+
+import experiments.alignment.models
+import experiments.contact.models
+import experiments.drafts.models
+import experiments.realignment.models
+import experiments.runs.models  # noqa: F401

@@ -1,0 +1,1 @@
+"""The models that torch runs, with no Django. Only jobs and benchmarks import these."""

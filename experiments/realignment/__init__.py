@@ -1,0 +1,6 @@
+"""Proposing better times for transcripts."""
+
+from corpus.jobs.kinds import Kind
+
+KINDS: dict[str, Kind] = {}
+ERASERS: list[str] = []
