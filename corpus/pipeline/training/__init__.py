@@ -1,0 +1,1 @@
+"""The numbers by which a model is trained, and by which a recogniser decodes."""

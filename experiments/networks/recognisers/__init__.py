@@ -1,0 +1,1 @@
+"""Whisper and CTC recognisers. `transcripts` can be imported without torch."""

@@ -1,0 +1,1 @@
+"""The one training loop. `examples` and `progress` can be imported without torch."""
