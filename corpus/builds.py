@@ -92,7 +92,19 @@ def start_errand(recording: Recording) -> Build:
 
 
 def cancel_build(build: Build) -> None:
-    queue.end(build, Build.State.CANCELLED, "It was stopped. The next build picks up from there.")
+    then = "It can be resumed." if build.title else "The next build picks up from there."
+    queue.end(build, Build.State.CANCELLED, f"It was stopped. {then}")
+
+
+@transaction.atomic
+def reopen(build: Build) -> Build:
+    """Go on with an experiment that stopped or failed. Its stages skip what they have done."""
+    ended = Build.objects.filter(pk=build.pk, state__in=[Build.State.CANCELLED, Build.State.FAILED])
+    if ended.update(state=Build.State.RUNNING, message="", ended_at=None):
+        build.jobs.all().delete()
+        queue.enter(build, 0)
+    build.refresh_from_db()
+    return build
 
 
 def has_ended(build: Build) -> bool:

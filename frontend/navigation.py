@@ -20,9 +20,8 @@ def navigation(request: HttpRequest) -> dict[str, object]:
     }
 
     if request.user.is_superuser:
-        building = Build.objects.filter(state=Build.State.RUNNING, errand=None).select_related(
-            "archive"
-        )
+        running = Build.objects.filter(state=Build.State.RUNNING, errand=None, title="")
+        building = running.select_related("archive")
         idle = Archive.objects.exclude(pk__in=building.values("archive"))
         unbuilt = [(archive, builds.unbuilt_decisions(archive)) for archive in idle]
         context |= {"building": building, "unbuilt": [one for one in unbuilt if one[1]]}

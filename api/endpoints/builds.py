@@ -168,10 +168,10 @@ def progress_of(build: models.Build) -> Progress:
 
 def _builds(request: Request) -> QuerySet[Any]:
     if sees_everything(request.user):
-        return models.Build.objects.all()
+        return models.Build.objects.filter(title="")
     return models.Build.objects.filter(order__author=permissions.author(request.user))
 
 
 def _for_admin(request: Request, pk: int) -> models.Build:
     permissions.admin(request.user)
-    return get_object_or_404(models.Build, pk=pk)
+    return get_object_or_404(_builds(request), pk=pk)

@@ -22,6 +22,8 @@ def resume(build: Build) -> None:
 @transaction.atomic
 def try_again(build: Build) -> Build:
     """A new build keeps the finished work, and gives fresh tries to whatever was set aside."""
+    if build.title:
+        return builds.reopen(build)
     if build.errand:
         return builds.start_errand(build.errand)
 

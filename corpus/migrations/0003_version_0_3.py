@@ -8,6 +8,23 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AddField(
+            model_name="build",
+            name="title",
+            field=models.TextField(
+                default="", help_text="An experiment's, such as a training run's"
+            ),
+        ),
+        migrations.AlterField(
+            model_name="build",
+            name="archive",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="builds",
+                to="corpus.archive",
+            ),
+        ),
         migrations.CreateModel(
             name="Finding",
             fields=[

@@ -6,6 +6,7 @@ import msgspec
 from django.db import models
 
 from corpus.jobs.kinds import CPU, KINDS
+from corpus.models.files import Archive
 from corpus.models.releases import Shard
 from corpus.pipeline.settings import Settings
 
@@ -15,11 +16,16 @@ class Build(models.Model):
         RUNNING = "running"
         RELEASED = "released"
         EMPTY = "empty", "Nothing to release"
-        DONE = "done"  # an errand
+        DONE = "done"  # an errand or an experiment
         FAILED = "failed"
         CANCELLED = "cancelled"
 
-    archive = models.ForeignKey("Archive", models.CASCADE, related_name="builds")
+    # Only an experiment has none, and the stages that read it never run in one.
+    archive: "models.ForeignKey[Archive, Archive]" = models.ForeignKey(
+        "Archive", models.CASCADE, null=True, related_name="builds"
+    )
+    archive_id: int
+    title = models.TextField(default="", help_text="An experiment's, such as a training run's")
     errand = models.ForeignKey(
         "Recording",
         models.CASCADE,

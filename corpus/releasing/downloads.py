@@ -37,7 +37,7 @@ MAX_ACCEPTANCES = 100  # with one link
 _SALT = "download"
 
 
-def releases_for(user: User | AnonymousUser) -> QuerySet[Release]:
+def releases_for(user: User | AnonymousUser, least: Role = Role.VIEWER) -> QuerySet[Release]:
     """Those in which the user has a role on every collection. A private one needs a steward's."""
     if isinstance(user, User) and user.is_active and user.is_superuser:
         return Release.objects.all()
@@ -47,7 +47,7 @@ def releases_for(user: User | AnonymousUser) -> QuerySet[Release]:
     def has_all(role: Role) -> Q:
         return Q(~Exists(held.exclude(collection__in=visible_to(user, role))))
 
-    is_theirs = has_all(Role.STEWARD) | (Q(is_private=False) & has_all(Role.VIEWER))
+    is_theirs = has_all(max(least, Role.STEWARD)) | (Q(is_private=False) & has_all(least))
     return Release.objects.filter(Exists(held), is_theirs)
 
 

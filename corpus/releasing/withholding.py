@@ -13,7 +13,7 @@ from corpus.pipeline.release import folder
 from corpus.pipeline.release.recipe import recipe_from
 
 # These come of a forgotten flag, and say nothing against an earlier release.
-_NO_VERDICT = (Reason.NO_RIGHTS, Reason.NO_ACCESS, Reason.NO_LICENCE)
+NO_VERDICT = (Reason.NO_RIGHTS, Reason.NO_ACCESS, Reason.NO_LICENCE)
 
 
 def bars_on(release: Release) -> list[Reason]:
@@ -21,16 +21,21 @@ def bars_on(release: Release) -> list[Reason]:
     if Removal.objects.filter(finished_at=None).exists():
         return [Reason.REMOVED]  # which releases it touches is not settled yet
 
-    archive, purpose = release.archive, recipe_from(release.recipe).purpose
-    barred = with_bar(archive.recordings.all(), purpose, is_cut=True).exclude(bar="")
-    bars = dict(barred.values_list("key", "bar"))
-    if not release.is_private:
-        bars = dict.fromkeys(_closed_since_the_last_build(archive), Reason.CLOSED) | bars
+    bars = bars_in(release.archive, recipe_from(release.recipe).purpose)
     if not bars:
         return []
 
     held = release.shards.values_list("recording_keys", flat=True)
     return sorted({Reason(bars[key]) for keys in held for key in keys if key in bars})
+
+
+def bars_in(archive: Archive, purpose: Purpose) -> dict[str, str]:
+    """By recording key, what now keeps its clips from that use."""
+    barred = with_bar(archive.recordings.all(), purpose, is_cut=True).exclude(bar="")
+    bars = dict(barred.values_list("key", "bar"))
+    if Purpose.PRIVATE in purpose:
+        return bars
+    return dict.fromkeys(_closed_since_the_last_build(archive), Reason.CLOSED) | bars
 
 
 def withdraw_if_closed(archive: Archive, out: Path) -> str:
@@ -46,8 +51,8 @@ def withdraw_if_closed(archive: Archive, out: Path) -> str:
     recordings = with_bar(archive.recordings.all(), purpose, is_cut=True)
     rejected = Decision.standing(verdict="reject").values("recording_key")
     against = (
-        ~Q(bar__in=["", *_NO_VERDICT])
-        | Q(bar__in=_NO_VERDICT, session__collection__rights__isnull=False)
+        ~Q(bar__in=["", *NO_VERDICT])
+        | Q(bar__in=NO_VERDICT, session__collection__rights__isnull=False)
         | Q(bar="", key__in=rejected)
         | Q(totals__reason=Reason.NAMES_PERSON)
     )

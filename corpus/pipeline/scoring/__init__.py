@@ -1,0 +1,1 @@
+"""Scoring a recogniser's lines against the transcriber's."""
