@@ -3,10 +3,10 @@
 from corpus.pipeline.files import FileKind
 
 READERS = {FileKind.MEDIA: 1, FileKind.ANNOTATION: 1, FileKind.METADATA: 2}
-CATALOGUE = 2  # pairing, tier scores and metadata
-SEGMENTS = 1  # from tiers
+CATALOGUE = 3  # pairing, tier scores and metadata
+SEGMENTS = 2  # from tiers
 SOUND = 1  # voice activity, checks of the sound, SNR and C50
 TEXT_CHECKS = 1
 TURNS = 1  # diarization
 CLIPS = 1  # from turns
-SHARDS = 1  # their bytes
+SHARDS = 2  # their bytes

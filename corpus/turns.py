@@ -1,23 +1,28 @@
 """Which recordings are diarized, and the turns that were found in them."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from corpus import algorithms, home
 from corpus.gates import releasable
-from corpus.models import Build, Recording
+from corpus.models import Build, Recording, Tier
 from corpus.pipeline.digests import digest
 from corpus.pipeline.reasons import Reason
 from corpus.releasing.orders import recipe_of
 
 
 def for_unlabelled(build: Build) -> QuerySet[Recording]:
-    """Never one whose tier or pairing awaits review, nor by default one with a transcription."""
-    reasons = [Reason.UNANNOTATED, Reason.NO_TRANSCRIPTION]
-    if build.settings.unlabelled.from_partly_transcribed:
-        reasons.append(Reason.BETWEEN)
+    """Never one whose tier or pairing awaits review, nor by default one with a transcription.
 
-    recordings = build.archive.recordings.filter(file__fault="", rest_reason__in=reasons)
+    A file of drafts transcribes only the lines that were corrected, and so leaves the rest.
+    """
+    partly = Q(rest_reason=Reason.BETWEEN)
+    if not build.settings.unlabelled.from_partly_transcribed:
+        drafted = Tier.objects.filter(is_drafted=True, annotation_file__recording__isnull=False)
+        partly &= Q(pk__in=drafted.values("annotation_file__recording"))
+
+    untranscribed = Q(rest_reason__in=[Reason.UNANNOTATED, Reason.NO_TRANSCRIPTION])
+    recordings = build.archive.recordings.filter(untranscribed | partly, file__fault="")
     return recordings.filter(exclusion="").exclude(totals__reason=Reason.CONFLICT)
 
 

@@ -1,6 +1,6 @@
 """What a person can answer in each queue. `desk.submit` says whether the answer stands."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from django.shortcuts import get_object_or_404
 
@@ -10,6 +10,7 @@ from corpus.models import AnnotationFile, Recording, Segment, Tier, User
 from corpus.pipeline import languages
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.reasons import Reason
+from corpus.pipeline.subsets import UNLABELLED
 from corpus.pipeline.wording import counted, moment
 from review import cases, decisions, desk, editing, tier_choice
 from review.desk import Answer, Stale
@@ -45,8 +46,12 @@ def on_segment(
     typed: Sequence[editing.Typed] = (),
     merged: str = "",
     may_name: bool = False,
+    is_drafted: Callable[[Segment], bool] = lambda segment: False,
 ) -> Answer:
-    """`typed` takes its place, and that of the following segment if `merged` is that one's seen."""
+    """`typed` takes its place, and that of the following segment if `merged` is that one's seen.
+
+    `is_drafted` tells whether the person was offered a machine's text for a segment.
+    """
     if segment.fault:
         raise Refusal(f"{Reason(segment.fault).label}. {Reason(segment.fault).advice}")
     if not accept:
@@ -69,11 +74,13 @@ def on_segment(
         editing.check_names(segment.recording, [*(one.text for one in parts), *translations])
 
     lines = (f"{moment(span.start)}–{moment(span.end)} {text}".strip() for span, text, _ in parts)
+    is_new = segment.subset == UNLABELLED and any(one.text for one in parts)
+    from_draft = any(map(is_drafted, segments))
     return Answer(
         verdict="accept",
-        summary=f"Corrected to {' | '.join(lines)}",
+        summary=f"{'Transcribed as' if is_new else 'Corrected to'} {' | '.join(lines)}",
         content=(parts, bool(merged)),
-        apply=lambda action: editing.edit_segment(action, segments, parts),
+        apply=lambda action: editing.edit_segment(action, segments, parts, from_draft),
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import msgspec
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from corpus.models import Decision, Recording, Segment, Speaker
 from corpus.pipeline.digests import digest
@@ -18,6 +18,7 @@ from corpus.pipeline.subsets import LABELLED
 from corpus.pipeline.text import nfc
 from corpus.playback import MAX_MS
 from corpus.segments.derive import refresh
+from corpus.segments.transcribed import voice
 from review.decisions import on_recording, verdict_of
 from review.models import Action
 
@@ -53,7 +54,7 @@ def speakers_of(recording: Recording) -> QuerySet[Speaker]:
 def following(segment: Segment) -> Segment | None:
     """What it can be merged with: the same speaker's next segment, if near and not rejected."""
     later = segment.recording.segments.filter(
-        subset=segment.subset,
+        tier__isnull=segment.is_by_ear,
         speaker=segment.speaker_id,
         fault="",
         start_ms__gt=segment.start_ms,
@@ -80,7 +81,9 @@ def decide_segment(action: Action, segment: Segment, accept: bool) -> None:
     _log(action, segment, verdict_of(accept), None)
 
 
-def edit_segment(action: Action, segments: Sequence[Segment], typed: Sequence[Typed]) -> None:
+def edit_segment(
+    action: Action, segments: Sequence[Segment], typed: Sequence[Typed], from_draft: bool = False
+) -> None:
     """Put `typed`, which has passed `check`, in the place of `segments`, and accept it."""
     recording, names = segments[0].recording, _names(segments[0].recording)
     translation = " ".join(_words(segment)[1] for segment in segments) if len(typed) == 1 else ""
@@ -89,7 +92,24 @@ def edit_segment(action: Action, segments: Sequence[Segment], typed: Sequence[Ty
         key = _new_speaker(recording).key
         parts = [replace(one, speaker=key) if one.speaker == SOMEONE_ELSE else one for one in parts]
 
-    # A segment that is itself an edit's part brings that edit's sources, and its other parts.
+    if segments[0].is_by_ear:
+        edit = _transcription(segments, parts, from_draft)
+    else:
+        edit = _correction(segments, parts)
+    _log(action, segments[0], "accept", msgspec.to_builtins(edit))
+
+
+def _transcription(segments: Sequence[Segment], parts: list[Part], from_draft: bool) -> Edit:
+    from_draft = from_draft or any(segment.from_draft for segment in segments)
+    return Edit(
+        sources=tuple(Judged(segment.span, segment.digest) for segment in segments),
+        parts=tuple(replace(part, from_draft=from_draft and bool(part.text)) for part in parts),
+        heard_ms=segments[0].recording.duration_ms,
+    )
+
+
+def _correction(segments: Sequence[Segment], parts: list[Part]) -> Edit:
+    """A segment that is itself an edit's part brings that edit's sources, and its other parts."""
     sources: set[Judged] = set()
     redone = {Judged(segment.span, segment.digest) for segment in segments}
     for earlier in {segment.edit for segment in segments if segment.edit}:
@@ -102,12 +122,12 @@ def edit_segment(action: Action, segments: Sequence[Segment], typed: Sequence[Ty
 
     first = segments[0]
     tier = first.edit.detail["tier"] if first.edit and first.edit.detail else _tier_name(first)
-    edit = Edit(tuple(sorted(sources)), tuple(sorted(parts, key=lambda part: part.span)), tier)
-    _log(action, first, "accept", msgspec.to_builtins(edit))
+    return Edit(tuple(sorted(sources)), tuple(sorted(parts, key=lambda part: part.span)), tier)
 
 
 def check(segments: Sequence[Segment], typed: Sequence[Typed]) -> None:
-    recording, is_labelled = segments[0].recording, segments[0].subset == LABELLED
+    """Of speech that no file transcribes, a part with no text stays untranscribed."""
+    recording, needs_text = segments[0].recording, not segments[0].is_by_ear
     known = {SOMEONE_ELSE, *speakers_of(recording).values_list("key", flat=True)}
     if not 1 <= len(typed) <= MAX_PARTS:
         raise Refusal(f"A segment can be split into at most {MAX_PARTS} parts.")
@@ -117,7 +137,7 @@ def check(segments: Sequence[Segment], typed: Sequence[Typed]) -> None:
             raise Refusal("A part lies outside the recording.")
         if not _LEAST_MS <= span.length <= MAX_MS:
             raise Refusal("A part must end after it starts, and last ten minutes at most.")
-        if bool(text) != is_labelled or len(text) > MAX_TEXT_LENGTH or not _is_writable(text):
+        if (needs_text and not text) or len(text) > MAX_TEXT_LENGTH or not _is_writable(text):
             raise Refusal(f"Each part needs its text, of up to {MAX_TEXT_LENGTH:,} characters.")
         if speaker not in known:
             raise Refusal("That speaker is not in this recording.")
@@ -133,11 +153,18 @@ def check_names(recording: Recording, texts: Iterable[str]) -> None:
 
 
 def _check_overlaps(segments: Sequence[Segment], typed: Sequence[Typed]) -> None:
-    """The same speech must not be released twice. An overlap that the file has is let be."""
-    others = segments[0].recording.segments.filter(fault="", subset=segments[0].subset)
+    """The same speech must not be released twice. An overlap that the file has is let be.
+
+    An untranscribed clip gives way to what is made by ear, and that gives way to a file's line.
+    """
+    others = segments[0].recording.segments.filter(fault="")
     others = others.exclude(pk__in=[segment.pk for segment in segments])
+    if segments[0].is_by_ear:
+        others = others.filter(subset=LABELLED)
+
     for index, (span, _, speaker) in enumerate(typed):
-        near = others.filter(speaker__key=speaker, start_ms__lt=span.end, end_ms__gt=span.start)
+        rivals = Q(speaker__key=speaker) | Q(tier__isnull=not segments[0].is_by_ear)
+        near = others.filter(rivals, start_ms__lt=span.end, end_ms__gt=span.start)
         before = [one.span for one in segments if one.speaker.key == speaker]
         is_grown = any(span.overlap(one.span) > sum(map(one.span.overlap, before)) for one in near)
         if is_grown or any(
@@ -194,6 +221,4 @@ def _words(segment: Segment) -> tuple[str, str]:
 def _new_speaker(recording: Recording) -> Speaker:
     number = speakers_of(recording).count() + 1
     key = digest("someone else", recording.key, number)[:16]
-    names = {"name": f"Speaker {number}", "public_name": Speaker.pseudonym(key)}
-    fields = {"identity": f"voice {key}", **names}
-    return Speaker.objects.get_or_create(fields, archive_id=recording.archive_id, key=key)[0]
+    return voice(recording, key, f"Speaker {number}")

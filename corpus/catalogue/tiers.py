@@ -13,6 +13,7 @@ from corpus.models import AnnotationFile, Tier
 from corpus.pipeline.likeness import layout_of, role_of, traits_of
 from corpus.pipeline.settings import Settings
 from corpus.pipeline.tiers.choice import TierVerdict, judge_collection
+from corpus.pipeline.tiers.drafted import is_drafted
 from corpus.pipeline.tiers.profile import TierProfile
 
 _EDITED = {"points": 0, "text": "A person rejected this tier, and it has been edited since"}
@@ -111,6 +112,7 @@ def _tier(
         reasons=list(msgspec.to_builtins(verdict.reasons)),
         outcome=verdict.decision,
         is_decided=decision is not None,
+        is_drafted=is_drafted(profile),
         label=verdict.speaker,
         translation=str(marked) if is_marked else verdict.translation,
         writing_system=verdict.writing_system,

@@ -8,23 +8,6 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.AddField(
-            model_name="build",
-            name="title",
-            field=models.TextField(
-                default="", help_text="An experiment's, such as a training run's"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="build",
-            name="archive",
-            field=models.ForeignKey(
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="builds",
-                to="corpus.archive",
-            ),
-        ),
         migrations.CreateModel(
             name="Finding",
             fields=[
@@ -39,28 +22,68 @@ class Migration(migrations.Migration):
                     "evidence",
                     models.JSONField(help_text="Numbers, codes and places, never a transcript"),
                 ),
-                (
-                    "recording",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="findings",
-                        to="corpus.recording",
-                    ),
-                ),
-                (
-                    "segment",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="findings",
-                        to="corpus.segment",
-                    ),
-                ),
             ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("segment", "name"), name="one_finding")
-                ],
-            },
+        ),
+        migrations.AddField(
+            model_name="build",
+            name="title",
+            field=models.TextField(
+                default="", help_text="An experiment's, such as a training run's"
+            ),
+        ),
+        migrations.AddField(
+            model_name="segment",
+            name="from_draft",
+            field=models.BooleanField(
+                db_default=False, default=False, help_text="Its text began as a machine's"
+            ),
+        ),
+        migrations.AddField(
+            model_name="tier",
+            name="is_drafted",
+            field=models.BooleanField(
+                db_default=False, default=False, help_text="Its text began as a machine's"
+            ),
+        ),
+        migrations.AlterField(
+            model_name="build",
+            name="archive",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="builds",
+                to="corpus.archive",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="segment",
+            index=models.Index(
+                condition=models.Q(("from_draft", True)),
+                fields=["recording"],
+                name="segment_from_draft",
+            ),
+        ),
+        migrations.AddField(
+            model_name="finding",
+            name="recording",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="findings",
+                to="corpus.recording",
+            ),
+        ),
+        migrations.AddField(
+            model_name="finding",
+            name="segment",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="findings",
+                to="corpus.segment",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="finding",
+            constraint=models.UniqueConstraint(fields=("segment", "name"), name="one_finding"),
         ),
     ]

@@ -133,6 +133,9 @@ class Tier(models.Model):
     reasons = models.JSONField(help_text="Each has points and text")
     outcome = models.CharField(max_length=6, choices=Outcome, db_index=True)
     is_decided = models.BooleanField(help_text="The outcome is a person's")
+    is_drafted = models.BooleanField(
+        default=False, db_default=False, help_text="Its text began as a machine's"
+    )
 
     label = models.TextField(help_text="The speaker as the file names them")
     speaker = models.ForeignKey("Speaker", models.SET_NULL, null=True, related_name="tiers")

@@ -4,6 +4,7 @@ from django.db import models
 
 from corpus.pipeline.reasons import SEGMENT_REVIEW
 from corpus.pipeline.spans import Span
+from corpus.pipeline.subsets import UNLABELLED
 
 
 class Segment(models.Model):
@@ -24,6 +25,9 @@ class Segment(models.Model):
 
     fault = models.CharField(max_length=20)
     names_person = models.BooleanField()
+    from_draft = models.BooleanField(
+        default=False, db_default=False, help_text="Its text began as a machine's"
+    )
     overlaps = models.BooleanField()
     has_speech = models.BooleanField(null=True)
     text_checks = models.TextField(help_text="The names of those that fired")
@@ -43,11 +47,19 @@ class Segment(models.Model):
                 condition=models.Q(reason__in=[one.value for one in SEGMENT_REVIEW]),
                 name="segment_in_review",
             ),
+            models.Index(
+                fields=["recording"], condition=models.Q(from_draft=True), name="segment_from_draft"
+            ),
         ]
 
     @property
     def span(self) -> Span:
         return Span(self.start_ms, self.end_ms)
+
+    @property
+    def is_by_ear(self) -> bool:
+        """No file transcribes it: it is untranscribed, or was transcribed here."""
+        return self.subset == UNLABELLED or bool(self.edit_id and not self.tier_id)
 
 
 class SegmentText(models.Model):

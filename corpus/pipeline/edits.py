@@ -24,6 +24,7 @@ class Part:
     speaker: str  # a key
     names_person: bool = False
     is_carried: bool = False  # from an earlier edit, so this one says nothing of it
+    from_draft: bool = False  # its text began as a machine's
 
     @property
     def judged(self) -> Judged:
@@ -32,12 +33,18 @@ class Part:
 
 @dataclass(frozen=True)
 class Edit:
-    """Always made against the file's own segments, so that no edit depends on another."""
+    """One of a file's lines is made against the file's own segments, and so needs no other."""
 
     sources: tuple[Judged, ...]
     parts: tuple[Part, ...]
     tier: str = ""  # of the sources
     is_taken_in: bool = False  # the file has held its parts
+    heard_ms: int = 0  # the recording's length, in an edit of speech that no file transcribes
+
+    @property
+    def is_by_ear(self) -> bool:
+        """Then `transcriptions` places it."""
+        return bool(self.heard_ms) or not any(part.text for part in self.parts)
 
     @property
     def made(self) -> set[Judged]:

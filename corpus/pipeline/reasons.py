@@ -53,6 +53,17 @@ class Reason(StrEnum):
         "Mend it on its recording's page, or dismiss a check for the collection.",
         "Collections",
     )
+    FROM_DRAFT = (
+        "from_draft",
+        "It began as a machine's draft, and is in a dev or test session",
+        "Nothing to do: a model must not be tested on its own guesses.",
+    )
+    SUPERSEDED = (
+        "superseded",
+        "Transcribed here, and now otherwise in an annotation file",
+        "The file's line waits beside it for review. Rejecting that brings this one back.",
+        "Segments",
+    )
     REPLACED = "replaced", "Replaced by a correction"
     TOO_LONG = (
         "too_long",

@@ -7,7 +7,8 @@ from corpus.pipeline.checks.confidence import band
 from corpus.pipeline.checks.settings import CheckSettings
 from corpus.pipeline.edits import Edit, Judged, lapsed
 from corpus.pipeline.reasons import Reason
-from corpus.pipeline.spans import Span, covered
+from corpus.pipeline.spans import Span, Timeline, covered
+from corpus.pipeline.transcriptions import SHARED_MS
 
 _BY_BAND = {"accept": Reason.READY, "review": Reason.DOUBTFUL, "reject": Reason.FAILS_CHECKS}
 _RANKS = {reason: rank for rank, reason in enumerate(Reason)}
@@ -32,6 +33,7 @@ _BY_VERDICT = {
     "accept": State(Reason.READY, checked=True),
     "reject": State(Reason.REJECTED, checked=True),
     "review": State(Reason.SENT, checked=False),
+    "changed": State(Reason.CHANGED, checked=False),
 }
 
 
@@ -59,12 +61,17 @@ def states(
         if verdict != "accept" and judged not in present and judged not in replaced
     ]
 
+    # Nor must a file's line take the place of a person's transcription that differs from it.
+    superseded = Timeline(one.judged.span for one in segments if one.fault == Reason.SUPERSEDED)
+
     def state(segment: Findings) -> State:
         verdict = verdicts.get(segment.judged)
         if segment.fault:
             return State(Reason(segment.fault), checked=False)
         if verdict:
             return _BY_VERDICT[verdict]
+        if superseded.spans and covered(superseded.within(segment.judged.span)) > SHARED_MS:
+            return State(Reason.CHANGED, checked=False)
         return State(_machine_reason(segment, changed, settings), checked=False)
 
     return [state(segment) for segment in segments]

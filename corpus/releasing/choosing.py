@@ -12,12 +12,13 @@ from corpus.pipeline.licences import Purpose, can_cover
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.release.recipe import Recipe
 from corpus.pipeline.settings import SplitSettings
-from corpus.pipeline.splits import MULTI
+from corpus.pipeline.splits import MULTI, TRAIN
 from corpus.releasing import splitting
 from corpus.releasing.orders import resolved
 from corpus.releasing.sieve import Sieve
 from corpus.releasing.speakers import Speech, keep_apart, speech_in
 from corpus.rights.terms import terms_by_collection
+from corpus.segments.transcribed import kept_for_training
 
 COLUMNS = (
     *("pk", "key", "bar", "duration_ms", "file__digest", "domain", "quality", "licence"),
@@ -77,7 +78,7 @@ def choose(
     choice = Choice(_ready_parts(archive, recipe.purpose), Sieve(recipe))
 
     standing = splitting.standing_splits(archive, with_copies=not new_splits)
-    splits = standing
+    splits = dict.fromkeys(kept_for_training(archive), TRAIN) | standing
     recordings: dict[int, Any] = {}
     for parts in _to_split(archive, recipe, choice.parts):
         splits = splitting.with_new_sessions(splits, parts, settings)

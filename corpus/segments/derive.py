@@ -5,19 +5,20 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from corpus import home
-from corpus.models import Block, Finding, Recording, Segment, Total
+from corpus.models import Archive, Block, Finding, Recording, Segment, Tier, Total
 from corpus.pipeline.digests import digest
 from corpus.pipeline.edits import Judged
 from corpus.pipeline.histograms import bins_in_use, histogram_of, packed
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.spans import Span
+from corpus.pipeline.splits import HELD_OUT
 from corpus.pipeline.states import Findings, State, account, fired_checks, states
 from corpus.rows import by_ids
 from corpus.segments.overlay import lay_over
-from corpus.segments.verdicts import dismissed_checks, verdicts_on
+from corpus.segments.verdicts import Verdicts, dismissed_checks, verdicts_on
 from corpus.tallies.keeping import Sum, replace_totals
 
 # All of a segment that reaches a release. Digests stand for its text and translation.
@@ -32,6 +33,7 @@ RELEASED_FIELDS = (
     "checked",
     "speaker__is_linked",
     "tier__writing_system",
+    "from_draft",
 )
 RELEASE_ORDER = RELEASED_FIELDS[:4]
 
@@ -47,11 +49,8 @@ def refresh(recording_ids: Collection[int]) -> None:
     dismissed = dismissed_checks({recording.session.collection_id for recording in recordings})
 
     segments = Segment.objects.filter(recording__in=recording_ids)
-    overlaid = segments.filter(Q(edit__isnull=False) | Q(fault=Reason.REPLACED))
-    edited = set(overlaid.values_list("recording", flat=True))
-    for recording in recordings:
-        if verdicts[recording.pk].edits or recording.pk in edited:
-            lay_over(recording, verdicts[recording.pk].edits)
+    _mark_drafted(recording_ids)
+    _lay_edits(recordings, verdicts, segments)
 
     rows = defaultdict(list)
     current = segments.exclude(fault=Reason.REPLACED).order_by(*RELEASE_ORDER)
@@ -70,9 +69,10 @@ def refresh(recording_ids: Collection[int]) -> None:
         own, decided = rows[recording.pk], verdicts[recording.pk]
         ignored = dismissed[recording.session.collection_id]
         findings = [_findings(row, found.get(row.pk, ()), ignored) for row in own]
-        derived = list(
-            zip(own, states(findings, decided.verdicts, decided.edits, settings), strict=True)
-        )
+        reached = states(findings, decided.verdicts, decided.edits, settings)
+        derived = list(zip(own, reached, strict=True))
+        if recording.session.split in HELD_OUT:
+            derived = [(row, _held_out(row, state)) for row, state in derived]
 
         for row, state in derived:
             if state != (row.reason, row.checked):
@@ -88,6 +88,15 @@ def refresh(recording_ids: Collection[int]) -> None:
     replace_totals(totals)
     Block.objects.filter(recording__in=recording_ids).delete()
     Block.objects.bulk_create(blocks)
+
+
+def refresh_drafted(archive: Archive) -> None:
+    """Call it when sessions' splits may have changed, on which these segments' states depend."""
+    drafted = Segment.objects.filter(from_draft=True, recording__archive=archive)
+    is_held_out = Q(recording__session__split__in=HELD_OUT)
+    wrong = (is_held_out & Q(reason=Reason.READY)) | (~is_held_out & Q(reason=Reason.FROM_DRAFT))
+    if ids := set(drafted.filter(wrong).values_list("recording", flat=True)):
+        refresh(ids)
 
 
 def blocks_of(recording_id: int, subset: str, ready: Iterable[Sequence[Any]]) -> list[Block]:
@@ -108,12 +117,34 @@ def blocks_of(recording_id: int, subset: str, ready: Iterable[Sequence[Any]]) ->
     ]
 
 
+def _mark_drafted(recording_ids: Collection[int]) -> None:
+    drafted = Tier.objects.filter(annotation_file__recording__in=recording_ids, is_drafted=True)
+    if tier_ids := list(drafted.values_list("pk", flat=True)):
+        Segment.objects.filter(tier__in=tier_ids, from_draft=False).update(from_draft=True)
+
+
+def _lay_edits(
+    recordings: list[Recording], verdicts: dict[int, Verdicts], segments: QuerySet[Segment]
+) -> None:
+    overlaid = segments.filter(Q(edit__isnull=False) | Q(fault=Reason.REPLACED))
+    edited = set(overlaid.values_list("recording", flat=True))
+    for recording in recordings:
+        decided = verdicts[recording.pk]
+        if decided.edits or decided.by_ear or recording.pk in edited:
+            lay_over(recording, decided)
+
+
 def _findings(row: Any, found: Iterable[str], dismissed: set[str]) -> Findings:
     fired = fired_checks(row.has_speech, row.text_checks, row.sound_checks).union(found)
     judged = Judged(Span(row.start_ms, row.end_ms), row.digest)
     return Findings(
         judged, row.fault, row.names_person, row.has_speech is not None, fired - dismissed
     )
+
+
+def _held_out(row: Any, state: State) -> State:
+    is_barred = row.from_draft and state.reason == Reason.READY
+    return state._replace(reason=Reason.FROM_DRAFT) if is_barred else state
 
 
 def _totals(recording: Recording, derived: list[tuple[Any, State]]) -> list[Sum]:

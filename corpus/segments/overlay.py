@@ -11,14 +11,25 @@ from corpus.pipeline.reasons import Reason
 from corpus.pipeline.segments import translation_digest
 from corpus.pipeline.spans import Span
 from corpus.pipeline.subsets import LABELLED
-from corpus.rows import by_ids
 from corpus.search.index import index_recordings
+from corpus.segments.transcribed import BY_EAR, lay_transcriptions, mark_replaced
+from corpus.segments.verdicts import Verdicts
 
 
-def lay_over(recording: Recording, edits: dict[int, Edit]) -> None:
+def lay_over(recording: Recording, decided: Verdicts) -> None:
+    rejected = {judged for judged, verdict in decided.verdicts.items() if verdict == "reject"}
+    is_corrected = _lay_corrections(recording, decided.edits)
+    is_transcribed = lay_transcriptions(recording, decided.by_ear, rejected)
+
+    if is_corrected or is_transcribed:
+        Recording.objects.filter(pk=recording.pk).update(measured="")
+        index_recordings([recording.pk])
+
+
+def _lay_corrections(recording: Recording, edits: dict[int, Edit]) -> bool:
     """A replaced segment keeps its row, so that an undo or a download can find it again."""
-    own = recording.segments.filter(edit=None, fault__in=["", Reason.REPLACED])
-    rows = list(own.values_list("pk", "start_ms", "end_ms", "digest", "fault", "tier__name"))
+    own = recording.segments.filter(subset=LABELLED, edit=None, fault__in=["", Reason.REPLACED])
+    rows = list(own.values_list("pk", "start_ms", "end_ms", "digest", "tier__name"))
     ids = {Judged(Span(start, end), digest): pk for pk, start, end, digest, *_ in rows}
     tiers = {pk: tier or "" for pk, *_, tier in rows}
 
@@ -29,23 +40,17 @@ def lay_over(recording: Recording, edits: dict[int, Edit]) -> None:
         elif all(source in ids for source in edit.sources):
             fitting[decision_id] = edit
 
-    replaced = {ids[source] for edit in fitting.values() for source in edit.sources}
-    were_replaced = {pk for pk, *_, fault, _ in rows if fault}
-    for some in by_ids(own, replaced - were_replaced):
-        some.update(fault=Reason.REPLACED)
-    for some in by_ids(own, were_replaced - replaced):
-        some.update(fault="")
+    mark_replaced(own, {ids[source] for edit in fitting.values() for source in edit.sources})
 
-    made = set(recording.segments.exclude(edit=None).values_list("edit", flat=True))
+    parts = recording.segments.exclude(edit=None).exclude(BY_EAR)
+    made = set(parts.values_list("edit", flat=True))
     recording.segments.filter(edit__in=made - fitting.keys()).delete()
     for decision_id in sorted(fitting.keys() - made):
         edit = fitting[decision_id]
         sources = own.filter(pk__in=[ids[source] for source in edit.sources]).order_by("start_ms")
         _add_parts(decision_id, edit, list(sources))
 
-    if made != fitting.keys():
-        Recording.objects.filter(pk=recording.pk).update(measured="")
-        index_recordings([recording.pk])
+    return made != fitting.keys()
 
 
 def _retire(decision_id: int, edit: Edit) -> None:
@@ -59,7 +64,7 @@ def _add_parts(decision_id: int, edit: Edit, sources: list[Segment]) -> None:
     voices = Speaker.objects.filter(archive=first.recording.archive_id)
 
     # Half of an utterance is not what its translation says.
-    translations = [source.words.translation for source in sources if source.subset == LABELLED]
+    translations = [source.words.translation for source in sources]
     translation = " ".join(translations) if len(edit.parts) == 1 and all(translations) else ""
 
     for part in edit.parts:
@@ -70,7 +75,7 @@ def _add_parts(decision_id: int, edit: Edit, sources: list[Segment]) -> None:
 
         segment = Segment.objects.create(
             recording_id=first.recording_id,
-            subset=first.subset,
+            subset=LABELLED,
             edit_id=decision_id,
             tier=tier or first.tier,
             speaker=speaker,
@@ -80,9 +85,9 @@ def _add_parts(decision_id: int, edit: Edit, sources: list[Segment]) -> None:
             digest=part.judged.digest,
             translation_digest=translation_digest(translation),
             names_person=part.names_person,
+            from_draft=any(source.from_draft for source in sources),
             overlaps=any(source.overlaps for source in sources),
             has_speech=True,
             rate=speaking_rate(part.text, part.span.length),
         )
-        if first.subset == LABELLED:
-            SegmentText.objects.create(segment=segment, text=part.text, translation=translation)
+        SegmentText.objects.create(segment=segment, text=part.text, translation=translation)

@@ -141,4 +141,5 @@ def _silent_clip(context: Context, row: Any) -> Clip:
         writing_system=row.tier__writing_system or "",
         overlap=row.overlaps,
         checked=row.checked,
+        from_draft=row.from_draft,
     )

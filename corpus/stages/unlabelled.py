@@ -16,6 +16,7 @@ from corpus.pipeline.subsets import LABELLED
 from corpus.rows import overwrite, upsert
 from corpus.segments import service
 from corpus.segments.service import NewSegment
+from corpus.segments.transcribed import BY_EAR
 from corpus.sources import Fault, audio_of, noting
 
 _BATCH_MS = 30 * 60_000
@@ -76,7 +77,8 @@ def _pieces(recording: Recording, build: Build) -> list[tuple[Piece, str]]:
     from corpus.pipeline.audio.voice import has_speech, speech_spans  # loads onnxruntime
 
     settings = build.settings
-    annotated = recording.segments.filter(subset=LABELLED).values_list("start_ms", "end_ms")
+    in_files = recording.segments.filter(subset=LABELLED).exclude(BY_EAR)
+    annotated = in_files.values_list("start_ms", "end_ms")
     avoid = [Span(start - _MARGIN_MS, end + _MARGIN_MS) for start, end in annotated]
     avoid += map(Span._make, recording.removed)
 

@@ -41,6 +41,7 @@ class Clip:
     writing_system: str
     overlap: bool
     checked: bool
+    from_draft: bool = False
 
     @property
     def id(self) -> str:

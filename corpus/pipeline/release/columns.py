@@ -63,6 +63,11 @@ def columns(settings: Settings) -> list[Column]:
         ),
         own("overlap", "Someone else speaks during part of it", "bool"),
         own("checked", "A person accepted this very segment", "bool"),
+        own(
+            "from_draft",
+            "A person made `text` by correcting a machine's draft. Never so in dev or test",
+            "bool",
+        ),
         shared("licence", "The terms under which it may be used"),
         shared("access", "`open` or `user`; anything else only in a private release"),
         shared("permanent_id", "The permanent identifier of its source"),

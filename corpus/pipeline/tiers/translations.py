@@ -1,6 +1,7 @@
 """Find the tier that translates a transcription."""
 
 from corpus.pipeline.tiers.candidates import Candidate
+from corpus.pipeline.tiers.drafted import is_drafted
 from corpus.pipeline.tiers.name_words import Role
 from corpus.pipeline.tiers.same_speech import same_words
 
@@ -26,6 +27,8 @@ def translation_of(tier: Candidate, accepted: list[Candidate]) -> str:
 
 
 def _translates(other: Candidate, tier: Candidate) -> bool:
+    if is_drafted(other.profile):
+        return False
     if not other.is_prose or (other.word_sized and not tier.word_sized):
         return False
     if other.word_sized and other.profile.pieces_per_utterance >= 1.5:

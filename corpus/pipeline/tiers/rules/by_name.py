@@ -1,5 +1,6 @@
 """Rules on what a tier and its linguistic type are called."""
 
+from corpus.pipeline.tiers import drafted
 from corpus.pipeline.tiers.candidates import NOT_SPEECH, Candidate
 from corpus.pipeline.tiers.name_words import Role
 from corpus.pipeline.tiers.names import role_of
@@ -75,3 +76,18 @@ def typed_transcription(tier: Candidate) -> bool:
 @rule(points=-30, reason="Its linguistic type says translation, glosses, notes or coding")
 def typed_otherwise(tier: Candidate) -> bool:
     return not tier.type_roles.isdisjoint(NOT_SPEECH) and not named_transcription(tier)
+
+
+@rule(points=-200, reason="Its name says that a machine wrote it")
+def named_machine_draft(tier: Candidate) -> bool:
+    return drafted.is_machine_text(tier.profile)
+
+
+@rule(points=0, reason="Its linguistic type says that a machine wrote it", needs_review=True)
+def typed_machine_draft(tier: Candidate) -> bool:
+    return drafted.was_machine_text(tier.profile)
+
+
+@rule(points=30, reason="Its name says that a person corrected these drafts")
+def named_corrected_draft(tier: Candidate) -> bool:
+    return drafted.is_corrected(tier.profile)
