@@ -97,6 +97,12 @@ def by_code(code: str) -> Language | None:
     return languoid.language if languoid else None
 
 
+def belongs_to(code: str, branch: str) -> bool:
+    """Whether a language, or a variety of it, is in the branch of the tree with this glottocode."""
+    languoid, family = _coded(code.partition("-")[0]), _coded(branch)
+    return bool(languoid and family and family.holds(languoid))
+
+
 def other_names(code: str) -> list[str]:
     query = "SELECT names FROM aliases JOIN codes USING (id) WHERE key = ?"
     with closing(sqlite3.connect(_index_address(), uri=True)) as index:

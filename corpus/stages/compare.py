@@ -9,13 +9,17 @@ from django.db.models import Count, Max, QuerySet
 from corpus import algorithms
 from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
-from corpus.models import Build, Job, Segment, Usage
+from corpus.models import Build, Finding, Job, Language, Segment, Usage
+from corpus.pipeline.checks.found.contact import WRITTEN
 from corpus.pipeline.checks.of_text import Line, check_text, norms_of
+from corpus.pipeline.contact.kinship import kin_of
+from corpus.pipeline.contact.written import foreign_lines
 from corpus.pipeline.digests import digest
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.spans import Span, Timeline
 from corpus.pipeline.subsets import LABELLED
 from corpus.segments import service
+from corpus.segments.findings import record_findings
 
 _GROUP = ("recording__session__collection", "recording__language")
 _BATCH_SEGMENTS = 20_000
@@ -37,6 +41,7 @@ def plan(job: Job) -> Commit:
 
 def compare(job: Job) -> Commit:
     usages, found, touched = [], {}, set()
+    foreign, rejudged = {}, set()
     for collection, language, inputs in job.items:
         group = _written(job.build).filter(**dict(zip(_GROUP, (collection, language), strict=True)))
         columns = (
@@ -66,10 +71,17 @@ def compare(job: Job) -> Commit:
             if fired or row.text_checks or row.sound_checks:  # their points may have changed too
                 touched.add(row.recording)
 
+        own = Language.objects.filter(pk=language).values_list("code", "name").first() or ("", "")
+        for number, evidence in foreign_lines([one.text for one in lines], kin_of(*own)).items():
+            foreign[rows[number].pk, WRITTEN.name] = evidence._asdict()
+            rejudged.add(rows[number].recording)
+        rejudged.update(_with_foreign_lines(collection, language))
+
     def commit() -> None:
         for collection, language, values in usages:
             Usage.objects.update_or_create(values, collection_id=collection, language_id=language)
-        service.record_text_checks(touched, found)
+        record_findings(rejudged, [WRITTEN.name], foreign)
+        service.record_text_checks(touched | rejudged, found)
 
     return commit
 
@@ -83,6 +95,12 @@ def _written(build: Build) -> QuerySet[Segment]:
         edit=None,
         fault__in=["", Reason.REPLACED],
     )
+
+
+def _with_foreign_lines(collection: int, language: int | None) -> set[int]:
+    group = dict(zip(_GROUP, (collection, language), strict=True))
+    stored = Finding.objects.filter(name=WRITTEN.name, **group)
+    return set(stored.values_list("recording", flat=True))
 
 
 def _lines(rows: list[Any]) -> list[Line]:

@@ -20,6 +20,7 @@ NO_SPEECH = Check(
 CHECKS = {
     check.name: check for check in (NO_SPEECH, *of_text.check.checks, *heard.check.checks, *FOUND)
 }
+_SUSPICIONS = {check.name for check in FOUND}
 
 
 def confidence(fired: Iterable[str], settings: CheckSettings) -> int:
@@ -37,5 +38,7 @@ def band(fired: Iterable[str], settings: CheckSettings) -> Band:
         return "accept"
 
     # Speech is scarce, so faults that each leave a segment usable never add up to losing it.
-    severe = [name for name in names if confidence([name], settings) < settings.accept_from]
+    # Nor do the suspicions of models and statistics, which often fire together on one fault.
+    plain = names - _SUSPICIONS
+    severe = [name for name in plain if confidence([name], settings) < settings.accept_from]
     return "review" if confidence(severe, settings) >= settings.review_from else "reject"

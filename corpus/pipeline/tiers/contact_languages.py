@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-_FUNCTION_WORDS = {
+FUNCTION_WORDS = {
     "English": """the a an and of to in is are was were be been it he she they we you i his her
         their my your our him them me that this these those there here with for on at from by not
         no but or so then when what who where how why which will would can have has had do does did
@@ -58,12 +58,12 @@ _FUNCTION_WORDS = {
 }
 
 _LANGUAGES_OF: dict[str, list[str]] = defaultdict(list)
-for _language, _words in _FUNCTION_WORDS.items():
+for _language, _words in FUNCTION_WORDS.items():
     for _word in _words.split():
         _LANGUAGES_OF[_word].append(_language)
 
 # These scripts put no spaces between words, and in a field archive they name the language.
-_BY_SCRIPT = {"Hani": "Chinese", "Jpan": "Japanese", "Kore": "Korean", "Thai": "Thai"}
+BY_SCRIPT = {"Hani": "Chinese", "Jpan": "Japanese", "Kore": "Korean", "Thai": "Thai"}
 
 # Any language has a few short words, such as `a` or `na`, that are on some list. So one word
 # counts for at most this share of the text, and a language shows only by a variety of them.
@@ -72,8 +72,8 @@ _MOST_FOR_ONE_WORD = 0.03
 
 def contact_language(words: Counter[str], script: str) -> tuple[str, float]:
     """The likeliest contact language, and the share of the words that point to it."""
-    if script in _BY_SCRIPT:
-        return _BY_SCRIPT[script], 0.5
+    if script in BY_SCRIPT:
+        return BY_SCRIPT[script], 0.5
 
     total = words.total()
     most = max(1.0, total * _MOST_FOR_ONE_WORD)

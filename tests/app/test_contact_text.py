@@ -1,0 +1,33 @@
+from corpus.models import Finding, Segment
+from review.queues import SEGMENTS
+from tests.builders.archive import LINES, column
+
+PROMPTED = [*LINES[:2], (5000, 6700, "how do you say river")]
+
+
+def test_a_prompt_waits_for_a_person_who_is_shown_its_words(archive, build, out, client, owner):
+    archive.session("one", {"tx@S1": PROMPTED})
+    build()
+
+    prompt = Segment.objects.get(reason="doubtful")
+    assert column(out, "text") == [text for *_, text in LINES[:2]]
+
+    client.force_login(owner)
+    page = client.get(f"/review/{SEGMENTS.item(prompt)}/").text
+    assert "Words of English" in page
+    assert "<mark>river</mark>" in page
+
+
+def test_a_line_is_let_go_once_the_collection_shows_its_words_to_be_usual(archive, build):
+    archive.session("one", {"tx@S1": [*LINES[:2], (5000, 6700, "pero entonces sωndω")]})
+    build()
+    assert Finding.objects.get().evidence["language"] == "Spanish"
+
+    loans = ["pero ngá bána", "entonces wa áyéε ó mbóa pero bísí léwa", "entonces bísí léwa"]
+    archive.session(
+        "two", {"tx@S1": [(*one[:2], text) for one, text in zip(LINES, loans, strict=True)]}
+    )
+    build()
+
+    assert not Finding.objects.exists()
+    assert {one.reason for one in Segment.objects.all()} == {"ready"}
