@@ -13,17 +13,15 @@ from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
 from corpus.manifests import manifest_of
 from corpus.models import Build, Decision, Job, Release, Shard
-from corpus.pipeline.digests import checksum, digest
+from corpus.pipeline.digests import digest
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.reasons import Reason
-from corpus.pipeline.release import folder
 from corpus.pipeline.release.formats import export
-from corpus.pipeline.release.manifest import Manifest, TableEntry
+from corpus.pipeline.release.manifest import Manifest
 from corpus.releasing.orders import check_folder, latest_version, order_of, recipe_of
-from corpus.releasing.sieve import Sieve
 from corpus.releasing.withholding import withdraw_if_closed
 from corpus.rights.terms import terms_digest
-from corpus.side_tables import quality_tables
+from corpus.side_tables import tables_of
 from corpus.tallies.of_releases import count_shards, tally_release
 
 MAX_ROUNDS = 8
@@ -43,9 +41,10 @@ def publish(job: Job) -> Commit:
         return lambda: None
 
     _clear_partial_shards()
-    tables, stored = _tables(build, shards)
+    tables = tables_of(build, shards)
+    stored = {table.sha256: path for table, path in tables.items()}
     stored |= {shard.sha256: shard.file for shard in shards}
-    manifest = manifest_of(build, shards, tables)
+    manifest = manifest_of(build, shards, list(tables))
     count_shards(archive, shards)
 
     with FileLock(home.subfolder("locks") / digest(order.out)):
@@ -71,19 +70,6 @@ def publish(job: Job) -> Commit:
             queue.end(build, Build.State.RELEASED)
 
     return commit
-
-
-def _tables(build: Build, shards: Sequence[Shard]) -> tuple[list[TableEntry], dict[str, Path]]:
-    """With where each is stored, by its checksum."""
-    if "plan-measures" not in build.stages[: build.stage]:
-        return [], {}
-
-    tables, stored = [], {}
-    for language, path in quality_tables(build.archive, shards, Sieve.of(build)).items():
-        sha256 = checksum(path)
-        stored[sha256] = path
-        tables.append(TableEntry(folder.table_path(language, sha256), sha256))
-    return tables, stored
 
 
 def _note_folder(release: Release, out: str) -> None:

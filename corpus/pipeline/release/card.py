@@ -54,7 +54,7 @@ versions.
 Gain brings each clip toward {settings.audio.target_rms_dbfs:g} dBFS RMS, by at most
 {settings.audio.max_gain_db:g} dB, and peaks are held to {settings.audio.peak_dbfs:g} dBFS.
 Nothing is denoised.
-{quality}
+{tables}
 ## Settings
 
 {recipe} `manifest.json` has every setting of the method.
@@ -68,10 +68,21 @@ or any model or other thing that is made from them.
 
 """
 
-_QUALITY = """
+_TABLES = {
+    "quality": """
 The CSV files in `quality/` give estimates of SNR and C50 in dB, for each clip and for its whole
 recording. Join them to the clips by `id`.
-"""
+""",
+    "alignment": """
+The CSV files in `alignment/` say how well each transcript fits its sound, by a CTC model. Join them
+to the clips by `id`.
+""",
+    "words": """
+The CSV files in `words/` have a row for each word, with its `start` and `end` in seconds from the
+start of its clip. The word is `text[text_start:text_end]` of the clip with that `id`. A CTC model
+found these times, and nobody has checked them.
+""",
+}
 
 
 def dataset_card(manifest: Manifest) -> str:
@@ -100,11 +111,16 @@ def dataset_card(manifest: Manifest) -> str:
         terms=terms_sections(manifest),
         columns=_columns(manifest, settings),
         rules=_rules(manifest),
-        quality=_QUALITY if manifest.tables else "",
+        tables=_tables(manifest),
         recipe=_recipe(recipe),
         credit=credit_section(manifest),
     )
     return f"---\n{yaml.safe_dump(header, sort_keys=False)}---\n\n{body}"
+
+
+def _tables(manifest: Manifest) -> str:
+    folders = {table.path.partition("/")[0] for table in manifest.tables}
+    return "".join(text for folder, text in _TABLES.items() if folder in folders)
 
 
 def _configs(shards: Sequence[ShardEntry]) -> list[dict[str, object]]:

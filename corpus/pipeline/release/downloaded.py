@@ -127,7 +127,7 @@ class Downloaded:
             return None
 
         sha256 = checksum(draft)
-        path = paths.table_path(table.path.removeprefix("quality/").rpartition("-")[0], sha256)
+        path = paths.corrected_table_path(table.path, sha256)
         self._update.put_made(path, draft)
         return replace(table, path=path, sha256=sha256)
 

@@ -12,7 +12,8 @@ CARD = "README.md"
 STAGING = ".tiercel-partial"
 LOCK = ".tiercel-lock"
 LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"}  # what systems leave in a folder
-FOLDERS = ("audio", "clips", "data", "quality")
+TABLE_FOLDERS = ("quality", "alignment", "words")
+FOLDERS = ("audio", "clips", "data", *TABLE_FOLDERS)
 
 _NAME = "[A-Za-z0-9_-]+"
 _DIGEST = "[0-9a-f]{16}"
@@ -21,7 +22,7 @@ _PLACE = rf"({_NAME})_([0-9]{{9,12}})_([0-9]{{9,12}})"  # a recording, a start a
 CLIP_ID = re.compile(rf"{_PLACE}_[0-9a-f]{{6}}")
 SHARD = re.compile(rf"data/{_NAME}/{_NAME}/{_DIGEST}\.parquet")
 INDEX = re.compile(rf"clips/{_NAME}/{_NAME}/{_DIGEST}\.jsonl")
-TABLE = re.compile(rf"quality/({_NAME})-{_DIGEST}\.csv")
+TABLE = re.compile(rf"(?:{'|'.join(TABLE_FOLDERS)})/({_NAME})-{_DIGEST}\.csv")
 AUDIO = re.compile(rf"audio/{_NAME}/{_PLACE}_(?:[0-9a-f]{{6}}|{_DIGEST})\.(?:flac|wav)")
 
 # A name of these kinds shows by itself that the file is Tiercel's. That of a list does not.
@@ -41,8 +42,14 @@ def index_path(subset: str, language: str, split: str, sha256: str) -> str:
     return f"clips/{subset}/{language}-{split}/{sha256[:16]}.jsonl"
 
 
-def table_path(language: str, sha256: str) -> str:
-    return f"quality/{language}-{sha256[:16]}.csv"
+def table_path(language: str, sha256: str, folder: str = "quality") -> str:
+    return f"{folder}/{language}-{sha256[:16]}.csv"
+
+
+def corrected_table_path(path: str, sha256: str) -> str:
+    """Where the table at `path` lies once its content has changed."""
+    folder, _, name = path.partition("/")
+    return table_path(name.rpartition("-")[0], sha256, folder)
 
 
 def audio_path(recording: str, name: str, suffix: str) -> str:
