@@ -6,8 +6,16 @@ from collections.abc import Sequence
 from django.conf import settings
 
 from corpus.models import Block, Build, Recording, Shard, Tier
+from corpus.models.statistics import SharedText
 from corpus.pipeline.release.folder import shard_path
-from corpus.pipeline.release.manifest import LanguageEntry, Manifest, ShardEntry, TableEntry, Terms
+from corpus.pipeline.release.manifest import (
+    LanguageEntry,
+    Manifest,
+    ShardEntry,
+    TableEntry,
+    Terms,
+    TextOverlap,
+)
 from corpus.releasing.orders import resolved
 from corpus.releasing.sieve import Sieve
 from corpus.releasing.speakers import speaker_overlap
@@ -34,6 +42,7 @@ def manifest_of(build: Build, shards: Sequence[Shard], tables: Sequence[TableEnt
         tables=tuple(tables),
         collections=_terms(build, recordings),
         speaker_overlap=speaker_overlap(build.archive, sieve, shards),
+        text_overlap=_text_overlap(build, sieve.recipe.name),
         shards=tuple(map(shard_entry, shards)),
     )
 
@@ -49,6 +58,12 @@ def shard_entry(shard: Shard) -> ShardEntry:
         clips=shard.clips,
         milliseconds=shard.ms,
     )
+
+
+def _text_overlap(build: Build, name: str) -> tuple[TextOverlap, ...]:
+    counted = SharedText.objects.filter(archive=build.archive, name=name)
+    rows = sorted(counted.values_list(*TextOverlap.__struct_fields__))
+    return tuple(TextOverlap(*row) for row in rows)
 
 
 def _languages(recordings: Sequence[Recording]) -> tuple[LanguageEntry, ...]:

@@ -102,8 +102,8 @@ def dismiss_check(action: Action, collection: Collection, name: str, dismiss: bo
 
     flagged = Q(segments__has_speech=False) | Q(segments__text_checks__gt="")
     flagged |= Q(segments__sound_checks__gt="")
-    recordings = Recording.objects.filter(flagged, session__collection=collection)
-    refresh(list(recordings.values_list("pk", flat=True).distinct()))
+    own = Recording.objects.filter(session__collection=collection).values_list("pk", flat=True)
+    refresh({*own.filter(flagged).distinct(), *own.filter(findings__name=name).distinct()})
 
 
 def map_access(action: Action, archive: Archive, term: str, level: str) -> None:

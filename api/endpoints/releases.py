@@ -76,6 +76,7 @@ class ReleaseDetail(Release):
     licence: str
     terms: list[manifest.Terms]
     speaker_overlap: list[manifest.Overlap]
+    text_overlap: list[manifest.TextOverlap]
     train_only: list[str]
     contents: Contents
     bars: list[str]
@@ -101,6 +102,7 @@ def get_release(request: Request, pk: int) -> ReleaseDetail:
         licence=listed.licence,
         terms=listed.collections,
         speaker_overlap=listed.speaker_overlap,
+        text_overlap=listed.text_overlap,
         train_only=accounting.train_only_languages(found),
         contents=_contents(previews.contents_of(found)),
         bars=[reason.value for reason in bars_on(found)],

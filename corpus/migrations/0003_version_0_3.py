@@ -24,6 +24,59 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="FlagCount",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("subset", models.CharField(max_length=10)),
+                (
+                    "name",
+                    models.CharField(
+                        help_text="A check's; empty for those held back", max_length=30
+                    ),
+                ),
+                (
+                    "segments",
+                    models.IntegerField(help_text="All that the recording has in the subset"),
+                ),
+                ("flagged", models.IntegerField()),
+                (
+                    "waiting",
+                    models.IntegerField(
+                        help_text="Of those flagged, the ones in the segment queue"
+                    ),
+                ),
+                ("concern", models.FloatField(help_text="What sources are ranked by")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SharedText",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "name",
+                    models.TextField(
+                        help_text="The recipe's; empty for the archive's main release"
+                    ),
+                ),
+                ("language", models.TextField(help_text="Its code")),
+                ("inputs", models.CharField(max_length=32)),
+                ("clips", models.IntegerField()),
+                ("same", models.IntegerField()),
+                ("alike", models.IntegerField()),
+                ("short", models.IntegerField()),
+            ],
+        ),
         migrations.AddField(
             model_name="build",
             name="title",
@@ -82,8 +135,53 @@ class Migration(migrations.Migration):
                 to="corpus.segment",
             ),
         ),
+        migrations.AddField(
+            model_name="flagcount",
+            name="collection",
+            field=models.ForeignKey(
+                db_index=False,
+                help_text="Empty while the recording is no corpus material",
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="corpus.collection",
+            ),
+        ),
+        migrations.AddField(
+            model_name="flagcount",
+            name="recording",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="flag_counts",
+                to="corpus.recording",
+            ),
+        ),
+        migrations.AddField(
+            model_name="sharedtext",
+            name="archive",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="corpus.archive"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="finding",
             constraint=models.UniqueConstraint(fields=("segment", "name"), name="one_finding"),
+        ),
+        migrations.AddIndex(
+            model_name="flagcount",
+            index=models.Index(
+                fields=["subset", "name", "-concern", "recording"], name="flags_by_rank"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="flagcount",
+            index=models.Index(
+                fields=["subset", "name", "collection", "recording", "flagged", "waiting"],
+                name="flags_by_collection",
+            ),
+        ),
+        migrations.AlterUniqueTogether(
+            name="sharedtext",
+            unique_together={("archive", "name", "language")},
         ),
     ]

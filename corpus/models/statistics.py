@@ -81,6 +81,53 @@ class Lexicon(models.Model):
     words = models.TextField(help_text="Counts, as JSON, commonest first")
 
 
+class FlagCount(models.Model):
+    """A recording's segments in one subset that one check flags, or that any holds back."""
+
+    recording = models.ForeignKey("Recording", models.CASCADE, related_name="flag_counts")
+    collection = models.ForeignKey(
+        "Collection",
+        models.SET_NULL,
+        null=True,
+        related_name="+",
+        db_index=False,
+        help_text="Empty while the recording is no corpus material",
+    )
+    subset = models.CharField(max_length=10)
+    name = models.CharField(max_length=30, help_text="A check's; empty for those held back")
+
+    segments = models.IntegerField(help_text="All that the recording has in the subset")
+    flagged = models.IntegerField()
+    waiting = models.IntegerField(help_text="Of those flagged, the ones in the segment queue")
+    concern = models.FloatField(help_text="What sources are ranked by")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["subset", "name", "-concern", "recording"], name="flags_by_rank"),
+            models.Index(
+                fields=["subset", "name", "collection", "recording", "flagged", "waiting"],
+                name="flags_by_collection",
+            ),
+        ]
+
+
+class SharedText(models.Model):
+    """One language's dev and test clips in a recipe's latest plan, and those with train's text."""
+
+    archive = models.ForeignKey("Archive", models.CASCADE, related_name="+")
+    name = models.TextField(help_text="The recipe's; empty for the archive's main release")
+    language = models.TextField(help_text="Its code")
+    inputs = models.CharField(max_length=32)
+
+    clips = models.IntegerField()
+    same = models.IntegerField()
+    alike = models.IntegerField()
+    short = models.IntegerField()
+
+    class Meta:
+        unique_together = [("archive", "name", "language")]
+
+
 class Coverage(models.Model):
     """The languages that some speech model knows."""
 

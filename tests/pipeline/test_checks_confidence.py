@@ -57,7 +57,8 @@ def test_a_further_check_never_raises_confidence(fired, further):
 def test_the_docs_give_each_check_with_its_points():
     page = (ROOT / "docs" / "checks.md").read_text(encoding="utf-8")
     for check in CHECKS.values():
-        assert f"| {check.label} | `{check.name}` | −{-check.points} |" in page
+        points = str(check.points).replace("-", "−")
+        assert f"| {check.label} | `{check.name}` | {points} |" in page
 
 
 def test_confidence_loads_without_numpy():

@@ -66,6 +66,16 @@ class Overlap(Struct, frozen=True):
     unidentified: int  # known by a label within one session, so they may be anywhere
 
 
+class TextOverlap(Struct, frozen=True):
+    """The clips in one language's dev and test sets, and those whose text its train set has."""
+
+    language: str
+    clips: int
+    same: int  # but for case, accents, punctuation and spaces
+    alike: int
+    short: int  # the same, but only a word or a formula
+
+
 class Manifest(Struct, frozen=True, kw_only=True, tag_field="format", tag="tiercel-release"):
     format_version: int = 1
     data_format: str = "parquet"  # `export` sets this and `files`, in the folder that it writes
@@ -77,6 +87,7 @@ class Manifest(Struct, frozen=True, kw_only=True, tag_field="format", tag="tierc
     languages: tuple[LanguageEntry, ...]
     collections: tuple[Terms, ...]
     speaker_overlap: tuple[Overlap, ...] = ()
+    text_overlap: tuple[TextOverlap, ...] = ()
     shards: tuple[ShardEntry, ...]
     tables: tuple[TableEntry, ...] = ()
     files: tuple[FileEntry, ...] = ()
