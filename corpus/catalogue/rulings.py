@@ -45,8 +45,12 @@ class Rulings:
 
     def verdict(self, kind: Kind, subject: str, digest: str, name: str = "") -> str | None:
         """None if nobody has decided, or if what they judged has changed."""
-        decision = self._latest.get((kind, subject), {}).get(name)
+        decision = self.latest(kind, subject, name)
         return decision.verdict if decision and decision.digest == digest else None
+
+    def latest(self, kind: Kind, subject: str, name: str = "") -> Decision | None:
+        """Whether or not what was judged has changed."""
+        return self._latest.get((kind, subject), {}).get(name)
 
     def on_tier(self, file_key: str, tier: TierProfile) -> Decision | None:
         """It follows the tier's content into any file, and an accept outlives light edits."""
@@ -66,4 +70,4 @@ class Rulings:
         return bool(earlier and earlier.verdict == "reject" and not self.on_tier(file_key, tier))
 
     def _earlier(self, file_key: str, tier: TierProfile) -> Decision | None:
-        return self._latest.get((Kind.TIER, file_key), {}).get(tier.name)
+        return self.latest(Kind.TIER, file_key, tier.name)

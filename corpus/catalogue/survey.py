@@ -14,6 +14,7 @@ from corpus.pipeline.identity import File, keys_of_files
 from corpus.pipeline.metadata.describe import Describer, Description
 from corpus.pipeline.outline import Outline
 from corpus.pipeline.pairing.model import Candidate, Media, Pairing, Take, Transcript
+from corpus.pipeline.realignment.retiming import Proposal
 from corpus.pipeline.settings import Settings
 from corpus.removal.ledger import WHOLE
 from corpus.uploads.apart import match_apart
@@ -31,6 +32,9 @@ class Annotated:
     pairing: Pairing = field(init=False)
     collection: str = field(init=False)
     holding: "Holding | None" = None  # set when it is paired, or overruns its match
+    proposal: Proposal | None = None
+    is_timing_decided: bool = False
+    is_retimed: bool = False
 
     @property
     def links_digest(self) -> str:

@@ -77,6 +77,46 @@ class Migration(migrations.Migration):
                 ("short", models.IntegerField()),
             ],
         ),
+        migrations.CreateModel(
+            name="Timing",
+            fields=[
+                (
+                    "annotation_file",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="timing",
+                        serialize=False,
+                        to="corpus.annotationfile",
+                    ),
+                ),
+                ("inputs", models.CharField(max_length=32)),
+                (
+                    "proposal",
+                    models.JSONField(
+                        help_text="Null if it is in time, or nothing is known", null=True
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="WordTimes",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("inputs", models.CharField(max_length=32)),
+                (
+                    "places",
+                    models.JSONField(
+                        help_text="Each word's start and end in the text, then in the clip"
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="build",
             name="title",
@@ -106,6 +146,26 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="builds",
                 to="corpus.archive",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="decision",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("tier", "Tier"),
+                    ("segment", "Segment"),
+                    ("pairing", "Pairing"),
+                    ("timing", "Timing"),
+                    ("version", "Version"),
+                    ("quality", "Quality"),
+                    ("field", "Field"),
+                    ("language", "Language"),
+                    ("check", "Check"),
+                    ("access", "Access"),
+                    ("genre", "Genre"),
+                ],
+                max_length=8,
             ),
         ),
         migrations.AddIndex(
@@ -161,6 +221,15 @@ class Migration(migrations.Migration):
             name="archive",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="+", to="corpus.archive"
+            ),
+        ),
+        migrations.AddField(
+            model_name="wordtimes",
+            name="segment",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="word_times",
+                to="corpus.segment",
             ),
         ),
         migrations.AddConstraint(

@@ -11,6 +11,7 @@ class Decision(models.Model):
         TIER = "tier"  # subject: annotation file key; verdict: accept or reject
         SEGMENT = "segment"  # subject: recording key; verdict: accept, reject or review
         PAIRING = "pairing"  # subject: annotation file key; verdict: recording key, or empty
+        TIMING = "timing"  # subject: annotation file key; verdict: accept or reject
         VERSION = "version"  # subject: recording key; verdict: annotation file key
         QUALITY = "quality"  # subject: recording key; verdict: accept or reject
         FIELD = "field"  # subject: recording key; name: sheet column; verdict: value, or empty

@@ -1,0 +1,3 @@
+"""Its rows are in `corpus`, which applies what they hold."""
+
+import corpus.models.timing  # noqa: F401

@@ -6,7 +6,7 @@ from typing import Literal
 from corpus.pipeline.annotations.model import MediaLink
 
 Role = Literal["source", "respeaking", "translation"]
-State = Literal["paired", "tie", "overrun", "no_audio"]
+State = Literal["paired", "tie", "overrun", "no_audio", "mistimed"]
 
 
 @dataclass(frozen=True, slots=True)
