@@ -11,6 +11,7 @@ from corpus.pipeline.splits import DEV, TEST, TRAIN, assign, merged
 from corpus.pipeline.subsets import LABELLED, UNLABELLED
 from corpus.releasing.copies import copies_across
 from corpus.rows import by_ids, insert
+from corpus.segments.derive import refresh_drafted
 from corpus.tallies.keeping import retally
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ def forget_splits(archive: Archive) -> None:
     Side.objects.filter(recording__archive=archive).delete()
     archive.sessions.update(split="")
     retally(archive.recordings.all())
+    refresh_drafted(archive)
 
 
 def standing_splits(archive: Archive, with_copies: bool) -> dict[str, str]:
@@ -97,3 +99,4 @@ def store_splits(archive: Archive, splits: Mapping[str, str]) -> None:
         for sessions in by_ids(Session.objects.all(), ids):
             sessions.update(split=split)
             retally(Recording.objects.filter(session__in=sessions))
+    refresh_drafted(archive)
