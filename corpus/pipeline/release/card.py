@@ -107,7 +107,7 @@ def dataset_card(manifest: Manifest) -> str:
         splits=_splits(manifest.shards),
         warning=_PRIVATE if manifest.not_for_distribution else "",
         size=_size(manifest),
-        overlap=_overlap(manifest),
+        overlap=_overlap(manifest) + _text_overlap(manifest),
         terms=terms_sections(manifest),
         columns=_columns(manifest, settings),
         rules=_rules(manifest),
@@ -180,6 +180,19 @@ def _overlap(manifest: Manifest) -> str:
     return (
         f"{table(headings, rows)}\n\nAn unidentified speaker is known only within one session, and "
         "so may be in any split. So may the speakers of unlabelled clips."
+    )
+
+
+def _text_overlap(manifest: Manifest) -> str:
+    if not manifest.text_overlap:
+        return ""
+
+    headings = ["Language", "Clips in dev and test", "Sentence in train", "Nearly", "Short line"]
+    rows = (list(map(str, astuple(one))) for one in manifest.text_overlap)
+    return (
+        f"\n\n{table(headings, rows)}\n\nThese count the dev and test clips whose text the train "
+        "set has too, as it will where sentences were elicited from several people. A model may "
+        "score too well on them. Case, accents, punctuation and spaces are not compared."
     )
 
 

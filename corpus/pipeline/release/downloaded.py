@@ -147,6 +147,7 @@ class Downloaded:
             manifest,
             languages=tuple(one for one in manifest.languages if one.code in codes),
             speaker_overlap=tuple(one for one in manifest.speaker_overlap if one.language in codes),
+            text_overlap=tuple(one for one in manifest.text_overlap if one.language in codes),
             collections=tuple(collections),
         )
 
