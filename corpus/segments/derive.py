@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from corpus import home
+from corpus.flags.counting import count_flags, replace_flags
 from corpus.models import Archive, Block, Finding, Recording, Segment, Tier, Total
 from corpus.pipeline.digests import digest
 from corpus.pipeline.edits import Judged
@@ -63,7 +64,7 @@ def refresh(recording_ids: Collection[int]) -> None:
         found[segment_id].add(name)
 
     moved: dict[State, list[int]] = defaultdict(list)
-    totals, blocks = {}, []
+    totals, blocks, flags = {}, [], []
     settings = home.settings().checks
     for recording in recordings:
         own, decided = rows[recording.pk], verdicts[recording.pk]
@@ -79,6 +80,7 @@ def refresh(recording_ids: Collection[int]) -> None:
                 moved[state].append(row.pk)
         totals[recording.pk] = _totals(recording, derived)
         blocks += _blocks(recording, derived)
+        flags += count_flags(recording, derived, (one.fired for one in findings))
 
     for state, ids in moved.items():
         for some in by_ids(Segment.objects.all(), ids):
@@ -86,6 +88,7 @@ def refresh(recording_ids: Collection[int]) -> None:
     segments.filter(fault=Reason.REPLACED).update(reason=Reason.REPLACED)
 
     replace_totals(totals)
+    replace_flags(recording_ids, flags)
     Block.objects.filter(recording__in=recording_ids).delete()
     Block.objects.bulk_create(blocks)
 
