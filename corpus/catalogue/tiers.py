@@ -70,6 +70,9 @@ def annotation_files(
             recording=shelves.recordings[one.holding.key] if one.holding else None,
             origin_ms=one.pairing.candidates[0].origin_ms if one.holding else 0,
             end_ms=one.outline.end_ms,
+            proposal=msgspec.json.decode(msgspec.json.encode(one.proposal)),
+            is_timing_decided=one.is_timing_decided,
+            is_retimed=one.is_retimed,
             candidates=[
                 {
                     "recording": keys[candidate.path],

@@ -118,6 +118,23 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.AddField(
+            model_name="annotationfile",
+            name="is_retimed",
+            field=models.BooleanField(default=False, help_text="A person accepted the proposal"),
+        ),
+        migrations.AddField(
+            model_name="annotationfile",
+            name="is_timing_decided",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="annotationfile",
+            name="proposal",
+            field=models.JSONField(
+                default=None, help_text="A correction of all its times", null=True
+            ),
+        ),
+        migrations.AddField(
             model_name="build",
             name="title",
             field=models.TextField(
@@ -136,6 +153,22 @@ class Migration(migrations.Migration):
             name="is_drafted",
             field=models.BooleanField(
                 db_default=False, default=False, help_text="Its text began as a machine's"
+            ),
+        ),
+        migrations.AlterField(
+            model_name="annotationfile",
+            name="state",
+            field=models.CharField(
+                choices=[
+                    ("paired", "Paired"),
+                    ("tie", "No recording fits it clearly"),
+                    ("overrun", "It runs past the end of its recording"),
+                    ("mistimed", "It seems out of time with its recording"),
+                    ("no_audio", "It has no recording"),
+                    ("decided", "Decided, for the next build"),
+                    ("gone", "Gone"),
+                ],
+                max_length=12,
             ),
         ),
         migrations.AlterField(

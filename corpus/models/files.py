@@ -3,12 +3,14 @@
 import os
 from pathlib import Path
 
+import msgspec
 from django.db import models
 
 from corpus import home
 from corpus.models.uploads import place_of_upload
 from corpus.pipeline.errors import BadFile
 from corpus.pipeline.files import link_fault
+from corpus.pipeline.realignment.retiming import Proposal, Retiming
 from corpus.pipeline.upload_paths import deposit_of
 
 
@@ -92,6 +94,7 @@ class AnnotationFile(models.Model):
         PAIRED = "paired"
         TIE = "tie", "No recording fits it clearly"
         OVERRUN = "overrun", "It runs past the end of its recording"
+        MISTIMED = "mistimed", "It seems out of time with its recording"
         NO_AUDIO = "no_audio", "It has no recording"
         DECIDED = "decided", "Decided, for the next build"
         GONE = "gone"
@@ -110,8 +113,17 @@ class AnnotationFile(models.Model):
     end_ms = models.BigIntegerField()
     candidates = models.JSONField(default=list, help_text="Recordings that it may belong to")
 
+    proposal = models.JSONField(null=True, default=None, help_text="A correction of all its times")
+    is_timing_decided = models.BooleanField(default=False)
+    is_retimed = models.BooleanField(default=False, help_text="A person accepted the proposal")
+
     class Meta:
         indexes = [models.Index(fields=["state"], name="annotation_file_by_state")]
+
+    @property
+    def retiming(self) -> Retiming | None:
+        """What is applied to its times, before `origin_ms` is."""
+        return msgspec.convert(self.proposal, Proposal).retiming if self.is_retimed else None
 
 
 class Tier(models.Model):

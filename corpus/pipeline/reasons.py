@@ -87,6 +87,12 @@ class Reason(StrEnum):
         "The wrong recording is the usual cause: check the pairing.",
         "Pairings",
     )
+    MISTIMED = (
+        "mistimed",
+        "An annotation file seems out of time with its recording",
+        "Hear the correction that is proposed, and decide.",
+        "Timings",
+    )
     PAIRING_DOUBTFUL = (
         "pairing_doubtful",
         "An annotation file may belong to this recording",

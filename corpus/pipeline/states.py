@@ -1,11 +1,13 @@
 """A segment's state, from the machine's output and people's decisions, and what it adds up to."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from corpus.pipeline.checks.confidence import band
 from corpus.pipeline.checks.settings import CheckSettings
 from corpus.pipeline.edits import Edit, Judged, lapsed
+from corpus.pipeline.realignment.retiming import may_have_moved
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.spans import Span, Timeline, covered
 from corpus.pipeline.transcriptions import SHARED_MS
@@ -55,11 +57,13 @@ def states(
     replaced.update(*(edit.made for edit in own))
 
     # What was rejected or corrected, and then edited in ELAN, must not slip back in unheard.
-    changed = lapsed(edits, present) + [
-        judged.span
+    under_edits = set(lapsed(edits, present))
+    lost = [one for edit in own for one in edit.sources if one.span in under_edits] + [
+        judged
         for judged, verdict in verdicts.items()
         if verdict != "accept" and judged not in present and judged not in replaced
     ]
+    changed = [judged.span for judged in lost] + _moved(lost, present)
 
     # Nor must a file's line take the place of a person's transcription that differs from it.
     superseded = Timeline(one.judged.span for one in segments if one.fault == Reason.SUPERSEDED)
@@ -75,6 +79,19 @@ def states(
         return State(_machine_reason(segment, changed, settings), checked=False)
 
     return [state(segment) for segment in segments]
+
+
+def _moved(lost: Iterable[Judged], present: Iterable[Judged]) -> list[Span]:
+    """Where those lines lie now, if all their file's times were corrected."""
+    places = defaultdict(list)
+    for span, digest in lost:
+        places[digest].append(span)
+
+    return [
+        span
+        for span, digest in present
+        if any(may_have_moved(old, span) for old in places.get(digest, ()))
+    ]
 
 
 def _machine_reason(segment: Findings, changed: list[Span], settings: CheckSettings) -> Reason:
