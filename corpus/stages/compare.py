@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from django.db.models import Count, Max, QuerySet
 
-from corpus import algorithms
+from corpus import algorithms, repeats
 from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
 from corpus.models import Build, Finding, Job, Language, Segment, Usage
@@ -15,6 +15,7 @@ from corpus.pipeline.checks.of_text import Line, check_text, norms_of
 from corpus.pipeline.contact.kinship import kin_of
 from corpus.pipeline.contact.written import foreign_lines
 from corpus.pipeline.digests import digest
+from corpus.pipeline.flags import HELD_BY_CHECKS
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.spans import Span, Timeline
 from corpus.pipeline.subsets import LABELLED
@@ -31,9 +32,10 @@ def plan(job: Job) -> Commit:
 
     # Segments are never changed in place, so their ids tell whether there are new ones.
     groups = _written(job.build).values_list(*_GROUP).annotate(Count("pk"), Max("pk"))
+    method = (algorithms.TEXT_CHECKS, job.build.settings.checks, job.build.settings.repeats)
     stale = []
     for collection, language, count, last in groups:
-        inputs = digest(algorithms.TEXT_CHECKS, count, last, job.build.settings.checks)
+        inputs = digest(method, count, last)
         if stored.get((collection, language)) != inputs:
             stale.append(([collection, language, inputs], count))
     return lambda: queue.enqueue(job.build, "compare", queue.batched(stale, _BATCH_SEGMENTS))
@@ -42,6 +44,7 @@ def plan(job: Job) -> Commit:
 def compare(job: Job) -> Commit:
     usages, found, touched = [], {}, set()
     foreign, rejudged = {}, set()
+    repeated = repeats.Search(job.build.settings)
     for collection, language, inputs in job.items:
         group = _written(job.build).filter(**dict(zip(_GROUP, (collection, language), strict=True)))
         columns = (
@@ -53,6 +56,7 @@ def compare(job: Job) -> Commit:
             "text_checks",
             "sound_checks",
             "reason",
+            "words__translation",
         )
         rows = list(
             group.values_list(*columns, "speaker", "tier__label", "words__text", named=True)
@@ -60,6 +64,7 @@ def compare(job: Job) -> Commit:
 
         lines = _lines(rows)
         norms = norms_of(lines)
+        repeated.look_through(rows, norms.pace)
         usages.append(
             (collection, language, {"inputs": inputs, "norms": msgspec.to_builtins(norms)})
         )
@@ -68,8 +73,8 @@ def compare(job: Job) -> Commit:
             fired = " ".join(check_text(line, norms))
             if fired != row.text_checks:
                 found[row.pk] = fired
-            if fired or row.text_checks or row.sound_checks:  # their points may have changed too
-                touched.add(row.recording)
+            if fired or row.text_checks or row.sound_checks or row.reason in HELD_BY_CHECKS:
+                touched.add(row.recording)  # their points may have changed too
 
         own = Language.objects.filter(pk=language).values_list("code", "name").first() or ("", "")
         for number, evidence in foreign_lines([one.text for one in lines], kin_of(*own)).items():
@@ -81,6 +86,7 @@ def compare(job: Job) -> Commit:
         for collection, language, values in usages:
             Usage.objects.update_or_create(values, collection_id=collection, language_id=language)
         record_findings(rejudged, [WRITTEN.name], foreign)
+        touched.update(repeated.record())
         service.record_text_checks(touched | rejudged, found)
 
     return commit
