@@ -1,11 +1,9 @@
 """Handing items to people, so that no two get the same one."""
 
 from collections.abc import Collection
-from datetime import timedelta
-from typing import Any
+from datetime import datetime, timedelta
 
-from django.db import transaction
-from django.db.models import QuerySet
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from corpus.gates import Role, visible_to
@@ -15,51 +13,61 @@ from review.queues import Queue
 
 CLAIM = timedelta(minutes=15)
 
-_MOST_GONE = 200  # items in a row that a rebuild has taken away
+_RENEW_AFTER = timedelta(minutes=1)
+_MOST_GONE = 200  # items in a row that a rebuild or a colleague has just taken away
 _MOST_CLAIMS = 3  # the item on screen, the one fetched ahead, and one still being saved
 
 
-@transaction.atomic
 def next_item(queue: Queue, user: User, but: Collection[str], audit: Audit | None) -> str | None:
     """Claim the next item for the user. `but` are those that they are on, or have just sent."""
-    collections = visible_to(user, Role.REVIEWER)
-    opinions = Action.objects.filter(is_open=True, undone_at=None)
-    sources: list[QuerySet[Any]]
+    collections, own = visible_to(user, Role.REVIEWER), f"{queue.name}/"
+    opinions = Action.objects.filter(is_open=True, undone_at=None, item__startswith=own)
+    opined = list(opinions.order_by("pk").values_list("item", "author", "first", "collection"))
+    claims = Claim.objects.filter(until__gt=timezone.now()).exclude(user=user)
+    taken = {
+        *but,
+        *claims.values_list("item", flat=True),
+        *user.skips.filter(item__startswith=own).values_list("item", flat=True),
+        *(item for item, author, first, _ in opined if author == user.pk or first),
+    }
+
     if audit:
         sample = audit.sample.filter(person_accepts=None, audit__collection__in=collections)
-        sources = [sample.order_by("pk")]
+        named = list(sample.order_by("pk").values_list("item", flat=True))
     else:
         # A first opinion may be on something that the machine never doubted.
-        firsts = opinions.filter(collection__in=collections, item__startswith=f"{queue.name}/")
-        sources = [firsts.order_by("pk"), queue.with_items(queue.waiting(collections))]
+        allowed = set(collections.values_list("pk", flat=True)) if opined else set()
+        named = [item for item, *_, collection in opined if collection in allowed]
 
-    taken = (
-        Claim.objects.filter(until__gt=timezone.now()).exclude(user=user),
-        user.skips.all(),
-        opinions.filter(author=user),
-        opinions.exclude(first=None),
-    )
-    for rows in sources:
-        for some in taken:
-            rows = rows.exclude(item__in=some.values("item"))
-        for item in rows.exclude(item__in=but).values_list("item", flat=True)[:_MOST_GONE]:
-            if queue.find(collections, item.partition("/")[2]) and not claim(item, user):
-                return str(item)
+    for item in [one for one in named if one not in taken][:_MOST_GONE]:
+        if queue.find(collections, item.removeprefix(own)) and not claim(item, user):
+            return item
+
+    if not audit:
+        waiting = queue.waiting(collections).values_list(*queue.slug_fields, named=True)
+        for item in map(queue.item, waiting[: len(taken) + _MOST_GONE]):
+            if item not in taken and not claim(item, user):
+                return item
     return None
 
 
-@transaction.atomic
 def claim(item: str, user: User) -> User | None:
-    """Returns the other person who has the item, if one does."""
-    now = timezone.now()
-    Claim.objects.filter(item=item, until__lte=now).delete()
-    held, _ = Claim.objects.get_or_create({"user": user, "until": now}, item=item)
-    if held.user_id != user.pk:
-        return held.user
+    """Returns the other person who has the item, if one does.
 
-    Claim.objects.filter(pk=held.pk).update(until=now + CLAIM)
-    older = user.claims.order_by("-until").values_list("pk", flat=True)[_MOST_CLAIMS:]
-    Claim.objects.filter(pk__in=list(older)).delete()
+    Each write stands alone, since a transaction would have to wait its turn behind a build's.
+    """
+    now = timezone.now()
+    held = Claim.objects.filter(item=item).first()
+    if held and held.user_id != user.pk and held.until > now:
+        return held.user
+    if held and held.until > now + CLAIM - _RENEW_AFTER:
+        return None
+
+    if not _take(item, user, now + CLAIM, held):
+        return claim(item, user)
+
+    if older := list(user.claims.order_by("-until").values_list("pk", flat=True)[_MOST_CLAIMS:]):
+        Claim.objects.filter(pk__in=older, user=user).delete()
     return None
 
 
@@ -71,3 +79,18 @@ def skip(item: str, user: User) -> None:
 
 def forget_skips(queue: Queue, user: User) -> None:
     user.skips.filter(item__startswith=f"{queue.name}/").delete()
+
+
+def _take(item: str, user: User, until: datetime, held: Claim | None) -> bool:
+    """False if someone else has changed the claim since it was read as `held`."""
+    if held:
+        return bool(
+            Claim.objects.filter(pk=held.pk, until=held.until).update(user=user, until=until)
+        )
+    try:
+        Claim.objects.create(item=item, user=user, until=until)
+    except IntegrityError:
+        if not Claim.objects.filter(item=item).exists():
+            raise
+        return False
+    return True

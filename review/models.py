@@ -49,9 +49,10 @@ class Action(models.Model):
     def set(self, rows: QuerySet[Any], **values: object) -> None:
         """Show a decision's effect ahead of the next build, in a way that can be undone."""
         label = rows.model._meta.label
-        self.before += [[label, old.pop("pk"), old] for old in rows.values("pk", *values)]
-        self.save(update_fields=["before"])
-        rows.update(**values)
+        if before := [[label, old.pop("pk"), old] for old in rows.values("pk", *values)]:
+            self.before += before
+            self.save(update_fields=["before"])
+            rows.update(**values)
 
 
 class Claim(models.Model):
