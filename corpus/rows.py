@@ -1,13 +1,20 @@
 """Writing many rows at once."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
+from operator import attrgetter
 from typing import Any, TypeVar
 
-from django.db import connection
-from django.db.models import Field, Model, QuerySet
+from django.db import connection, connections
+from django.db.models import Field, JSONField, Max, Model, QuerySet
 
 Row = TypeVar("Row", bound=Model)
+Value = TypeVar("Value")
+Fields = Sequence["Field[Any, Any]"]
+
+MOST_IDS = 900  # as the parameters of one query
+
+_PLAIN = {str, int, float, bool, type(None)}
 
 
 def upsert(
@@ -27,26 +34,33 @@ def upsert(
     columns = [field.attname for field in identity + others]
     known = {row[1 : len(identity) + 1]: row for row in stored.values_list("pk", *columns)}
 
-    new, changed = [], []
-    for row in wanted:
-        old = known.pop(_values(row, identity), None) if known else None
+    new, changed = {}, []
+    for row, values in zip(wanted, _values(wanted, identity + others), strict=True):
+        old = known.pop(values[: len(identity)], None)
         if old is None:
-            new.append(row)
+            new[values[: len(identity)]] = row
             continue
         row.pk = old[0]
-        if _values(row, others) != old[len(identity) + 1 :]:
+        if values != old[1:]:
             changed.append(row)
 
-    stored.model._default_manager.bulk_create(new)
+    if new:
+        last = stored.aggregate(last=Max("pk", default=0))["last"]
+        fields = [field for field in meta.concrete_fields if not field.primary_key]
+        insert(stored.model, [one.name for one in fields], _prepared([*new.values()], fields))
+        for added in stored.filter(pk__gt=last).values_list("pk", *columns[: len(identity)]):
+            new[added[1:]].pk = added[0]
+
     overwrite(changed, [field.name for field in others])
     return [row[0] for row in known.values()]
 
 
 def overwrite(rows: Sequence[Model], names: Sequence[str]) -> None:
     """Save these fields of stored rows, in a fraction of the time that `bulk_update` takes."""
-    if rows:
-        table = type(rows[0])._default_manager
-        table.bulk_create(rows, update_conflicts=True, unique_fields=["pk"], update_fields=names)
+    if rows and names:
+        fields = [field for field in rows[0]._meta.concrete_fields if field.name in names]
+        values = dict(zip((row.pk for row in rows), _prepared(rows, fields), strict=True))
+        update(type(rows[0]), [field.name for field in fields], values)
 
 
 def insert(model: type[Model], names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
@@ -67,20 +81,42 @@ def update(model: type[Model], names: Sequence[str], rows: Mapping[int, Sequence
 
 
 def by_ids(rows: QuerySet[Row], ids: Collection[Any]) -> list[QuerySet[Row]]:
-    """The rows with these ids, in pieces small enough for one query each."""
-    remaining = iter(ids)
-    return [rows.filter(pk__in=some) for some in iter(lambda: list(islice(remaining, 900)), [])]
+    return [rows.filter(pk__in=some) for some in in_pieces(ids)]
 
 
-def _values(row: Model, fields: Sequence["Field[Any, Any]"]) -> tuple[Any, ...]:
-    """A related row may have been given its id after it was assigned, so ask the row itself."""
-    values = []
+def in_pieces(values: Iterable[Value]) -> Iterator[list[Value]]:
+    remaining = iter(values)
+    return iter(lambda: list(islice(remaining, MOST_IDS)), [])
+
+
+def _values(rows: Sequence[Model], fields: Fields) -> list[tuple[Any, ...]]:
+    return list(zip(*(_column(rows, field) for field in fields), strict=True))
+
+
+def _prepared(rows: Sequence[Model], fields: Fields) -> list[tuple[Any, ...]]:
+    """As the database takes them, which most values are already."""
+    database, columns = connections["default"], []
     for field in fields:
-        value = getattr(row, field.attname)
-        if value is None and field.is_relation and (related := getattr(row, field.name, None)):
-            value = related.pk
-        values.append(value)
-    return tuple(values)
+        plain = () if isinstance(field, JSONField) else _PLAIN
+        columns.append(
+            [
+                value if type(value) in plain else field.get_db_prep_save(value, database)
+                for value in _column(rows, field)
+            ]
+        )
+    return list(zip(*columns, strict=True))
+
+
+def _column(rows: Sequence[Model], field: "Field[Any, Any]") -> list[Any]:
+    values = list(map(attrgetter(field.attname), rows))
+    if not field.is_relation:
+        return values
+
+    # A related row may have been given its id after it was assigned, so ask the row itself.
+    return [
+        getattr(getattr(row, field.name, None), "pk", None) if value is None else value
+        for row, value in zip(rows, values, strict=True)
+    ]
 
 
 def _quoted(model: type[Model], names: Sequence[str]) -> tuple[str, list[str]]:

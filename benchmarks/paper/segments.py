@@ -14,7 +14,7 @@ from corpus.models import Recording, Segment, SegmentText, Total
 from corpus.pipeline import histograms
 from corpus.pipeline.subsets import LABELLED, UNLABELLED
 from corpus.rows import update
-from corpus.search.index import add_passages
+from corpus.search.index import passages_of, replace_passages
 from corpus.tallies.keeping import Sum, replace_totals
 
 _MEAN_MS = {True: 2760, False: 5045}  # the paper's, with and without text
@@ -49,7 +49,7 @@ def fill(
         totals[pk] = _totals(part, durations[pk][0])
 
     with transaction.atomic():
-        add_passages(lines)
+        replace_passages([], passages_of(lines))
         update(Recording, ["duration_ms"], durations)
         replace_totals(totals)
     return _manifest(planned, table)

@@ -7,6 +7,7 @@ from corpus.models import Recording, Shard
 from corpus.pipeline.digests import digest
 from corpus.pipeline.release.parquet import read_rows
 from corpus.pipeline.settings import Settings
+from corpus.rows import MOST_IDS
 from corpus.shards import is_intact
 
 _MOST_SEARCHED = 40  # a recording of 12 hours fills 36 shards
@@ -19,7 +20,7 @@ def sound_of(recording: Recording, settings: Settings) -> str:
 
 def earlier_audio(sounds: dict[str, str], clip_ids: Iterable[str]) -> dict[str, bytes]:
     """FLAC, by clip id. `sounds` has the `sound_of` each of their recordings, by its key."""
-    shards = Shard.objects.filter(parts__recording_key__in=list(sounds)[:900])
+    shards = Shard.objects.filter(parts__recording_key__in=list(sounds)[:MOST_IDS])
     newest = list(shards.order_by("-pk").values_list("pk", flat=True).distinct()[:_MOST_SEARCHED])
 
     missing = set(clip_ids) if newest else set()

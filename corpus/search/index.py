@@ -1,8 +1,9 @@
 """Writing recordings' passages, in the transaction that changes their text."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
+from typing import Any, NamedTuple
 
 from corpus.models import Passage, Segment, Signature
 from corpus.pipeline.search.forms import skeleton
@@ -12,38 +13,49 @@ from corpus.rows import insert
 Line = tuple[int, str, str]  # a segment's id, text and translation
 
 
+class NewPassage(NamedTuple):
+    recording_id: int
+    segment_ids: list[int]
+    skeleton: str
+    signatures: dict[int, Any]
+
+
 def index_recordings(recording_ids: Collection[int]) -> None:
-    Passage.objects.filter(recording__in=recording_ids).only("pk").delete()
     segments = Segment.objects.filter(recording__in=recording_ids, subset=LABELLED)
     lines = segments.order_by("recording", "start_ms", "pk").values_list(
         "recording", "pk", "words__text", "words__translation"
     )
-    add_passages({pk: [line[1:] for line in own] for pk, own in groupby(lines, key=itemgetter(0))})
+    grouped = {pk: [line[1:] for line in own] for pk, own in groupby(lines, key=itemgetter(0))}
+    replace_passages(recording_ids, passages_of(grouped))
 
 
-def add_passages(lines: Mapping[int, Iterable[Line]]) -> None:
-    """By recording id."""
+def passages_of(lines: Mapping[int, Iterable[Line]]) -> list[NewPassage]:
+    """The slow part, which needs no transaction. `lines` are by recording id."""
     from corpus.pipeline.search.signatures import PASSAGE_CHARACTERS, signatures  # loads numpy
 
-    parts = [(pk, part) for pk, own in lines.items() for part in _parts(own, PASSAGE_CHARACTERS)]
-    passages = Passage.objects.bulk_create(
-        Passage(
-            recording_id=recording_id,
-            skeleton="\n".join(
+    passages = []
+    for recording_id, own in lines.items():
+        for part in _parts(own, PASSAGE_CHARACTERS):
+            bare = "\n".join(
                 f"{skeleton(f' {text} ')}\t{skeleton(f' {meaning} ')}" for _, text, meaning in part
-            ),
-            segment_ids=[pk for pk, *_ in part],
-        )
-        for recording_id, part in parts
-    )
+            )
+            written = "\n".join(text for _, *both in part for text in both)
+            bits = {int(kind): one for kind, one in signatures(bare, written).items()}
+            passages.append(NewPassage(recording_id, [pk for pk, *_ in part], bare, bits))
+    return passages
 
-    rows = []
-    for passage, (recording_id, part) in zip(passages, parts, strict=True):
-        written = "\n".join(text for _, *both in part for text in both)
-        rows += [
-            (int(kind), recording_id, passage.pk, bits)
-            for kind, bits in signatures(passage.skeleton, written).items()
-        ]
+
+def replace_passages(recording_ids: Collection[int], new: Sequence[NewPassage]) -> None:
+    Passage.objects.filter(recording__in=recording_ids).only("pk").delete()
+    stored = Passage.objects.bulk_create(
+        Passage(recording_id=one.recording_id, skeleton=one.skeleton, segment_ids=one.segment_ids)
+        for one in new
+    )
+    rows = [
+        (kind, one.recording_id, passage.pk, bits)
+        for passage, one in zip(stored, new, strict=True)
+        for kind, bits in one.signatures.items()
+    ]
 
     # In this order, those of one kind lie together on the disk.
     insert(Signature, ("kind", "recording_id", "passage", "bits"), sorted(rows))

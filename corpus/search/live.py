@@ -16,6 +16,7 @@ from corpus.models import Passage, Segment, Signature, Total
 from corpus.pipeline.histograms import Range
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.subsets import LABELLED
+from corpus.rows import MOST_IDS
 from corpus.search.lines import Candidate, Position, with_seconds
 from corpus.search.query import COLUMNS, FIELDS, Query
 from corpus.search.skipping import likely_signatures
@@ -24,7 +25,6 @@ from corpus.statistics.scope import Asker
 Item = TypeVar("Item")
 
 _FROM_TALLY = {"state": "tally__outcome", "language": "tally__language", "split": "tally__split"}
-_MOST_IDS = 900  # in one query
 _FIRST_RECORDINGS, _MOST_RECORDINGS = 128, 32_768  # in one window
 _MOST_SEGMENTS = 20_000  # in one step
 
@@ -126,7 +126,7 @@ def _likely(
 
 def _among(recording_ids: Sequence[int]) -> Q:
     """At least these, which are in order."""
-    if len(recording_ids) <= _MOST_IDS:
+    if len(recording_ids) <= MOST_IDS:
         return Q(recording_id__in=recording_ids)
     return Q(recording_id__gte=recording_ids[0], recording_id__lte=recording_ids[-1])
 
@@ -192,4 +192,4 @@ def _growing(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     remaining = iter(items)
     while some := list(islice(remaining, size)):
         yield some
-        size = min(size * 4, _MOST_IDS)
+        size = min(size * 4, MOST_IDS)

@@ -1,7 +1,7 @@
 """Storing what the machine makes of a recording and finds in its segments."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from itertools import chain
+from itertools import chain, count
 from typing import NamedTuple
 
 from django.db import transaction
@@ -15,7 +15,7 @@ from corpus.pipeline.segments import translation_digest
 from corpus.pipeline.spans import Span
 from corpus.pipeline.subsets import LABELLED, UNLABELLED
 from corpus.rows import insert, update
-from corpus.search.index import index_recordings
+from corpus.search.index import NewPassage, passages_of, replace_passages
 from corpus.segments.derive import refresh
 
 _PLACE = ("recording", "start_ms", "end_ms", "channel")
@@ -35,8 +35,23 @@ class NewSegment(NamedTuple):
     translation: str = ""
 
 
+def passages_for(new: Mapping[int, Sequence[NewSegment]]) -> list[NewPassage]:
+    """The segments have no ids yet, so their positions in `new` stand in."""
+    positions, lines = count(), {}
+    for recording_id, own in new.items():
+        in_time = sorted(
+            (one.span.start, next(positions), one.text, one.translation) for one in own
+        )
+        lines[recording_id] = [line[1:] for line in in_time]
+    return passages_of(lines)
+
+
 @transaction.atomic
-def replace_labelled(new: Mapping[int, Sequence[NewSegment]], same_sound: Collection[int]) -> None:
+def replace_labelled(
+    new: Mapping[int, Sequence[NewSegment]],
+    passages: Sequence[NewPassage],
+    same_sound: Collection[int],
+) -> None:
     """What was heard stands for the recordings in `same_sound`.
 
     Unlabelled segments go too, since the same speech is never in both subsets.
@@ -48,11 +63,12 @@ def replace_labelled(new: Mapping[int, Sequence[NewSegment]], same_sound: Collec
     Recording.objects.filter(pk__in=new).update(clipped="", measured="", untranscribed_ms=0)
     _insert(new, LABELLED, lambda place: heard.get(place, (None, "", None, None)))
 
-    ids = stored.order_by("pk").values_list("pk", flat=True)
+    ids = list(stored.order_by("pk").values_list("pk", flat=True))
     segments = zip(ids, chain(*new.values()), strict=True)
     texts = [(pk, one.text, one.translation) for pk, one in segments]
     insert(SegmentText, ("segment", "text", "translation"), texts)
-    index_recordings(new.keys())
+    numbered = [one._replace(segment_ids=[ids[at] for at in one.segment_ids]) for one in passages]
+    replace_passages(new.keys(), numbered)
     refresh(new.keys())
 
 

@@ -73,8 +73,10 @@ def segment(job: Job) -> Commit:
         same_sound += [recording.pk] if sound == recording.sound else []
         recording.sound, recording.segmented = sound, recording.inputs
 
+    passages = service.passages_for(new)
+
     def commit() -> None:
-        service.replace_labelled(new, same_sound)
+        service.replace_labelled(new, passages, same_sound)
         overwrite(list(recordings), ["sound", "segmented"])
         Fault.save_all(faults)
 

@@ -1,7 +1,9 @@
 """Moving recordings' totals into and out of tallies, in the transaction that changes them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
+from itertools import zip_longest
 from operator import add, sub
 from typing import Any, NamedTuple
 
@@ -12,7 +14,7 @@ from corpus.gates import Standing, with_bar
 from corpus.models import Recording, Tally, Total
 from corpus.pipeline import histograms
 from corpus.pipeline.splits import MULTI
-from corpus.rows import by_ids, insert, overwrite
+from corpus.rows import in_pieces, insert, overwrite
 from corpus.tallies.of_releases import follow_moves
 
 PLACE = ("session__collection", "language__code", "language_count", "domain", *Standing._fields)
@@ -40,7 +42,8 @@ class Sum(NamedTuple):
     histogram: bytes
 
 
-def key_of(place: Sequence[Any], subset: str, reason: str) -> Key:
+@lru_cache(maxsize=1024)
+def key_of(place: tuple[Any, ...], subset: str, reason: str) -> Key:
     """`place` holds a recording's PLACE."""
     collection_id, code, languages, domain, *rest = place
     standing = Standing(*rest)
@@ -55,25 +58,7 @@ def key_of(place: Sequence[Any], subset: str, reason: str) -> Key:
 def replace_totals(new: dict[int, list[Sum]]) -> None:
     """By recording id."""
     places = with_bar(Recording.objects.filter(pk__in=new)).values_list("pk", *PLACE)
-    keyed = {
-        pk: [(key_of(place, one.subset, one.reason), one) for one in new[pk]]
-        for pk, *place in places
-    }
-    stored = _stored(new.keys())
-    changed = [pk for pk in keyed if keyed[pk] != stored[pk]]
-    if not changed:
-        return
-
-    changes: dict[Key, list[int]] = defaultdict(lambda: [0] * (len(Tally.SUMS) + histograms.SIZE))
-    for pk in changed:
-        for totals, operation in ((stored[pk], sub), (keyed[pk], add)):
-            for key, counts in _contributions(totals):
-                changes[key][: len(counts)] = map(operation, changes[key], counts)
-
-    Total.objects.filter(recording__in=changed).delete()
-    ids = _apply(changes)
-    rows = [(pk, ids[key], *one) for pk in changed for key, one in keyed[pk]]
-    insert(Total, ("recording", "tally", *Sum._fields), rows)
+    _replace({row[0]: row[1:] for row in places}, new, _stored(new.keys()))
 
 
 @transaction.atomic
@@ -82,20 +67,45 @@ def retally(recordings: QuerySet[Recording]) -> None:
     tallied = with_bar(recordings).filter(totals__tally__isnull=False)
     columns = ("pk", *PLACE, *(f"totals__tally__{name}" for name in Key._fields))
 
-    moved, left = set(), set()
-    for pk, *row in tallied.values_list(*columns).iterator():
-        key = Key(*row[len(PLACE) :])
-        if key != key_of(row[: len(PLACE)], key.subset, key.reason):
-            moved.add(pk)
-        if key.collection_id != row[0]:
+    moved, left = {}, set()
+    for row in tallied.values_list(*columns).iterator():
+        place, key = row[1 : len(PLACE) + 1], Key._make(row[len(PLACE) + 1 :])
+        if key != key_of(place, key.subset, key.reason):
+            moved[row[0]] = place
+        if key.collection_id != place[0]:
             left.add(key.collection_id)
 
     if left:
         follow_moves(left)
 
-    for some in by_ids(Recording.objects.all(), sorted(moved)):
-        stored = _stored(list(some.values_list("pk", flat=True)))
-        replace_totals({pk: [one for _, one in own] for pk, own in stored.items()})
+    for ids in in_pieces(sorted(moved)):
+        stored = _stored(ids)
+        sums = {pk: [one for _, one in stored[pk]] for pk in ids}
+        _replace({pk: moved[pk] for pk in ids}, sums, stored)
+
+
+def _replace(
+    places: Mapping[int, tuple[Any, ...]],
+    new: Mapping[int, list[Sum]],
+    stored: Mapping[int, list[tuple[Key, Sum]]],
+) -> None:
+    keyed = {
+        pk: [(key_of(place, one.subset, one.reason), one) for one in new[pk]]
+        for pk, place in places.items()
+    }
+    changed = [pk for pk in keyed if keyed[pk] != stored[pk]]
+    if not changed:
+        return
+
+    changes: dict[Key, list[int]] = defaultdict(lambda: [0] * (len(Tally.SUMS) + histograms.SIZE))
+    for totals, operation in ((stored, sub), (keyed, add)):
+        for key, counts in _contributions(totals[pk] for pk in changed).items():
+            changes[key][: len(counts)] = map(operation, changes[key], counts)
+
+    Total.objects.filter(recording__in=changed).delete()
+    ids = _apply(changes)
+    rows = [(pk, ids[key], *one) for pk in changed for key, one in keyed[pk]]
+    insert(Total, ("recording", "tally", *Sum._fields), rows)
 
 
 def _stored(recording_ids: Collection[int]) -> dict[int, list[tuple[Key, Sum]]]:
@@ -109,13 +119,17 @@ def _stored(recording_ids: Collection[int]) -> dict[int, list[tuple[Key, Sum]]]:
     return found
 
 
-def _contributions(totals: Iterable[tuple[Key, Sum]]) -> Iterable[tuple[Key, list[int]]]:
-    """What one recording adds to each tally: its SUMS, then its histogram if it has one."""
-    outcomes: set[str] = set()
-    for key, one in totals:
-        counts = [one.ms, one.clip_ms, one.segments, not outcomes, key.outcome not in outcomes]
-        outcomes.add(key.outcome)
-        yield key, [*counts, *histograms.unpacked(one.histogram)] if one.histogram else counts
+def _contributions(recordings: Iterable[list[tuple[Key, Sum]]]) -> dict[Key, list[int]]:
+    """What their totals add to each tally: its SUMS, then its histogram if it has one."""
+    rows = defaultdict(list)
+    for totals in recordings:
+        outcomes: set[str] = set()
+        for key, one in totals:
+            counts = (one.ms, one.clip_ms, one.segments, not outcomes, key.outcome not in outcomes)
+            spread = histograms.unpacked(one.histogram) if one.histogram else ()
+            rows[key].append((*counts, *spread))
+            outcomes.add(key.outcome)
+    return {key: list(map(sum, zip_longest(*own, fillvalue=0))) for key, own in rows.items()}
 
 
 def _apply(changes: dict[Key, list[int]]) -> dict[Key, int]:

@@ -17,7 +17,7 @@ def miscounts(collection: Collection) -> list[str]:
     counted: dict[Key, Counter[object]] = defaultdict(Counter)
     for pk, *place in with_bar(recordings).values_list("pk", *PLACE):
         for (subset, reason), counts in _of_recording(pk).items():
-            counted[key_of(place, subset, reason)].update(counts)
+            counted[key_of(tuple(place), subset, reason)].update(counts)
 
     tallied: dict[Key, Counter[object]] = defaultdict(Counter)
     tallies = Tally.objects.filter(release=None, collection=collection)

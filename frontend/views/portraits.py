@@ -10,6 +10,7 @@ from corpus import accounting
 from corpus.gates import visible_to
 from corpus.models import Language, Recording, Segment, Session, Speaker
 from corpus.pipeline import languages
+from corpus.rows import in_pieces
 from corpus.search.recordings import visible_recordings
 from corpus.statistics import portraits
 from corpus.statistics.census import Census
@@ -91,7 +92,7 @@ def speakers(request: HttpRequest) -> HttpResponse:
     if request.GET.get("format") == "csv":
         heard = portraits.speakers_in(request.user, scope)
         columns = ("name", "public_name", "sessions")
-        pages = (heard[start : start + 900] for start in range(0, len(heard), 900))
+        pages = in_pieces(heard)
         rows = [row for ids in pages for row in portraits.with_sessions(ids).values_list(*columns)]
         return as_csv("speakers", [columns, *rows])
 

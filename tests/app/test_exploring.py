@@ -179,7 +179,7 @@ def test_a_search_finds_its_lines_in_corpus_order(owner, corpus, monkeypatch, qu
     for most_ids in (1, 900):  # as it walks a large corpus
         monkeypatch.setattr(live, "_FIRST_RECORDINGS", 1)
         monkeypatch.setattr(live, "_MOST_RECORDINGS", 3)
-        monkeypatch.setattr(live, "_MOST_IDS", most_ids)
+        monkeypatch.setattr(live, "MOST_IDS", most_ids)
         assert texts(owner, query) == expected
 
 
