@@ -49,6 +49,13 @@ def noting(file: SourceFile, faults: list[Fault]) -> Iterator[None]:
 
 
 def document_of(file: SourceFile) -> Document:
+    """With the correction of its times that a person accepted, if any."""
+    document, annotated = document_as_written(file), getattr(file, "annotation_file", None)
+    retiming = annotated.retiming if annotated else None
+    return retiming.document(document) if retiming else document
+
+
+def document_as_written(file: SourceFile) -> Document:
     """Without any annotation that reaches into a removed stretch."""
     document = read_annotations(file.unchanged_path())
     if not file.removed:

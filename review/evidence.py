@@ -44,8 +44,7 @@ def excerpt_of(tier: Tier) -> Excerpt:
     document = document_of(tier.annotation_file.file)
     spoken = _spoken(document, tier)
     samples = [
-        Sample(one.span, one.text, _beside(document, tier.name, one.span))
-        for one in _spread(spoken)
+        Sample(one.span, one.text, _beside(document, tier.name, one.span)) for one in spread(spoken)
     ]
     return Excerpt(samples, [one.span for one in spoken])
 
@@ -53,7 +52,7 @@ def excerpt_of(tier: Tier) -> Excerpt:
 def previews(tiers: Sequence[Tier]) -> list[tuple[Tier, str]]:
     """Every tier, and for a few from across them, a line from its middle."""
     lines = {}
-    for tier in _spread(tiers):
+    for tier in spread(tiers):
         with suppress(BadFile, OSError):  # its own page gives the cause
             spoken = _spoken(document_of(tier.annotation_file.file), tier)
             lines[tier.pk] = spoken[len(spoken) // 2].text if spoken else ""
@@ -78,7 +77,7 @@ def in_place_of(slug: str, collections: Collections) -> list[Segment]:
 
 
 def clip_samples(recording: Recording) -> list[Segment]:
-    return _spread(list(recording.segments.filter(fault="").order_by("start_ms")))
+    return spread(list(recording.segments.filter(fault="").order_by("start_ms")))
 
 
 def differences(recording: Recording) -> tuple[list[AnnotationFile], list[Difference]]:
@@ -113,7 +112,7 @@ def _middle(span: Span) -> Span:
     return Span(span.start + span.length // 4, span.end - span.length // 4)
 
 
-def _spread(items: Sequence[Item]) -> list[Item]:
+def spread(items: Sequence[Item]) -> list[Item]:
     if len(items) <= SAMPLES:
         return list(items)
     return [items[index * (len(items) - 1) // (SAMPLES - 1)] for index in range(SAMPLES)]

@@ -25,6 +25,7 @@ _COLUMNS = {
     "tiers": ("annotation_file__file__path", "name"),
     "segments": ("recording__file__path", "words__text"),
     "pairings": ("file__path", "state"),
+    "timings": ("file__path", "state"),
     "versions": ("file__path", "session__name"),
     "quality": ("file__path", "session__name"),
     "languages": ("file__path", "language_name"),

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import msgspec
+from django.db.models import Q
 
 from corpus.catalogue.rulings import Kind, Rulings
+from corpus.catalogue.timings import settle_timings
 from corpus.models import AnnotationFile, Archive, Rendition, SourceFile
 from corpus.pipeline.audio.formats import AudioInfo
 from corpus.pipeline.digests import digest
@@ -109,6 +111,8 @@ def survey(
         if one.pairing.state in ("paired", "overrun"):
             one.holding = holdings[one.pairing.candidates[0].path]
             one.holding.annotated.append(one)
+
+    settle_timings(archive, annotated, rulings)
     return list(holdings.values()), annotated
 
 
@@ -130,7 +134,8 @@ def _earlier_pairings(
     Whether the annotations still fit it is seen once their tiers are judged.
     """
     paths = {holding.key: path for path, holding in holdings.items()}
-    paired = AnnotationFile.objects.filter(file__archive=archive, state=AnnotationFile.State.PAIRED)
+    is_settled = Q(state=AnnotationFile.State.PAIRED) | Q(proposal__isnull=False)
+    paired = AnnotationFile.objects.filter(is_settled, file__archive=archive)
     rows = paired.values_list("key", "links_digest", "recording__key", "origin_ms")
     return {
         (key, links): Pairing("overrun", (Candidate(paths[recording], origin_ms, 0, _RENAMED),))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from corpus.pipeline.annotations.model import Document
+from corpus.pipeline.annotations.model import Annotation, Document
 from corpus.pipeline.spans import Span
 
 MAX_OFFSET_MS = 30_000
@@ -41,13 +41,11 @@ class Retiming(NamedTuple):
         return Span(*(round((ms - self.offset_ms) / self.rate) for ms in span))
 
     def document(self, document: Document) -> Document:
+        def moved(annotation: Annotation) -> Annotation:
+            return annotation._replace(span=self.span(annotation.span))
+
         tiers = [
-            replace(
-                tier,
-                annotations=tuple(
-                    one._replace(span=self.span(one.span)) for one in tier.annotations
-                ),
-            )
+            replace(tier, annotations=tuple(map(moved, tier.annotations)))
             for tier in document.tiers
         ]
         return replace(document, tiers=tuple(tiers))
