@@ -1,4 +1,6 @@
-"""An annotation file with people's corrections written into it."""
+"""An annotation file with people's corrections, and its words' times, written into it."""
+
+from collections.abc import Iterator
 
 import msgspec
 
@@ -7,6 +9,7 @@ from corpus.pipeline.edits import Edit
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.write_back.eaf import Correction, Line, corrected_eaf
+from corpus.word_times import words_in
 
 
 def as_corrected_eaf(annotated: AnnotationFile) -> bytes:
@@ -35,4 +38,14 @@ def as_corrected_eaf(annotated: AnnotationFile) -> bytes:
         if before := [sources[one] for one in judged if one in sources]:
             after = tuple(line(part, before[0]) for part in parts[decision.pk])
             corrections.append(Correction(tuple(line(one, one) for one in before), after))
-    return corrected_eaf(annotated.file.unchanged_path(), corrections)
+
+    path, words = annotated.file.unchanged_path(), list(_timed_words(annotated))
+    return corrected_eaf(path, corrections, annotated.retiming, words)
+
+
+def _timed_words(annotated: AnnotationFile) -> Iterator[Line]:
+    own = Segment.objects.filter(recording=annotated.recording_id, tier__annotation_file=annotated)
+    columns = ("tier__name", "start_ms", "words__text", "word_times__places")
+    for tier, start_ms, text, places in own.filter(fault="").values_list(*columns):
+        for word in words_in(text, places):
+            yield Line(tier, word.span.shifted(start_ms - annotated.origin_ms), word.text)

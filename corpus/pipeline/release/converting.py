@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 import soundfile
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from corpus.pipeline.digests import checksum
@@ -20,6 +21,7 @@ from corpus.pipeline.release.manifest import Manifest, ShardEntry
 from corpus.pipeline.release.parquet import Row, read_rows
 from corpus.pipeline.release.stream import write_clips
 from corpus.pipeline.release.update import updating
+from corpus.pipeline.release.words import WORDS_FOLDER, TimedWord, read_words
 
 _MOST_REPLACED = 50  # indexes that are held in memory, of about a megabyte each
 
@@ -50,6 +52,7 @@ class _Stored:
         self._stored, self._out = stored, out
         self._indexes = {one.parquet_sha256: one for one in indexes}
         self._rows = lru_cache(maxsize=2)(self._read)  # a pack may cross from one to the next
+        self._tables, self._words = manifest.tables, lru_cache(maxsize=1)(self._read_words)
 
         # An edit makes a new shard, most of whose audio is in the folder already.
         current = {shard.sha256 for shard in manifest.shards}
@@ -65,15 +68,24 @@ class _Stored:
 
     def entries(self, shard: ShardEntry) -> list[Entry]:
         index = self._indexes.get(shard.sha256)
-        if index and (entries := self._indexed(index)):
-            return entries
-        return list(map(self._entry, self._rows(shard.sha256).values()))
+        entries = self._indexed(index) if index else []
+        entries = entries or list(map(self._entry, self._rows(shard.sha256).values()))
+
+        # Word times change without their shard, so those in an index cannot be relied on.
+        words = self._words(shard.language)
+        return [replace(one, words=tuple(words.get(one.id, ())) or UNSET) for one in entries]
 
     def flac(self, shard: ShardEntry, entry: Entry) -> bytes:
         return bytes(self._rows(shard.sha256)[entry.id]["audio"]["bytes"])
 
     def _read(self, sha256: str) -> dict[str, Row]:
         return {row["id"]: row for row in read_rows(self._stored[sha256])}
+
+    def _read_words(self, language: str) -> dict[str, list[TimedWord]]:
+        for table in self._tables:
+            if table.path == paths.table_path(language, table.sha256, WORDS_FOLDER):
+                return read_words(self._stored[table.sha256])
+        return {}
 
     def _entry(self, row: Row) -> Entry:
         flac = row["audio"]["bytes"]

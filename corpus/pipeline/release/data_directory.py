@@ -1,6 +1,6 @@
 """Kaldi's data directory, which ESPnet uses too."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -13,6 +13,7 @@ class Utterance(NamedTuple):
     id: str  # ASCII, so that Python sorts it as the C locale does. It starts with the speaker.
     speaker: str
     values: dict[str, str]  # by the name of the file that holds each
+    words: Sequence[tuple[str, float, float]] = ()  # with a start and a length, in seconds
 
 
 def data_directories(utterances: Iterable[Utterance]) -> Iterator[Line]:
@@ -23,6 +24,8 @@ def data_directories(utterances: Iterable[Utterance]) -> Iterator[Line]:
             yield f"{folder}/utt2spk", f"{utterance.id} {utterance.speaker}"
             for name, value in utterance.values.items():
                 yield f"{folder}/{name}", f"{utterance.id} {value}"
+            for word, start, length in utterance.words:
+                yield f"{folder}/ctm", f"{utterance.id} 1 {start:.3f} {length:.3f} {word}"
 
         for speaker, spoken in groupby(in_order, attrgetter("speaker")):
             yield f"{folder}/spk2utt", " ".join([speaker, *(one.id for one in spoken)])

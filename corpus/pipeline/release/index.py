@@ -4,14 +4,15 @@ A line holds all of the clip's columns, where its audio lies, and that file's ch
 lists are made from these lines alone, so a copy can be corrected far from the home that built it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from corpus.pipeline.release import paths
+from corpus.pipeline.release.words import TimedWord
 from corpus.pipeline.spans import Span
 
 _Count = Annotated[int, Meta(ge=0, lt=2**40)]
@@ -34,6 +35,13 @@ class Entry(Struct, frozen=True, gc=False):
     samples: _Count
     file: AudioFile = NO_FILE
     offset: _Count = 0  # samples into the file
+    words: tuple[TimedWord, ...] | UnsetType = UNSET  # where the release has a table of them
+
+    @property
+    def timed_words(self) -> Iterator[tuple[str, float, float]]:
+        """Each as written, with its start and its length in seconds."""
+        for start, end, first, last in self.words or ():
+            yield self.clip["text"][first:last], start, round(end - start, 3)
 
     @property
     def text(self) -> str:
@@ -57,6 +65,7 @@ class _Needed(Struct, gc=False):
     text_normalised: str
     speaker: str
     collection: str
+    text: str = ""
 
 
 _DECODER = msgspec.json.Decoder(Entry)
@@ -81,6 +90,8 @@ def read_index(file: Path) -> list[Entry]:
     for clip, entry in zip(clips, entries, strict=True):
         if clip.id != entry.id or not paths.CLIP_ID.fullmatch(entry.id):
             raise ValueError("it has an id that no clip has")
+        if entry.words and not clip.text:
+            raise ValueError("it has words for a clip with no text")
         if not paths.AUDIO.fullmatch(entry.file.path):
             raise ValueError("it names a file that no release has")
     return entries

@@ -22,9 +22,13 @@ def set_aside(graph: Graph, lines: list[Line]) -> None:
 def _add_tier(graph: Graph, name: str) -> Tier:
     options = (f"{name} (corrected{f' {n}' if n > 1 else ''})" for n in count(1))
     free = next(option for option in options if option not in graph.tiers)
+    return add_free_tier(graph, free, like=name)
 
+
+def add_free_tier(graph: Graph, name: str, like: str) -> Tier:
+    """A top-level tier for any text, with the speaker and language of the tier `like`."""
     attributes = {"LINGUISTIC_TYPE_REF": declared_type(graph.root, Kind.TOP)}
-    if name in graph.tiers:
-        model = graph.tiers[name].element.items()
+    if like in graph.tiers:
+        model = graph.tiers[like].element.items()
         attributes |= {key: value for key, value in model if key in ("PARTICIPANT", "LANG_REF")}
-    return graph.add_tier(free, Kind.TOP, None, attributes)
+    return graph.add_tier(name, Kind.TOP, None, attributes)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from corpus.pipeline.realignment.retiming import Retiming
 from corpus.pipeline.spans import Span
 from corpus.pipeline.text import nfc
 from corpus.pipeline.write_back.aside import set_aside
@@ -14,8 +15,10 @@ from corpus.pipeline.write_back.markup import Markup
 from corpus.pipeline.write_back.moves import carry_out
 from corpus.pipeline.write_back.plans import Planner
 from corpus.pipeline.write_back.reshaping import rewrite
+from corpus.pipeline.write_back.retiming import retime
 from corpus.pipeline.write_back.saving import save
 from corpus.pipeline.write_back.sources import Source, Sources
+from corpus.pipeline.write_back.word_times import add_word_tiers
 from corpus.pipeline.write_back.words import retext
 
 __all__ = ["Correction", "Line", "corrected_eaf"]
@@ -23,21 +26,28 @@ __all__ = ["Correction", "Line", "corrected_eaf"]
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def corrected_eaf(path: Path, corrections: Sequence[Correction]) -> bytes:
+def corrected_eaf(
+    path: Path,
+    corrections: Sequence[Correction],
+    retiming: Retiming | None = None,
+    words: Sequence[Line] = (),
+) -> bytes:
     """Each correction's `before` is of the file as it is on disk, so their order is of no account.
 
-    What cannot be written in place goes on an added tier, such as `tx@A (corrected)`.
+    What cannot be written in place goes on an added tier, such as `tx@A (corrected)`. With a
+    `retiming`, the corrections and words are in the times that it gives.
     """
-    if not corrections:
+    if not (corrections or retiming or words):
         return path.read_bytes()
 
     markup = Markup(path)
+    lead_ms = retime(markup.root, retiming) if retiming else 0
     graph = Graph(markup.root)
     sources, planner = Sources(graph), Planner(graph)
     plans = []
     aside: list[Line] = []
 
-    for before, after in sorted(set(map(_tidied, corrections))):
+    for before, after in sorted({_tidied(one, lead_ms) for one in corrections}):
         found = sources.take(before)
         if not found:
             aside += after
@@ -54,20 +64,28 @@ def corrected_eaf(path: Path, corrections: Sequence[Correction]) -> bytes:
     carry_out(graph, [plan for plan in plans if plan.is_possible])
     aside += [line for plan in plans if not plan.is_possible for line in plan.lines]
     set_aside(graph, aside)
+    add_word_tiers(graph, [_storable(_later(word, lead_ms)) for word in words])
 
     save(graph)
     return markup.saved()
 
 
-def _tidied(correction: Correction) -> tuple[tuple[Line, ...], tuple[Line, ...]]:
-    def storable(line: Line) -> Line:
-        tier, text = (nfc(_NOT_IN_XML.sub(" ", each)).strip() for each in (line.tier, line.text))
-        start = max(0, line.span.start)
-        return Line(tier, Span(start, max(start + 1, line.span.end)), text)
-
-    before = sorted(correction.before, key=lambda line: line.span)
-    after = sorted(map(storable, correction.after), key=lambda line: line.span)
+def _tidied(correction: Correction, lead_ms: int) -> tuple[tuple[Line, ...], tuple[Line, ...]]:
+    before = [_later(line, lead_ms) for line in correction.before]
+    after = [_storable(_later(line, lead_ms)) for line in correction.after]
+    for lines in (before, after):
+        lines.sort(key=lambda line: line.span)
     return tuple(before), tuple(after)
+
+
+def _later(line: Line, by_ms: int) -> Line:
+    return line._replace(span=line.span.shifted(by_ms))
+
+
+def _storable(line: Line) -> Line:
+    tier, text = (nfc(_NOT_IN_XML.sub(" ", each)).strip() for each in (line.tier, line.text))
+    start = max(0, line.span.start)
+    return Line(tier, Span(start, max(start + 1, line.span.end)), text)
 
 
 def _write_texts(graph: Graph, sources: list[Source], lines: tuple[Line, ...]) -> None:

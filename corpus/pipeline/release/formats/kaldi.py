@@ -38,7 +38,9 @@ def _utterance(sound: Sound) -> Utterance:
     values = {"wav.scp": sound.path, "utt2dur": seconds, "reco2dur": seconds}
     if sound.group.has_text:
         values["text"] = entry.text
-    return Utterance(sound.group.folder, f"{speaker}-{entry.id}", speaker, values)
+    return Utterance(
+        sound.group.folder, f"{speaker}-{entry.id}", speaker, values, [*entry.timed_words]
+    )
 
 
 @lru_cache

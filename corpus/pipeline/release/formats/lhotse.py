@@ -52,6 +52,8 @@ def _cut(sound: Sound) -> dict[str, object]:
     }
     if sound.group.has_text:
         supervision["text"] = entry.text
+    if entry.words:
+        supervision["alignment"] = {"word": [[*word, None] for word in entry.timed_words]}
     return {**whole, "supervisions": [supervision], "recording": recording, "type": "MonoCut"}
 
 
