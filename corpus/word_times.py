@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, Max
 
-from corpus.models import Build, Recording
-from corpus.models.timing import WordTimes
+from corpus.models import Build, Recording, WordTimes
 from corpus.pipeline.release.words import HEADINGS, WORDS_FOLDER
 from corpus.pipeline.spans import Span
 from corpus.pipeline.spreadsheets import as_text

@@ -167,6 +167,8 @@ def _rest_reason(holding: Holding, tiers: dict[str, list[Tier]], disputed: set[s
 
     if Tier.Outcome.REVIEW in outcomes:
         return Reason.TIER_DOUBTFUL
+    if any(one.pairing.state == "mistimed" for one in holding.annotated):
+        return Reason.MISTIMED
     if Tier.Outcome.ACCEPT in outcomes:
         return Reason.BETWEEN
     if len(paired) < len(holding.annotated):
@@ -190,4 +192,5 @@ def _key_by_inputs(recording: Recording, used: list[Tier], shared: str, rulings:
         for tier in used
     ]
     audio = (recording.file.digest, recording.duration_ms)
-    recording.inputs = digest(shared, audio, tiers, recording.rest_reason, preferred)
+    retimed = [(one.key, one.retiming) for tier in used if (one := tier.annotation_file).is_retimed]
+    recording.inputs = digest(shared, audio, tiers, recording.rest_reason, preferred, *retimed)

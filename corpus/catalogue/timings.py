@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from corpus.catalogue.rulings import Kind, Rulings
-from corpus.models import Archive
-from corpus.models.timing import Timing
+from corpus.models import Archive, Timing
 from corpus.pipeline.errors import BadFile
 from corpus.pipeline.realignment.retiming import Proposal
 from corpus.pipeline.spans import Span

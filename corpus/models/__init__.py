@@ -10,6 +10,7 @@ from corpus.models.removals import Hold, Removal
 from corpus.models.rights import Covered, Rights, RightsChange, TextRules
 from corpus.models.segments import Block, Finding, Segment, SegmentText, Total, Usage
 from corpus.models.statistics import Coverage, Lexicon, Passage, ShardPart, Signature, Tally
+from corpus.models.timing import Timing, WordTimes
 from corpus.models.uploads import Deposit, Upload
 
 __all__ = [
@@ -53,10 +54,12 @@ __all__ = [
     "Tally",
     "TextRules",
     "Tier",
+    "Timing",
     "Total",
     "Turns",
     "Upload",
     "Usage",
     "User",
+    "WordTimes",
     "Worker",
 ]

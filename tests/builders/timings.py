@@ -4,8 +4,7 @@ import re
 
 import msgspec
 
-from corpus.models import AnnotationFile, Segment
-from corpus.models.timing import Timing, WordTimes
+from corpus.models import AnnotationFile, Segment, Timing, WordTimes
 from corpus.pipeline.realignment.retiming import Proposal, marks_of
 from corpus.sources import document_as_written
 
