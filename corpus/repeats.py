@@ -15,7 +15,8 @@ from corpus.pipeline.repeats.lines import Found, Written
 from corpus.pipeline.settings import Settings
 from corpus.pipeline.spans import Span
 from corpus.removal.extent import Extent
-from corpus.rows import overwrite
+from corpus.rows import by_ids, overwrite
+from corpus.segments.derive import refresh
 from corpus.segments.findings import record_findings
 
 WRITTEN = ("pk", "recording", "start_ms", "end_ms", "speaker", "words__text")
@@ -77,11 +78,21 @@ def erase(extent: Extent, blanked: Sequence[int]) -> None:
         recording__session__collection__in={one.session.collection_id for one in extent.recordings},
     )
 
-    changed = []
+    changed, groundless = [], {}
     for finding in near.iterator():
-        places = finding.evidence.get("places", [])
+        evidence = finding.evidence
+        places = evidence.get("places", [])
         kept = [one for one in places if not extent.overlaps(keys.get(one[0], ""), Span(*one[1:]))]
-        if kept != places:
-            finding.evidence["places"] = kept
+        if places and not kept:
+            groundless[finding.pk] = finding.recording_id
+        elif kept != places:
+            evidence["places"] = kept
+            if "others" in evidence:
+                evidence["others"] -= len(places) - len(kept)
             changed.append(finding)
+
+    # The next build looks at these collections' text again.
     overwrite(changed, ["evidence"])
+    for some in by_ids(Finding.objects.all(), groundless):
+        some.delete()
+    refresh(set(groundless.values()))

@@ -2,7 +2,8 @@
 
 from django.db import transaction
 
-from corpus.models import Archive, Recording, Release, Removal, Segment, Total
+from corpus.models import Archive, Recording, Release, Removal, Segment, Tally, Total
+from corpus.pipeline.reasons import Reason
 from corpus.removal import ledger
 from corpus.rights.changing import end_embargoes
 
@@ -15,6 +16,8 @@ def bring_up_to_date() -> None:
         _count_releases()
         while ids := list(untallied.values_list("recording", flat=True).distinct()[:100]):
             _derive(ids)
+
+    _count_flags()
 
     if ledger.keys() - set(Removal.objects.exclude(finished_at=None).values_list("key", flat=True)):
         from corpus.removal.finishing import finish
@@ -53,6 +56,18 @@ def _derive(recording_ids: list[int]) -> None:
     )
     for archive in finished.filter(recordings__in=recording_ids).distinct():
         gather_at_once(archive)
+
+
+def _count_flags() -> None:
+    """For recordings that were built before their flagged segments were counted."""
+    held = (Reason.NO_SPEECH, Reason.DOUBTFUL, Reason.FAILS_CHECKS)
+    tallies = Tally.objects.filter(release=None, reason__in=held, segments__gt=0)
+    uncounted = Total.objects.filter(tally__in=tallies, recording__flag_counts=None)
+    ids = sorted(set(uncounted.values_list("recording", flat=True)))
+    for start in range(0, len(ids), 100):
+        from corpus.segments.derive import refresh
+
+        refresh(ids[start : start + 100])
 
 
 def _count_releases() -> None:

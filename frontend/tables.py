@@ -18,6 +18,7 @@ from corpus.pipeline.wording import hours
 from corpus.statistics.table import MS_AN_HOUR, Column, Row, Table
 
 _LISTS = {"segments": "search", "recordings": "recordings", "languages": "language-list"}
+_OF_FLAGS = {"sources": "source-quality", "flagged": "flagged"}
 _ABOUT_ONE = ("language", "family")  # pages whose address ends in the value of that filter
 _FOR_OUTSIDERS = ("languages",)
 
@@ -31,7 +32,8 @@ class Links:
 
     @cached_property
     def _paths(self) -> dict[str, str]:
-        lists = {name: reverse(route) for name, route in _LISTS.items()}
+        lists = {name: reverse(route) for name, route in (_LISTS | _OF_FLAGS).items()}
+        lists["flagged recordings"] = reverse("flag-table", args=["recordings"])
         return lists | {name: reverse(name, args=["-"]).removesuffix("-/") for name in _ABOUT_ONE}
 
     def to(self, page: str, *filters: Mapping[str, Any]) -> str:

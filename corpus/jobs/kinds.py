@@ -53,6 +53,7 @@ KINDS = {
     "judge-quality": Kind("measure.judge_recordings"),
     "plan-release": Kind("plan_release.plan"),
     "cut": Kind("cut.cut", "Cutting clips", "set_aside.bucket"),
+    "overlap": Kind("overlap.overlap", "Comparing dev and test text with train"),
     "publish": Kind("publish.publish", "Writing the release"),
 }
 

@@ -1,31 +1,37 @@
 """Storing what the checks that run as stages of their own have found."""
 
+import json
 from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.db import transaction
 
 from corpus.models import Finding, Segment
-from corpus.rows import by_ids
-from corpus.segments.derive import refresh
+from corpus.rows import by_ids, insert
+from corpus.segments.service import refresh_once_heard
 
 Found = Mapping[tuple[int, str], Mapping[str, Any]]  # evidence, by segment id and check name
+
+_COLUMNS = ("segment", "name", "recording", "evidence")
 
 
 @transaction.atomic
 def record_findings(recording_ids: Collection[int], names: Collection[str], found: Found) -> None:
     """All that the checks `names` find in these recordings. A segment may have gone meanwhile."""
     stored = Finding.objects.filter(recording__in=recording_ids, name__in=names)
-    before = set(stored.values_list("recording", "segment", "name"))
-    stored.delete()
+    before = {row[:2]: row[2:] for row in stored.values_list(*_COLUMNS, "pk")}
 
-    batches = by_ids(Segment.objects.all(), {segment_id for segment_id, _ in found})
+    # Most are as they were, and are left alone.
+    kept = {key for key in before.keys() & found.keys() if before[key][1] == found[key]}
+    for some in by_ids(Finding.objects.all(), [before[key][2] for key in before.keys() - kept]):
+        some.delete()
+
+    new = sorted(found.keys() - kept)
+    batches = by_ids(Segment.objects.all(), {segment_id for segment_id, _ in new})
     homes = dict(row for some in batches for row in some.values_list("pk", "recording"))
-    after = {(homes[pk], pk, name) for pk, name in found if pk in homes}
-    Finding.objects.bulk_create(
-        Finding(recording_id=recording_id, segment_id=pk, name=name, evidence=found[pk, name])
-        for recording_id, pk, name in sorted(after)
-    )
+    rows = [(pk, name, homes[pk], json.dumps(found[pk, name])) for pk, name in new if pk in homes]
+    insert(Finding, _COLUMNS, rows)
 
-    if changed := {recording_id for recording_id, *_ in before ^ after}:
-        refresh(changed)
+    changed = {recording for pk, name, recording, _ in rows if (pk, name) not in before}
+    if changed := changed | {before[key][0] for key in before.keys() - found.keys()}:
+        refresh_once_heard(changed)

@@ -90,20 +90,20 @@ def record_quality(recording_ids: Collection[int], figures: Mapping[int, Quality
 @transaction.atomic
 def record_sound(recording_ids: Collection[int], heard: Mapping[int, tuple[bool, str]]) -> None:
     update(Segment, ("has_speech", "sound_checks"), heard)
-    _refresh_once_heard(recording_ids)
+    refresh_once_heard(recording_ids)
 
 
 @transaction.atomic
 def record_text_checks(recording_ids: Collection[int], fired: Mapping[int, str]) -> None:
     update(Segment, ("text_checks",), {pk: (names,) for pk, names in fired.items()})
-    _refresh_once_heard(recording_ids)
+    refresh_once_heard(recording_ids)
 
 
 def unheard() -> QuerySet[Segment]:
     return Segment.objects.filter(has_speech=None, fault="")
 
 
-def _refresh_once_heard(recording_ids: Collection[int]) -> None:
+def refresh_once_heard(recording_ids: Collection[int]) -> None:
     """A long recording is checked in many jobs, of which only the last need derive it again."""
     unfinished = unheard().filter(recording__in=recording_ids).values_list("recording", flat=True)
     refresh({*recording_ids} - {*unfinished.distinct()})

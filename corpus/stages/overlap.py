@@ -7,10 +7,12 @@ from collections import Counter, defaultdict
 from itertools import islice
 from typing import Any
 
+from django.db.models import QuerySet
+
 from corpus import algorithms, repeats
 from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
-from corpus.models import Block, Build, Job, Segment
+from corpus.models import Block, Build, Job, Recording, Segment
 from corpus.models.statistics import SharedText
 from corpus.pipeline.checks.found.texts import IN_TRAINING
 from corpus.pipeline.digests import digest
@@ -65,7 +67,8 @@ def plan(build: Build, choice: Choice) -> Commit:
 
 def overlap(job: Job) -> Commit:
     build, name = job.build, recipe_of(job.build).name
-    counted, found, held_out = [], {}, []
+    counted, held_out = [], []
+    found: Found = {}
     for code, inputs, pairs in job.items:
         splits = dict(pairs)
         counts, own = _compared(build, splits)
@@ -86,7 +89,8 @@ def overlap(job: Job) -> Commit:
 
 def _compared(build: Build, splits: dict[int, str]) -> tuple[dict[str, int], Found]:
     """A held-out line that is held back is compared too, or its finding could come and go."""
-    sieve, collections = Sieve.of(build), {}
+    sieve = Sieve.of(build)
+    collections: dict[int, int] = {}
     trained: list[Written] = []
     held_out: list[Written] = []
     released = set()
@@ -120,7 +124,7 @@ def _compared(build: Build, splits: dict[int, str]) -> tuple[dict[str, int], Fou
     return counts, found
 
 
-def _rows(segments: Any, recordings: Any) -> Any:
+def _rows(segments: QuerySet[Any], recordings: QuerySet[Recording]) -> QuerySet[Any]:
     own = segments.filter(recording__in=recordings, subset=LABELLED)
     return own.order_by("recording", "start_ms").values_list(*repeats.WRITTEN, named=True)
 

@@ -21,6 +21,7 @@ from corpus.rights.changing import end_embargoes
 from corpus.rights.terms import terms_by_collection, terms_digest
 from corpus.segments.derive import RELEASED_FIELDS, blocks_of
 from corpus.shards import WITH_CONTEXT, context_of, is_intact, shard_inputs
+from corpus.stages import overlap
 
 _BATCH_MS = 10 * 60_000
 _EARLY_FROM_MS = 2 * 3_600_000  # a smaller archive is all done in a minute or two
@@ -59,11 +60,13 @@ def plan(job: Job) -> Commit:
         if inputs not in ready
     ]
     missing.sort(key=lambda bucket: -bucket[1])
+    compare_splits = overlap.plan(build, choice)
 
     def commit() -> None:
         store_splits(archive, choice.splits)
         order.save()
         build.shards.set(ready.values())
+        compare_splits()
         queue.enqueue(build, "cut", queue.batched(missing, _BATCH_MS))
 
     return commit

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from django.db import transaction
 from django.db.models import QuerySet
 
+from corpus.flags.counting import move_flags
 from corpus.gates import Standing, with_bar
 from corpus.models import Recording, Tally, Total
 from corpus.pipeline import histograms
@@ -77,6 +78,7 @@ def retally(recordings: QuerySet[Recording]) -> None:
 
     if left:
         follow_moves(left)
+    move_flags(moved)
 
     for ids in in_pieces(sorted(moved)):
         stored = _stored(ids)
