@@ -46,7 +46,11 @@ def run_server(port: int | None, open_browser: bool, crew: Crew, host: str = LOO
 
     from django.conf import settings
     from django.core.handlers.wsgi import WSGIHandler
+    from django.db.backends.signals import connection_created
 
+    from tiercel.first_in_line import go_first
+
+    connection_created.connect(go_first)
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.set_threshold(_GARBAGE_OBJECTS)
     settings.STARTS_WORKERS = crew.size > 0

@@ -1,0 +1,46 @@
+"""Letting people's writes to SQLite go ahead of the workers'.
+
+SQLite keeps no queue for its write lock. Whoever finds it taken sleeps for longer and longer, up to
+100 ms at a time, and so can miss every gap between a build's commits. The web server looks oftener.
+"""
+
+import sqlite3
+import time
+from collections.abc import Callable
+from typing import Any
+
+from django.db import OperationalError
+from django.db.backends.base.base import BaseDatabaseWrapper
+
+_LOOK_EVERY_MS = 3
+_TAKE_THE_LOCK = ("BEGIN", "INSERT", "UPDATE")
+
+
+def go_first(connection: BaseDatabaseWrapper, **_: object) -> None:
+    """For Django's `connection_created` signal."""
+    if connection.vendor == "sqlite" and _execute not in connection.execute_wrappers:
+        connection.execute_wrappers.insert(0, _execute)
+
+
+def _execute(execute: Callable[..., Any], sql: str, values: Any, many: bool, context: Any) -> Any:
+    database = context["connection"]
+    if many or database.connection.in_transaction or not sql.startswith(_TAKE_THE_LOCK):
+        return execute(sql, values, many, context)
+
+    seconds = database.settings_dict["OPTIONS"]["timeout"]
+    deadline = time.monotonic() + seconds
+    database.connection.execute(f"PRAGMA busy_timeout = {_LOOK_EVERY_MS}")
+    try:
+        while True:
+            try:
+                return execute(sql, values, many, context)
+            except OperationalError as error:
+                code = getattr(error.__cause__, "sqlite_errorcode", None)
+                if (
+                    code is None
+                    or code & 0xFF != sqlite3.SQLITE_BUSY
+                    or time.monotonic() > deadline
+                ):
+                    raise
+    finally:
+        database.connection.execute(f"PRAGMA busy_timeout = {1000 * seconds}")
