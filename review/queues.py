@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 from django.db.models import Case, CharField, Min, Q, QuerySet, Sum, Value, When, Window
 from django.db.models.functions import Cast, Concat
 
 from corpus.models import AnnotationFile, Collection, Recording, Segment, Tally, Tier
+from corpus.pipeline.digests import digest
 from corpus.pipeline.reasons import EXCLUSIONS, SEGMENT_REVIEW, Reason
 
 Collections = QuerySet[Collection]
@@ -37,7 +39,8 @@ class Queue:
         if not (numbers := self.numbers_in(slug)):
             return None
         rows = self.every().filter(**{f"{self.collection}__in": collections})
-        return rows.filter(**dict(zip(self.slug_fields, numbers, strict=True))).first()
+        named = rows.filter(**dict(zip(self.slug_fields, numbers, strict=True)))
+        return named.select_related(self.collection).first()
 
     def numbers_in(self, slug: str) -> list[int]:
         """None of them, if it is not this queue's kind of slug."""
@@ -57,8 +60,8 @@ class Queue:
         return named
 
     def collection_of(self, row: Any) -> Collection:
-        own = self.every().filter(pk=row.pk).values(self.collection)
-        return Collection.objects.get(pk__in=own)
+        collection: Collection = attrgetter(self.collection.replace("__", "."))(row)
+        return collection
 
 
 def doubtful_tiers() -> QuerySet[Tier]:
@@ -141,6 +144,13 @@ PAIRINGS = Queue(
     collection="collection",
     judged=lambda annotated: annotated.links_digest,
 )
+TIMINGS = Queue(
+    "timings",
+    every=lambda: _pairings().filter(proposal__isnull=False, recording__exclusion=""),
+    doubtful=lambda: _pairings().filter(state=State.MISTIMED, recording__exclusion=""),
+    collection="collection",
+    judged=lambda annotated: digest(annotated.proposal),
+)
 VERSIONS = Queue(
     "versions",
     every=_recordings,
@@ -164,4 +174,6 @@ LANGUAGES = Queue(
     collection="session__collection",
     judged=lambda recording: recording.language_name,
 )
-QUEUES = {one.name: one for one in (TIERS, SEGMENTS, PAIRINGS, VERSIONS, QUALITY, LANGUAGES)}
+QUEUES = {
+    one.name: one for one in (TIERS, SEGMENTS, PAIRINGS, TIMINGS, VERSIONS, QUALITY, LANGUAGES)
+}
