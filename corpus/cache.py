@@ -1,14 +1,20 @@
-"""Decoded copies of compressed recordings. They are large and can be made again."""
+"""Decoded copies of compressed recordings, and what a model heard in recordings.
+
+They are large and can be made again.
+"""
 
 import os
 import time
 from contextlib import suppress
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 from django.conf import settings
 
 from corpus import home
+
+HEARD = ".heard"
 
 _IN_USE_SECONDS = 30
 _TRIM_SECONDS = 5
@@ -31,7 +37,7 @@ def trim_now_and_then() -> None:
 def _trim(folder: Path, period: int) -> None:
     """Delete the least recently used copies until the rest fit."""
     copies = []
-    for path in folder.glob("*.pcm"):
+    for path in chain(folder.glob("*.pcm"), folder.glob(f"*{HEARD}")):
         with suppress(FileNotFoundError):  # another process is trimming too
             status = path.stat()
             copies.append((status.st_mtime, status.st_size, path))

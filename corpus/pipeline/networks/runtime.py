@@ -50,10 +50,7 @@ def choose_device(wanted: Device) -> str:
 @functools.cache
 def session(path: Path, device: str = "cpu") -> Any:
     """The network in `path`, loaded once. A call uses one core, and threads may call at once."""
-    onnxruntime = _onnxruntime()
-    options = onnxruntime.SessionOptions()
-    options.inter_op_num_threads = options.intra_op_num_threads = 1
-    options.log_severity_level = 3  # errors only
+    onnxruntime, options = _onnxruntime(), _options()
     if device == "cpu":
         return onnxruntime.InferenceSession(path.read_bytes(), options, [_CPU])
 
@@ -71,6 +68,13 @@ def session(path: Path, device: str = "cpu") -> Any:
 
     loaded.disable_fallback()  # or one failure would move it to the processor for good, unseen
     return loaded
+
+
+def operator(network: bytes) -> Any:
+    """One of many small networks on the processor, so it keeps no memory between calls."""
+    options = _options()
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+    return _onnxruntime().InferenceSession(network, options, [_CPU])
 
 
 @dataclass
@@ -123,6 +127,13 @@ def fed_ahead(
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+def _options() -> Any:
+    options = _onnxruntime().SessionOptions()
+    options.inter_op_num_threads = options.intra_op_num_threads = 1
+    options.log_severity_level = 3  # errors only
+    return options
 
 
 def _try_gpu() -> None:

@@ -1,0 +1,160 @@
+"""Finding a Hugging Face checkpoint by its name or folder, and loading it."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from corpus.pipeline.digests import digest, file_digest
+from corpus.pipeline.errors import Refusal
+
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
+
+# Repositories also hold other frameworks' weights, language models and a thousand adapters.
+_DESCRIPTIONS = ["*.json", "*.model", "merges.txt", "vocab.txt"]
+_WEIGHTS = ["model*.safetensors", "pytorch_model*.bin"]  # the second only for want of the first
+_PROCESSORS = ["preprocessor_config.json", "processor_config.json"]
+
+
+class MissingCheckpoint(Refusal):
+    """It is not on this machine, and could not be downloaded."""
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    name: str  # as the user gave it
+    folder: Path
+
+    @property
+    def identity(self) -> str:
+        """A digest of its files: the same on every machine, and new after further training."""
+        files = _files(self.folder, _DESCRIPTIONS) + _weights(self.folder)
+        return digest([_content(path, path.stat().st_mtime_ns) for path in files])
+
+
+def find(name: str) -> Checkpoint:
+    """A folder, or a name on the hub, which is asked only the first time. It loads no torch."""
+    folder = Path(name).expanduser()
+    if not os.path.isdir(folder):  # noqa: PTH112 (`is_dir` raises on a name that is too long)
+        folder = _from_hub(name)
+
+    if not (folder / "config.json").is_file() or not _weights(folder):
+        raise Refusal(
+            f"{name} is not a Hugging Face checkpoint: it needs a config.json, and weights in "
+            "model.safetensors or pytorch_model.bin."
+        )
+    return Checkpoint(name, folder)
+
+
+@contextmanager
+def loading(checkpoint: Checkpoint) -> Iterator[dict[str, Any]]:
+    """Gives the options for `from_pretrained`, and makes its failures the user's to mend."""
+    import transformers
+
+    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    try:
+        yield {"local_files_only": True, "trust_remote_code": False}
+    except (Refusal, MemoryError):
+        raise
+    except Exception as error:  # each format's reader has errors of its own
+        cause = str(error).strip().partition("\n")[0][:300] or type(error).__name__
+        raise Refusal(f"The model {checkpoint.name} cannot be loaded: {cause}") from error
+
+
+def load_ctc(checkpoint: Checkpoint) -> tuple[Any, Any, Any]:
+    """Its model, ready to listen, with its feature extractor and its tokenizer."""
+    import torch
+    import transformers as hf
+
+    folder = checkpoint.folder
+    with loading(checkpoint) as options:
+        config = hf.AutoConfig.from_pretrained(folder, **options)
+        if type(config) not in hf.MODEL_FOR_CTC_MAPPING:
+            raise _not_ctc(checkpoint, f"it is a {config.model_type} model")
+
+        model, report = hf.AutoModelForCTC.from_pretrained(
+            folder, dtype=torch.float32, output_loading_info=True, **options
+        )
+        if any("head" in key for key in report["missing_keys"]):
+            raise _not_ctc(checkpoint, "it was never trained to write letters")
+
+        extractor = hf.AutoFeatureExtractor.from_pretrained(folder, **options)  # type: ignore[no-untyped-call]
+        return model.eval(), extractor, hf.AutoTokenizer.from_pretrained(folder, **options)
+
+
+def blank_of(config: Any) -> int:
+    """The token for "nothing new in this frame". Most families use their padding for it."""
+    own = getattr(config, "blank_token_id", None)
+    return int((config.pad_token_id or 0) if own is None else own)
+
+
+def _from_hub(name: str) -> Path:
+    from huggingface_hub import errors, snapshot_download
+
+    def snapshot(weights: str, offline: bool) -> Path:
+        patterns = [*_DESCRIPTIONS, weights]
+        return Path(
+            snapshot_download(
+                name, allow_patterns=patterns, ignore_patterns="*/*", local_files_only=offline
+            )
+        )
+
+    try:
+        for weights in _WEIGHTS:
+            with suppress(OSError):
+                folder = snapshot(weights, offline=True)
+                if _files(folder, [weights]) and _files(folder, _PROCESSORS):
+                    return folder
+
+        folder = snapshot(_WEIGHTS[0], offline=False)
+        return folder if _weights(folder) else snapshot(_WEIGHTS[1], offline=False)
+    except errors.HFValidationError as error:
+        raise MissingCheckpoint(
+            f"There is no folder {name}, and it is not a name on the Hugging Face hub, "
+            "which looks like facebook/wav2vec2-base-960h."
+        ) from error
+    except Exception as error:  # the hub's client passes on those of its transports
+        raise MissingCheckpoint(
+            f"The model {name} is not a folder, and could not be downloaded: {_cause(error)}. "
+            "Check its name and the connection, or give a folder that holds it."
+        ) from error
+
+
+def _cause(error: BaseException) -> str:
+    from huggingface_hub import errors
+
+    for one in (error, error.__cause__):
+        if isinstance(one, errors.OfflineModeIsEnabled):
+            return "HF_HUB_OFFLINE is set"
+        if isinstance(one, errors.GatedRepoError):
+            return "its terms must be accepted on the hub, and HF_TOKEN set"
+        if isinstance(one, errors.RepositoryNotFoundError):
+            return "the hub has no public model of that name"
+        if isinstance(one, errors.HfHubHTTPError):
+            return f"the hub answered {one.response.status_code}"
+    return getattr(error, "strerror", None) or "the connection to the hub failed"
+
+
+def _not_ctc(checkpoint: Checkpoint, cause: str) -> Refusal:
+    return Refusal(
+        f"{checkpoint.name} is not a CTC speech recogniser: {cause}. "
+        "Choose one such as facebook/wav2vec2-base-960h."
+    )
+
+
+def _files(folder: Path, patterns: list[str]) -> list[Path]:
+    return sorted(path for pattern in patterns for path in folder.glob(pattern) if path.is_file())
+
+
+def _weights(folder: Path) -> list[Path]:
+    return _files(folder, _WEIGHTS[:1]) or _files(folder, _WEIGHTS[1:])
+
+
+@cache
+def _content(path: Path, modified_ns: int) -> str:
+    return file_digest(path)
