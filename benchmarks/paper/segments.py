@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from benchmarks.paper.catalogue import Planned
 from benchmarks.paper.loading import load
 from benchmarks.paper.words import Tongue
+from corpus.flags.counting import Counts, replace_flags
 from corpus.models import Recording, Segment, SegmentText, Total
 from corpus.pipeline import histograms
+from corpus.pipeline.flags import HELD_BACK, concern
 from corpus.pipeline.subsets import LABELLED, UNLABELLED
 from corpus.rows import update
 from corpus.search.index import passages_of, replace_passages
@@ -39,7 +41,7 @@ def fill(
     labelled = table.filter(rows["subset"] == LABELLED).select(["id", "text", "translation"])
     load(SegmentText, labelled.rename_columns(["segment", "text", "translation"]))
 
-    lines, totals, durations = {}, {}, {}
+    lines, totals, durations, flags = {}, {}, {}, []
     for one, part in zip(planned, parts, strict=True):
         pk, ids = one.recording.pk, range(first_id, first_id + one.segments)
         first_id += one.segments
@@ -47,11 +49,13 @@ def fill(
             lines[pk] = zip(ids, part["text"], part["translation"], strict=True)
         durations[pk] = [int(part["end_ms"][-1]) + 1000]
         totals[pk] = _totals(part, durations[pk][0])
+        flags += _flags(one, int((part["reason"] == "no_speech").sum()))
 
     with transaction.atomic():
         replace_passages([], passages_of(lines))
         update(Recording, ["duration_ms"], durations)
         replace_totals(totals)
+        replace_flags([], flags)
     return _manifest(planned, table)
 
 
@@ -124,6 +128,12 @@ def _totals(part: Columns, duration_ms: int) -> list[Sum]:
 
     rest = "between" if part["subset"][0] == LABELLED else "silence"
     return [*totals, Sum("", rest, duration_ms - int(lengths.sum()), 0, 0, 0, b"")]
+
+
+def _flags(one: Planned, silent: int) -> Counts:
+    place = (one.recording.pk, one.recording.session.collection_id, LABELLED)
+    counts = (one.segments, silent, silent, concern(silent, one.segments))
+    return [(*place, name, *counts) for name in (HELD_BACK, "no_speech") if silent]
 
 
 def _manifest(planned: list[Planned], segments: pa.Table) -> pa.Table:

@@ -51,6 +51,10 @@ class Visits:
             ),
             "Speakers, any depth": lambda: self._filtered("/speakers/", after=self._speaker()),
             "Collections": lambda: f"/collections/?after={self._recording().session.collection_id}",
+            "Source quality": lambda: "/source-quality/",
+            "Flagged segments": lambda: (
+                f"/source-quality/segments/?after={self._random.randrange(5000)}"
+            ),
             "Overview": lambda: "/",
             "The side bar's counts": lambda: "/waiting.json",
             "Review lists": self._review_list,
