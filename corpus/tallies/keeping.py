@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import zip_longest
 from operator import add, sub
 from typing import Any, NamedTuple
@@ -58,7 +58,7 @@ def key_of(place: tuple[Any, ...], subset: str, reason: str) -> Key:
 @transaction.atomic
 def replace_totals(new: dict[int, list[Sum]]) -> None:
     """By recording id."""
-    places = with_bar(Recording.objects.filter(pk__in=new)).values_list("pk", *PLACE)
+    places = _places().filter(pk__in=new)
     _replace({row[0]: row[1:] for row in places}, new, _stored(new.keys()))
 
 
@@ -84,6 +84,12 @@ def retally(recordings: QuerySet[Recording]) -> None:
         stored = _stored(ids)
         sums = {pk: [one for _, one in stored[pk]] for pk in ids}
         _replace({pk: moved[pk] for pk in ids}, sums, stored)
+
+
+@cache
+def _places() -> QuerySet[Any]:
+    """Putting the gate together takes longer than running it."""
+    return with_bar(Recording.objects.all()).values_list("pk", *PLACE)
 
 
 def _replace(
