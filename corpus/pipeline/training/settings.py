@@ -38,7 +38,7 @@ class TrainingSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
     pass_seconds: Positive | None = None  # of sound in memory at once, while gradients add up
     cache_gigabytes: Annotated[float, Meta(ge=0, le=1e6)] = 20.0
-    gpus: Count | None = None  # all that there are, by default
+    processes: Count | None = None  # one for each GPU, by default
     threads: Count | None = None  # one for each core, by default
 
     def __post_init__(self) -> None:

@@ -1,0 +1,1 @@
+"""CTC models: their letters, their layers, their decoding and their fine-tuning."""

@@ -1,0 +1,1 @@
+"""Whisper: its language tokens, its windows, its decoding and its fine-tuning."""

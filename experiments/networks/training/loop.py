@@ -1,0 +1,91 @@
+"""Trains any recipe, a slice at a time."""
+
+import gc
+import hashlib
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+import torch
+
+from corpus.pipeline.digests import digest
+from corpus.pipeline.errors import Refusal
+from corpus.pipeline.training.settings import TrainingSettings
+from experiments.networks.training.examples import Example
+from experiments.networks.training.machine import cores, threads_set, torch_device
+from experiments.networks.training.processes import run_in_processes
+from experiments.networks.training.progress import Progress, Watch
+from experiments.networks.training.run_folder import RunFolder
+from experiments.networks.training.stint import Order, Stint
+from experiments.networks.training.task import Recipe
+
+_PASS_SECONDS = {"cpu": 40.0, "cuda": 320.0}
+_LEAST_PASS_SECONDS = 1.0
+_OF_THE_MACHINE = ("pass_seconds", "cache_gigabytes", "processes", "threads")  # may change midway
+
+
+def train(
+    recipe: Recipe,
+    examples: Sequence[Example],
+    dev: Sequence[Example],
+    folder: Path,
+    settings: TrainingSettings,
+    device: str = "auto",
+    seconds: float = math.inf,
+    watch: Watch = lambda progress: True,
+) -> Progress:
+    """Go on from the checkpoint in `folder`, for at least one step and about `seconds` at most.
+
+    Call it again until the run is finished. The model is then in `folder / "model"`.
+    """
+    deadline = time.time() + seconds
+    files = RunFolder(folder)
+    files.claim(_key(recipe, examples, dev, settings))
+    if result := files.result():
+        return result
+
+    device = torch_device(device)
+    pass_seconds = settings.pass_seconds or _PASS_SECONDS[device]
+    order = Order(recipe, examples, dev, files, settings, device, pass_seconds, deadline)
+    while order.pass_seconds >= min(_LEAST_PASS_SECONDS, pass_seconds):
+        try:
+            return _run(order, watch)
+        except torch.OutOfMemoryError:
+            order = replace(order, pass_seconds=order.pass_seconds / 2)
+        finally:
+            gc.collect()
+            torch.cuda.empty_cache()
+
+    raise Refusal(
+        "The GPU has too little memory to train this model, even on one clip at a time. "
+        "Raise `frozen_layers`, or choose a smaller model."
+    )
+
+
+def _run(order: Order, watch: Watch) -> Progress:
+    threads = order.settings.threads or cores()
+    processes = order.settings.processes or 1
+    if order.device == "cuda":
+        gpus = torch.cuda.device_count()
+        processes = min(order.settings.processes or gpus, gpus)
+
+    if processes > 1:
+        return run_in_processes(order, watch, processes, threads)
+    with threads_set(threads):
+        return Stint(order).run(watch)
+
+
+def _key(
+    recipe: Recipe, examples: Sequence[Example], dev: Sequence[Example], settings: TrainingSettings
+) -> str:
+    clips = hashlib.sha256()
+    for part in (examples, dev):
+        for one in part:
+            clips.update(msgspec.json.encode([one.id, one.language, one.text, float(one.seconds)]))
+        clips.update(b"\n")
+
+    method = msgspec.structs.asdict(settings) | dict.fromkeys(_OF_THE_MACHINE)
+    return digest(recipe.name, method, clips.hexdigest())
