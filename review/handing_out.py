@@ -1,5 +1,6 @@
 """Handing items to people, so that no two get the same one."""
 
+import threading
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
@@ -17,9 +18,16 @@ _RENEW_AFTER = timedelta(minutes=1)
 _MOST_GONE = 200  # items in a row that a rebuild or a colleague has just taken away
 _MOST_CLAIMS = 3  # the item on screen, the one fetched ahead, and one still being saved
 
+_one_at_a_time = threading.Lock()  # or all who ask together race for the same item, again and again
+
 
 def next_item(queue: Queue, user: User, but: Collection[str], audit: Audit | None) -> str | None:
     """Claim the next item for the user. `but` are those that they are on, or have just sent."""
+    with _one_at_a_time:
+        return _next_item(queue, user, but, audit)
+
+
+def _next_item(queue: Queue, user: User, but: Collection[str], audit: Audit | None) -> str | None:
     collections, own = visible_to(user, Role.REVIEWER), f"{queue.name}/"
     opinions = Action.objects.filter(is_open=True, undone_at=None, item__startswith=own)
     opined = list(opinions.order_by("pk").values_list("item", "author", "first", "collection"))

@@ -5,6 +5,7 @@ SQLite keeps no queue for its write lock. Whoever finds it taken sleeps for long
 """
 
 import sqlite3
+import threading
 import time
 from collections.abc import Callable
 from typing import Any
@@ -14,6 +15,8 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 
 _LOOK_EVERY_MS = 3
 _TAKE_THE_LOCK = ("BEGIN", "INSERT", "UPDATE")
+
+_turn = threading.Lock()  # one thread looks, and the others queue behind it
 
 
 def go_first(connection: BaseDatabaseWrapper, **_: object) -> None:
@@ -31,16 +34,17 @@ def _execute(execute: Callable[..., Any], sql: str, values: Any, many: bool, con
     deadline = time.monotonic() + seconds
     database.connection.execute(f"PRAGMA busy_timeout = {_LOOK_EVERY_MS}")
     try:
-        while True:
-            try:
-                return execute(sql, values, many, context)
-            except OperationalError as error:
-                code = getattr(error.__cause__, "sqlite_errorcode", None)
-                if (
-                    code is None
-                    or code & 0xFF != sqlite3.SQLITE_BUSY
-                    or time.monotonic() > deadline
-                ):
-                    raise
+        with _turn:
+            return _until(deadline, lambda: execute(sql, values, many, context))
     finally:
         database.connection.execute(f"PRAGMA busy_timeout = {1000 * seconds}")
+
+
+def _until(deadline: float, attempt: Callable[[], Any]) -> Any:
+    while True:
+        try:
+            return attempt()
+        except OperationalError as error:
+            code = getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF
+            if code != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise

@@ -41,4 +41,4 @@ def test_a_write_gives_up_at_the_timeout_and_hides_no_other_fault(both):
     with pytest.raises(OperationalError, match="locked"):
         web.execute("INSERT INTO numbers VALUES (2)")
     with pytest.raises(OperationalError, match="no such table"):
-        web.execute("INSERT INTO nothing VALUES (2)")
+        web.execute("INSERT INTO absent VALUES (2)")
