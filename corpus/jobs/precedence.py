@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from django.db.models import QuerySet
 
 from corpus.jobs.kinds import CPU, GPU
-from corpus.models import Job, Worker
+from corpus.models import Build, Job, Worker
 
 
 def in_line(queue: str, listeners: Mapping[str, int]) -> QuerySet[Job]:
     """The waiting jobs of a queue that may start now. `listeners` counts each queue's workers."""
     waiting = Job.objects.filter(state=Job.State.WAITING)
+    waiting = waiting.exclude(build__after__state=Build.State.RUNNING)
     own = waiting.filter(queue=queue)
     rivals = own if listeners[GPU] else waiting
     if rivals.filter(build__archive__isnull=False).exists():

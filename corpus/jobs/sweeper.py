@@ -14,7 +14,7 @@ from django.utils import timezone
 from filelock import FileLock, Timeout
 
 from corpus import home
-from corpus.jobs import queue
+from corpus.jobs import precedence, queue
 from corpus.jobs.kinds import CPU, GPU
 from corpus.models import Job, Worker
 
@@ -56,8 +56,8 @@ def dispatch(send: Callable[[int, str], object], idle_on: Collection[str] = ()) 
     now = timezone.now()
     for wanted in (GPU, CPU):
         to = wanted if listeners[wanted] else CPU
-        waiting = Job.objects.filter(state=Job.State.WAITING, queue=wanted)
-        next_up = waiting.order_by("-build", "pk").values_list("pk", "sent_at")[: listeners[to]]
+        waiting = precedence.in_line(wanted, listeners)
+        next_up = waiting.values_list("pk", "sent_at")[: listeners[to]]
         for job_id, sent_at in next_up:
             is_due = sent_at is None or (to in idle_on and abs(now - sent_at) > RESEND_AFTER)
             if is_due and Job.objects.filter(pk=job_id, sent_at=sent_at).update(sent_at=now):

@@ -26,6 +26,9 @@ class Build(models.Model):
     )
     archive_id: int
     title = models.TextField(default="", help_text="An experiment's, such as a training run's")
+    after = models.ForeignKey(
+        "self", models.SET_NULL, null=True, related_name="+", help_text="Its jobs wait for this one"
+    )
     errand = models.ForeignKey(
         "Recording",
         models.CASCADE,

@@ -1,6 +1,18 @@
 """Training recognisers on a release, and scoring them."""
 
-from corpus.jobs.kinds import Kind
+from functools import partial
 
-KINDS: dict[str, Kind] = {}
-ERASERS: list[str] = []
+from corpus.jobs.kinds import GPU, Kind
+
+_kind = partial(Kind, package="experiments.runs")
+
+KINDS: dict[str, Kind] = {
+    "plan-run": _kind("preparing.plan"),
+    "fetch-clips": _kind("preparing.fetch", "Reading the clips"),
+    "test-before": _kind("recognising.test_before", "Testing the model as it came", queue=GPU),
+    "train": _kind("recognising.train", "Training", queue=GPU),
+    "test-after": _kind("recognising.test_after", "Testing the trained model", queue=GPU),
+    "keep-model": _kind("keeping.keep", "Keeping the model"),
+    "test-outside": _kind("recognising.test_outside", "Testing on an outside set", queue=GPU),
+}
+ERASERS: list[str] = ["experiments.runs.erasing.erase"]

@@ -1,5 +1,7 @@
 """The parts of the dataset card that bind its reader: terms, removal and credit."""
 
+from collections.abc import Sequence
+
 from corpus.pipeline.digests import digest
 from corpus.pipeline.languages import CREDIT
 from corpus.pipeline.licences import read_licence
@@ -15,7 +17,6 @@ _TERMS = """\
 synthesising or imitating a speaker's voice: that needs a permission for voice synthesis.
 
 {table}
-{notices}
 ## Removal
 
 To have material removed, {ask}.
@@ -53,32 +54,30 @@ def licence_header(manifest: Manifest) -> dict[str, object]:
 
 
 def terms_sections(manifest: Manifest) -> str:
-    headings = ["Collection", "Licence", "Access", "Steward", "Permanent id", "Writing system"]
-    rows = (
-        plain(
-            *(one.collection, one.licence, one.access, one.steward, _ids(one)),
-            *(", ".join(one.writing_systems), _permission(one)),
-        )
-        for one in manifest.collections
-    )
-    notices = {one.collection: one.notices for one in manifest.collections if one.notices}
-
     whole = f"As a whole it is under {plain(manifest.licence)[0]}.\n" if manifest.licence else ""
     ask, fetch = "ask its collection's steward", "Ask a steward for the removal list"
     if manifest.site:
         ask = f"use <{manifest.site}/removal/>, or {ask}"
         fetch = f"Now and then, fetch <{manifest.site}/removal/list.txt>"
 
-    return _TERMS.format(
-        whole=whole,
-        table=table([*headings, "Permission"], rows),
-        notices="".join(
-            f"\n### Notices for {plain(name)[0]}\n\n{quoted(text)}\n"
-            for name, text in notices.items()
-        ),
-        ask=ask,
-        fetch=fetch,
+    return _TERMS.format(whole=whole, table=terms_table(manifest.collections), ask=ask, fetch=fetch)
+
+
+def terms_table(collections: Sequence[Terms]) -> str:
+    """With the communities' notices under it."""
+    headings = ["Collection", "Licence", "Access", "Steward", "Permanent id", "Writing system"]
+    rows = (
+        plain(
+            *(one.collection, one.licence, one.access, one.steward, _ids(one)),
+            *(", ".join(one.writing_systems), _permission(one)),
+        )
+        for one in collections
     )
+    notices = {one.collection: one.notices for one in collections if one.notices}
+    sections = (
+        f"\n### Notices for {plain(name)[0]}\n\n{quoted(text)}\n" for name, text in notices.items()
+    )
+    return f"{table([*headings, 'Permission'], rows)}\n{''.join(sections)}"
 
 
 def credit_section(manifest: Manifest) -> str:

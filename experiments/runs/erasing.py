@@ -1,0 +1,165 @@
+"""What a removal does to runs: their copies of it go, and a model that learnt it is withdrawn."""
+
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from corpus import home
+from corpus.jobs import queue
+from corpus.models import Build, Job
+from corpus.pipeline.digests import digest
+from corpus.pipeline.errors import writing
+from corpus.pipeline.release.removal_list import read_list, write_list
+from corpus.pipeline.splits import TEST, TRAIN
+from corpus.removal import ledger
+from corpus.removal.extent import Extent
+from corpus.rows import by_ids
+from experiments.runs import cards, evaluations, gate
+from experiments.runs.clips import Shelf, span_of
+from experiments.runs.models import Evaluation, Line, Material, Run
+
+IsGone = Callable[[str], bool]
+
+STARTED_AGAIN = "Some of its material was removed, so its training started again without it."
+
+
+def erase(extent: Extent, blanked: list[int]) -> None:
+    forget(_material_in(extent), extent.holds_clip)
+
+
+def models_trained_on(extent: Extent) -> dict[int, list[str]]:
+    """For a receipt: each run that it withdraws, with the folders that its model was written to."""
+    direct = {
+        row.run
+        for row in _material_in(extent)
+        if row.split == TRAIN and any(map(extent.holds_clip, row.clip_ids))
+    }
+    finished = [run for run in direct if run.finished_at and not run.is_outside]
+    return {run.pk: run.copies for run in _with_descendants(finished) if run.finished_at}
+
+
+def apply_list(file: Path) -> list[Run]:
+    """Keep another archive's removal list, and erase what it names. Returns the runs touched."""
+    from corpus import backups
+    from corpus.removal.scrubbing import scrub
+
+    listed = sorted(read_list(file))
+    kept = home.subfolder("removals") / f"list-{digest(listed)}.txt"
+    with writing(kept):
+        kept.with_suffix(".partial").write_text(write_list(listed))
+        kept.with_suffix(".partial").replace(kept)
+
+    with transaction.atomic():
+        touched = forget(Material.objects.select_related("run"), gate.removed_clips())
+        for build in Build.objects.filter(run__in=touched, state=Build.State.RUNNING):
+            build.jobs.filter(state__in=Job.OPEN).update(state=Job.State.ABANDONED, worker=None)
+            queue.enter(build, 0)
+    if touched:
+        transaction.on_commit(scrub)
+        transaction.on_commit(backups.renew_those_in_home)
+    return touched
+
+
+@transaction.atomic
+def forget(rows: Iterable[Material], is_gone: IsGone) -> list[Run]:
+    """Take clips out of the runs that those rows belong to. Returns the runs that had any."""
+    splits: dict[Run, set[str]] = {}
+    for row in list(rows):
+        if gone := [one for one in row.clip_ids if is_gone(one)]:
+            splits.setdefault(row.run, set()).add(row.split)
+            _thin(row, set(gone))
+
+    for run, lost in splits.items():
+        run.refresh_from_db()
+        if TEST in lost:
+            for evaluation in run.evaluations.filter(test_set="", is_complete=True):
+                evaluations.completing(evaluation, [])()
+
+        if run.finished_at and TRAIN in lost and not run.is_outside:
+            _withdraw(run)
+        elif not run.finished_at and lost != {TEST}:
+            _undo_training(run)
+        tidy(run, is_gone)
+    return list(splits)
+
+
+def tidy(run: Run, is_gone: IsGone) -> None:
+    """Bring its files into line with its row."""
+    if run.finished_at or run.withdrawn_at:
+        shutil.rmtree(run.work_folder, ignore_errors=True)
+    if run.files and run.model_folder.is_dir():
+        cards.write_card(run)
+    if not run.finished_at:
+        shutil.rmtree(run.model_folder, ignore_errors=True)
+
+    Shelf(run.work_folder).drop(is_gone)
+    for folder in set(run.work_folder.glob("training-*")) - {run.training_folder}:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
+def erasing_after(run: Run) -> Iterator[None]:
+    """Round work that writes clips or what is made of them, since a removal may come meanwhile."""
+    before = ledger.keys(), gate.removal_lists()
+    try:
+        yield
+    finally:
+        with transaction.atomic():  # so that it waits for a removal that is being upheld
+            now = Run.objects.filter(pk=run.pk).first()
+        if not now:
+            shutil.rmtree(run.work_folder, ignore_errors=True)
+        elif (ledger.keys(), gate.removal_lists()) != before:
+            tidy(now, gate.removed_clips())
+
+
+def _material_in(extent: Extent) -> Iterator[Material]:
+    keys = Material.objects.values_list("pk", "recording_key")
+    ids = [pk for pk, key in keys.iterator() if key in extent.spans]
+    for rows in by_ids(Material.objects.select_related("run"), ids):
+        yield from rows
+
+
+def _thin(row: Material, gone: set[str]) -> None:
+    own = Line.objects.filter(evaluation__run=row.run, recording_key=row.recording_key)
+    ids = [pk for pk, clip_id in own.values_list("pk", "clip_id") if clip_id in gone]
+    for lines in by_ids(Line.objects.all(), ids):
+        lines.delete()
+
+    row.clip_ids = [one for one in row.clip_ids if one not in gone]
+    row.clips, row.ms = len(row.clip_ids), sum(span_of(one).length for one in row.clip_ids)
+    if row.clips:
+        row.save()
+    else:
+        row.delete()
+
+
+def _undo_training(run: Run) -> None:
+    if run.training:
+        run.notes = sorted({*run.notes, STARTED_AGAIN})
+    run.training, run.restarts = None, run.restarts + 1
+    run.save(update_fields=["notes", "training", "restarts"])
+    run.evaluations.filter(is_before=False).delete()
+
+
+def _withdraw(first: Run) -> None:
+    """With every run that has its weights, or labels that it made."""
+    for run in [first, *_with_descendants(first.children.all())]:
+        run.withdrawn_at = run.withdrawn_at or timezone.now()
+        run.save(update_fields=["withdrawn_at"])
+        for build in _builds_of(run):
+            queue.end(build, Build.State.FAILED, gate.WITHDRAWN)
+        tidy(run, lambda clip_id: False)
+
+
+def _builds_of(run: Run) -> QuerySet[Build]:
+    testing = Evaluation.objects.filter(run=run).values("build")
+    return Build.objects.filter(run=run) | Build.objects.filter(pk__in=testing)
+
+
+def _with_descendants(runs: Iterable[Run]) -> list[Run]:
+    return [one for run in runs for one in (run, *_with_descendants(run.children.all()))]

@@ -1,0 +1,121 @@
+"""The rights gate, as a run meets it: for each clip at the start, and for all of them after."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from pathlib import Path
+
+from corpus import home
+from corpus.models import Archive, Release
+from corpus.pipeline.errors import Refusal
+from corpus.pipeline.licences import Purpose, forbids
+from corpus.pipeline.reasons import Reason
+from corpus.pipeline.release.index import recording_of
+from corpus.pipeline.release.manifest import Manifest
+from corpus.pipeline.release.removal_list import opaque_id, read_list
+from corpus.pipeline.splits import TRAIN
+from corpus.releasing.withholding import NO_VERDICT, bars_in
+from corpus.removal import ledger
+from corpus.removal.extent import Extent
+from corpus.rights.changing import end_embargoes
+from experiments.runs.clips import Clip
+from experiments.runs.models import Material, Run
+
+WITHDRAWN = "It was trained on material that has since been removed on request."
+
+
+class Gate:
+    """This home's word on the recordings that it knows, and each clip's own terms besides."""
+
+    def __init__(
+        self, release: Release | None, is_private: bool, purpose: Purpose = Purpose.TRAINING
+    ) -> None:
+        end_embargoes()
+        self._is_private = is_private
+        self.bars: dict[str, str] = {}  # by recording key
+        for archive in Archive.objects.all():
+            # A copy that was built with no terms says nothing against those of the release.
+            silent = () if release and release.archive_id == archive.pk else NO_VERDICT
+            found = bars_in(archive, Purpose.PRIVATE if is_private else purpose)
+            self.bars |= {key: bar for key, bar in found.items() if bar not in silent}
+
+    @cached_property
+    def _is_removed(self) -> Callable[[str], bool]:
+        return removed_clips()
+
+    def bar(self, clip_id: str) -> str:
+        return (
+            Reason.REMOVED
+            if self._is_removed(clip_id)
+            else self.bars.get(recording_of(clip_id), "")
+        )
+
+    def bar_by_terms(self, clip: Clip, manifest: Manifest) -> str:
+        if self._is_private:
+            return ""
+        if clip.access not in ("open", "user"):
+            return Reason.CLOSED
+        if not clip.licence:
+            return Reason.NO_LICENCE
+        if forbids(clip.licence) and not any(
+            one.collection == clip.collection and "training" in one.permitted
+            for one in manifest.collections
+        ):
+            return Reason.LICENCE_FORBIDS
+        return ""
+
+
+def removal_lists() -> list[Path]:
+    """Those of other archives. They lie with the ledger, so that no restore loses one."""
+    return sorted((home.folder() / "removals").glob("list-*.txt"))
+
+
+def removed_clips() -> Callable[[str], bool]:
+    """Whether a clip was removed, here or by a list that this home was given."""
+    extent = Extent.named_in(ledger.tombstones())
+    listed = {one for file in removal_lists() for one in read_list(file)}
+
+    def is_removed(clip_id: str) -> bool:
+        return extent.holds_clip(clip_id) or (bool(listed) and opaque_id(clip_id) in listed)
+
+    return is_removed
+
+
+def why_barred(run: Run, purpose: Purpose = Purpose.TRAINING) -> str:
+    """What keeps a run from going on, or its model from use. Empty if nothing does."""
+    if run.withdrawn_at:
+        return WITHDRAWN
+
+    bars = Gate(run.release, run.is_private, purpose).bars
+    learnt = Material.objects.filter(run__in=run.lineage, split=TRAIN)
+    used = learnt if run.finished_at else learnt | run.material.all()
+    keys = used.values_list("recording_key", flat=True) if bars else ()
+    if reasons := {bars[key] for key in keys if key in bars}:
+        return f"Some of its material may not be used now: {worded(reasons)}."
+    return ""
+
+
+def require_open(run: Run) -> None:
+    if why := why_barred(run):
+        advice = "" if run.withdrawn_at else " Resume once that is settled, or start a new run."
+        raise Refusal(why + advice)
+
+
+def why_unusable(run: Run, purpose: Purpose = Purpose.TRAINING) -> str:
+    """Why its model cannot transcribe, be trained on or, for a release's purpose, be handed out."""
+    if run.is_outside:
+        return "It is an outside system, of which only the scores are here."
+    if not run.finished_at and not run.withdrawn_at:
+        return "It has not finished."
+    if not run.withdrawn_at and not (run.files and run.model_folder.is_dir()):
+        return "Its model has been deleted."
+    return why_barred(run, purpose)
+
+
+def require_usable(run: Run, purpose: Purpose = Purpose.TRAINING) -> None:
+    if why := why_unusable(run, purpose):
+        raise Refusal(f"The model of run {run.pk} cannot be used. {why}")
+
+
+def worded(reasons: Iterable[str]) -> str:
+    labels = sorted(Reason(reason).label for reason in reasons)
+    return "; ".join(label[0].lower() + label[1:] for label in labels)

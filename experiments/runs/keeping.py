@@ -1,0 +1,107 @@
+"""A trained model: kept when its run ends, copied out, and deleted."""
+
+import shutil
+from pathlib import Path
+
+from django.db import transaction
+from django.utils import timezone
+
+from corpus import builds
+from corpus.jobs import queue
+from corpus.jobs.kinds import Commit
+from corpus.models import Archive, Build, Job
+from corpus.models.events import Topic, record
+from corpus.pipeline.digests import checksum
+from corpus.pipeline.errors import Refusal, writing
+from corpus.pipeline.release.paths import CARD, LITTER
+from experiments.runs import cards, gate
+from experiments.runs.models import Run
+from experiments.runs.preparing import follow_folder, run_of
+
+
+def keep(job: Job) -> Commit:
+    run = run_of(job)
+    if run.finished_at:
+        return lambda: None
+    if follow_folder(run) and not run.training:
+        return lambda: queue.enter(job.build, 0)
+
+    made = run.training_folder / "model"
+    if not made.is_dir():
+        Run.objects.filter(pk=run.pk).update(training=None)
+        raise Refusal(f"The trained model has gone from {made}. Resume the run to train it again.")
+    files = [file for file in sorted(made.iterdir()) if file.is_file() and file.name != CARD]
+    run.files = {file.name: checksum(file) for file in files}
+    run.size = sum(file.stat().st_size for file in files)
+
+    def commit() -> None:
+        gate.require_open(run)
+        run.finished_at = timezone.now()
+        run.save(update_fields=["files", "size", "finished_at"])
+
+        with writing(run.model_folder):
+            run.model_folder.parent.mkdir(exist_ok=True)
+            shutil.move(made, run.model_folder)
+        cards.write_card(run)
+        transaction.on_commit(lambda: shutil.rmtree(run.work_folder, ignore_errors=True))
+
+    return commit
+
+
+def check_out(out: Path) -> None:
+    """Refuse anything but a new or empty folder outside the archives."""
+    if any(map(out.is_relative_to, Archive.objects.values_list("path", flat=True))):
+        raise Refusal(f"{out} is inside an archive, which Tiercel only reads. Choose another.")
+
+    with writing(out):
+        if out.exists() and not out.is_dir():
+            raise Refusal(f"{out} is a file. Choose a folder for the model.")
+        if out.exists() and {path.name for path in out.iterdir()} - LITTER:
+            raise Refusal(f"{out} holds files. Choose a new or empty folder for the model.")
+
+
+def copy_out(run: Run, out: Path) -> None:
+    gate.require_usable(run)
+    check_out(out)
+    run.copies = sorted({*run.copies, str(out)})
+    run.save(update_fields=["copies"])
+
+    cards.write_card(run)
+    with writing(out):
+        shutil.copytree(run.model_folder, out, dirs_exist_ok=True)
+
+
+def delete_model(run: Run) -> None:
+    """Its scores and its record stay."""
+    with transaction.atomic():
+        _require_idle(run)
+        Run.objects.filter(pk=run.pk).update(files={}, size=0)
+        record(Topic.BUILDS, "model deleted", run=run.pk)
+    shutil.rmtree(run.model_folder, ignore_errors=True)
+
+
+def delete_run(run: Run) -> None:
+    with transaction.atomic():
+        _require_idle(run)
+        if child := run.children.first():
+            raise Refusal(
+                f"Run {child.pk} was made from this one, and a removal has to be able to tell what "
+                "it learnt from. Delete that run first, or only this one's model."
+            )
+
+        own = [run.build_id, *run.evaluations.values_list("build", flat=True)]
+        record(Topic.BUILDS, "run deleted", run=run.pk)
+        run.delete()
+        Build.objects.filter(pk__in=own).delete()
+
+    for folder in (run.work_folder, run.model_folder):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _require_idle(run: Run) -> None:
+    if run.build and not builds.has_ended(run.build):
+        raise Refusal("Stop the run first.")
+
+    running = Build.objects.filter(state=Build.State.RUNNING)
+    if running.filter(evaluation__run=run).exists() or running.filter(run__parent=run).exists():
+        raise Refusal("Its model is in use. Wait for that to end, or stop it.")

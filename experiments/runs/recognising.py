@@ -1,0 +1,170 @@
+"""The jobs that run a recogniser: testing it, training it, and testing it again."""
+
+import platform
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from importlib.metadata import version
+from typing import TypeVar
+
+import msgspec
+
+from corpus import home
+from corpus.jobs import queue
+from corpus.jobs.kinds import Commit
+from corpus.models import Job
+from corpus.pipeline.errors import Refusal
+from corpus.pipeline.splits import DEV, TEST, TRAIN
+from corpus.pipeline.training.settings import DecodingSettings, TrainingSettings
+from experiments import extra
+from experiments.networks.training.examples import Example
+from experiments.networks.training.progress import Progress
+from experiments.runs import evaluations, gate
+from experiments.runs.clips import Shelf
+from experiments.runs.erasing import erasing_after
+from experiments.runs.models import Evaluation, Line, Run
+from experiments.runs.preparing import run_of
+from experiments.runs.slices import Slice
+
+Clip = TypeVar("Clip", bound=evaluations.Reference)
+
+_LIBRARIES = ("tiercel", "torch", "transformers", "accelerate", "numpy")
+_MOST_LINES_A_JOB = 5000  # which are stored in one transaction
+_REPORT_SECONDS = 1
+
+
+def test_before(job: Job) -> Commit:
+    run = run_of(job)
+    return _test_own(job, run, run.first_weights, is_before=True)
+
+
+def test_after(job: Job) -> Commit:
+    run = run_of(job)
+    return _test_own(job, run, str(run.training_folder / "model"), is_before=False)
+
+
+def train(job: Job) -> Commit:
+    run = run_of(job)
+    if run.finished_at or (run.progress and run.progress.is_finished):
+        return lambda: None
+
+    with _working_on(run):
+        from experiments.networks.recognisers.fine_tuning import fine_tune
+
+        shelf = Shelf(run.work_folder)
+        clips = sorted(shelf.clips(), key=lambda clip: clip.id)
+        examples = {
+            split: [shelf.example(clip) for clip in clips if clip.split == split]
+            for split in (TRAIN, DEV)
+        }
+        turn = Slice(job, is_barred=lambda: gate.why_barred(run), seconds=float("inf"))
+        progress = fine_tune(
+            run.first_weights,
+            examples[TRAIN],
+            examples[DEV],
+            run.training_folder,
+            msgspec.convert(run.settings, TrainingSettings),
+            device=run.device,
+            seconds=run.slice_seconds,
+            watch=_watcher(job, run, turn),
+        )
+
+    def commit() -> None:
+        _store_progress(run, progress)
+        Run.objects.filter(pk=run.pk).update(versions=_versions())
+
+    return commit if progress.is_finished else turn.again(progress.step / progress.steps, commit)
+
+
+def test_outside(job: Job) -> Commit:
+    from experiments.runs import outside
+
+    evaluation = Evaluation.objects.select_related("run").get(build=job.build_id)
+    run = evaluation.run
+    gate.require_usable(run)
+    extra.require("Testing a model")
+    with outside.opened(evaluation) as (clips, example_of):
+        return _test(job, evaluation, str(run.model_folder), clips, example_of)
+
+
+def _test_own(job: Job, run: Run, model: str, is_before: bool) -> Commit:
+    evaluation, _ = run.evaluations.get_or_create(test_set="", is_before=is_before)
+    if evaluation.is_complete:
+        return lambda: None
+
+    with _working_on(run):
+        shelf = Shelf(run.work_folder)
+        clips = [clip for clip in shelf.clips() if clip.split == TEST]
+        if not clips:
+            raise Refusal("All of its test clips have been removed. Start a new run.")
+        return _test(job, evaluation, model, clips, shelf.example)
+
+
+def _test(
+    job: Job,
+    evaluation: Evaluation,
+    model: str,
+    clips: Sequence[Clip],
+    example_of: Callable[[Clip], Example],
+) -> Commit:
+    from experiments.networks.recognisers.recogniser import load_recogniser, transcribe
+
+    run = evaluation.run
+    done = set(evaluation.lines.values_list("clip_id", flat=True))
+    left = [clip for clip in clips if clip.id not in done]
+
+    turn, lines = Slice(job, is_barred=lambda: gate.why_barred(run)), list[Line]()
+    transcripts = transcribe(
+        load_recogniser(model, device=run.device),
+        map(example_of, left),
+        msgspec.convert(run.decoding, DecodingSettings),
+        threads=run.settings.get("threads"),
+    )
+    for clip, transcript in zip(left, transcripts, strict=True):
+        lines.append(evaluations.line_for(clip, transcript.text))
+        queue.report(job, len(done) + len(lines), len(clips))
+        if len(lines) == _MOST_LINES_A_JOB or turn.is_over():
+            break
+
+    if len(lines) < len(left):
+        share = (len(done) + len(lines)) / len(clips)
+        return turn.again(share, lambda: evaluations.add_lines(evaluation, lines))
+    return evaluations.completing(evaluation, lines)
+
+
+@contextmanager
+def _working_on(run: Run) -> Iterator[None]:
+    """A job that has lost its lease may still be saving, so its successor waits for it."""
+    extra.require("Training")
+    gate.require_open(run)
+    if run.parent and run.is_continued:
+        gate.require_usable(run.parent)
+    with home.lock(f"run-{run.key}"), erasing_after(run):
+        yield
+
+
+def _watcher(job: Job, run: Run, turn: Slice) -> Callable[[Progress], bool]:
+    due_at = 0.0
+
+    def watch(progress: Progress) -> bool:
+        nonlocal due_at
+        if turn.is_over():
+            return False
+
+        # That it is finished counts only with the job's commit.
+        if time.monotonic() >= due_at and not progress.is_finished:
+            due_at = time.monotonic() + _REPORT_SECONDS
+            _store_progress(run, progress)
+            queue.report(job, progress.step, progress.steps)
+        return True
+
+    return watch
+
+
+def _store_progress(run: Run, progress: Progress) -> None:
+    plain = msgspec.json.decode(msgspec.json.encode(progress))
+    Run.objects.filter(pk=run.pk, restarts=run.restarts).update(training=plain)
+
+
+def _versions() -> dict[str, str]:
+    return {"python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}}

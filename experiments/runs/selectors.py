@@ -1,0 +1,37 @@
+"""Who may see, start and change runs."""
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Exists, OuterRef, QuerySet
+
+from corpus.gates import Role, sees_everything, visible_to
+from corpus.models import Recording, User
+from corpus.releasing.downloads import releases_for
+from experiments.runs.models import Evaluation, Line, Run
+
+
+def runs_for(user: User | AnonymousUser, role: Role = Role.VIEWER) -> QuerySet[Run]:
+    """With that role on all of its release, and on whatever else it learnt from.
+
+    A run on a folder from elsewhere, and any that comes of one, is for admins alone.
+    """
+    runs = Run.objects.select_related("build")
+    if sees_everything(user):
+        return runs
+
+    learnt = Run.collections.through.objects.filter(run=OuterRef("pk"))
+    others = learnt.exclude(collection__in=visible_to(user, role))
+    own = runs.filter(~Exists(others), release__in=releases_for(user, role), is_foreign=False)
+    if role >= Role.STEWARD:
+        return own
+    return own.filter(is_private=False) | runs.filter(
+        pk__in=runs_for(user, Role.STEWARD).values("pk")
+    )
+
+
+def lines_for(user: User | AnonymousUser, evaluation: Evaluation) -> QuerySet[Line]:
+    """Of a run that they may see. A recording may have moved to another collection since."""
+    if sees_everything(user):
+        return evaluation.lines.all()
+
+    theirs = Recording.objects.filter(session__collection__in=visible_to(user))
+    return evaluation.lines.filter(Exists(theirs.filter(key=OuterRef("recording_key"))))

@@ -1,0 +1,182 @@
+"""Starting a run, and taking one up again."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+from django.db import transaction
+
+from corpus import builds
+from corpus.jobs import control
+from corpus.models import Build, Job, User
+from corpus.pipeline.digests import checksum, digest
+from corpus.pipeline.errors import Refusal
+from corpus.pipeline.training.settings import DecodingSettings, TrainingSettings
+from experiments import extra
+from experiments.runs import gate, slices
+from experiments.runs.cards import base_name
+from experiments.runs.models import Run
+from experiments.runs.sources import Source
+
+DEVICES = ("auto", "cpu", "cuda")
+MAX_NAME = 200
+
+_HUB_NAME = re.compile(r"(?:\w[\w.-]{0,95}/)?\w[\w.-]{0,95}", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Order:
+    """What a run is to do. With no `model`, it goes on from its parent's weights."""
+
+    source: Source
+    model: str = ""
+    languages: Sequence[str] = ()
+    settings: TrainingSettings = field(default_factory=TrainingSettings)
+    decoding: DecodingSettings = field(default_factory=DecodingSettings)
+    parent: Run | None = None
+    name: str = ""
+    author: User | None = None
+    device: str = "auto"
+    slice_seconds: float = slices.USUAL_SECONDS
+
+    # Kinds of job. Those before can add machine labels, and those after have the kept model.
+    before: Sequence[str] = ()
+    after: Sequence[str] = ()
+
+
+def settings_from(given: Mapping[str, object]) -> tuple[TrainingSettings, DecodingSettings]:
+    """Values may be text, as people type them."""
+    plain = {name.strip().lower().replace("-", "_"): value for name, value in given.items()}
+    plain = {name: _number(one) if isinstance(one, str) else one for name, one in plain.items()}
+    decoding = {
+        name: plain.pop(name) for name in DecodingSettings.__struct_fields__ if name in plain
+    }
+    try:
+        return (
+            msgspec.convert(plain, TrainingSettings, strict=False),
+            msgspec.convert(decoding, DecodingSettings, strict=False),
+        )
+    except msgspec.ValidationError as error:
+        raise Refusal(f"A setting is wrong: {str(error).replace('$.', '')}.") from error
+
+
+def model_named(given: str) -> tuple[str, Run | None]:
+    """An order's model and parent. A run's model is known as that, wherever it was copied."""
+    if number := re.fullmatch(r"run[: ]?(\d{1,9})", given.strip(), re.ASCII | re.IGNORECASE):
+        parent = Run.objects.filter(pk=number[1]).first()
+        if not parent:
+            raise Refusal(f"There is no run {number[1]}.")
+        return "", parent
+
+    for run in Run.objects.exclude(finished_at=None).only("key", "copies").order_by("-pk"):
+        if given == str(run.model_folder) or (given in run.copies and _holds_copy(given, run)):
+            return "", Run.objects.get(pk=run.pk)
+    return given, None
+
+
+def start_run(order: Order) -> Run:
+    run = _run_for(order)
+    stages = ["plan-run", "test-before", *order.before, "train", "test-after", "keep-model"]
+    with transaction.atomic():
+        if order.parent:
+            order.parent.refresh_from_db()
+            gate.require_usable(order.parent)
+
+        run.save()
+        if order.parent:
+            run.collections.set(order.parent.collections.all())
+        run.build = builds.start(
+            Build(title=run.title, stages=[*stages, *order.after, "finish-errand"])
+        )
+        run.save(update_fields=["build"])
+    return run
+
+
+def unfinished_like(order: Order) -> Run | None:
+    """The latest run that was asked for in the same words, if it can still go on."""
+    alike = Run.objects.filter(identity=_run_for(order).identity, withdrawn_at=None)
+    return alike.exclude(build__state=Build.State.DONE).order_by("pk").last()
+
+
+def resume(run: Run) -> None:
+    """Whether it was paused, stopped or failed."""
+    if not run.build or run.build.state == Build.State.DONE:
+        raise Refusal("It has finished.")
+
+    extra.require("Training")
+    gate.require_open(run)
+    with transaction.atomic():
+        control.resume(run.build)
+        if not run.build.jobs.filter(state=Job.State.RUNNING).exists():
+            builds.cancel_build(run.build)  # so that it looks at its release again
+            builds.reopen(run.build)
+
+
+def checked_name(name: str) -> str:
+    name = " ".join(name.replace("\0", " ").split())
+    if len(name) > MAX_NAME:
+        raise Refusal(f"A name has at most {MAX_NAME} characters.")
+    return name
+
+
+def _run_for(order: Order) -> Run:
+    extra.require("Training")
+    if order.device not in DEVICES:
+        raise Refusal(f"The device is one of {', '.join(DEVICES)}.")
+    if not 0 < order.slice_seconds <= slices.MOST_SECONDS:
+        raise Refusal(f"A run saves at least every {slices.MOST_SECONDS // 60} minutes.")
+
+    source, parent = order.source, order.parent
+    run = Run(
+        author=order.author,
+        release=source.release,
+        folder=str(source.folder or ""),
+        fingerprint=source.fingerprint,
+        is_private=source.manifest.not_for_distribution or bool(parent and parent.is_private),
+        is_foreign=not source.release or bool(parent and parent.is_foreign),
+        languages=source.languages(order.languages),
+        model=parent.model if parent and not order.model else _checked_model(order.model),
+        parent=parent,
+        is_continued=bool(parent and not order.model),
+        settings=msgspec.to_builtins(order.settings),
+        decoding=msgspec.to_builtins(order.decoding),
+        device=order.device,
+        slice_seconds=order.slice_seconds,
+    )
+
+    spoken = (
+        ", ".join(run.languages) if len(run.languages) < 4 else f"{len(run.languages)} languages"
+    )
+    run.name = checked_name(order.name) or f"{base_name(run).rpartition('/')[2]} on {spoken}"
+    run.identity = digest(
+        *(run.release_id, run.folder, run.languages, run.model, run.parent_id, run.is_continued),
+        *(run.settings, run.decoding, order.before, order.after),
+    )
+    return run
+
+
+def _checked_model(model: str) -> str:
+    """A folder is given by its whole path, since a worker starts elsewhere."""
+    model = model.strip()
+    if Path(model).is_absolute():
+        if not Path(model, "config.json").is_file():
+            raise Refusal(f"{model} is not a model's folder: it has no config.json.")
+    elif not _HUB_NAME.fullmatch(model) or ".." in model or model.startswith(("trained/", "runs/")):
+        raise Refusal(
+            f"“{model}” is neither a folder nor a model's name on the Hugging Face hub, "
+            "such as openai/whisper-tiny."
+        )
+    return model
+
+
+def _holds_copy(folder: str, run: Run) -> bool:
+    files = {Path(folder, name): sha256 for name, sha256 in run.files.items()}
+    return all(file.is_file() and checksum(file) == sha256 for file, sha256 in files.items())
+
+
+def _number(text: str) -> str:
+    """With a decimal comma made a point, and the zero that a leading point stands for."""
+    text = re.sub(r"^(-?\d+),(\d{1,2}|\d{4,})$|^(0),(\d+)$", r"\1\3.\2\4", text.strip())
+    return re.sub(r"^\.", "0.", text)

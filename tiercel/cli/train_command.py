@@ -1,0 +1,199 @@
+"""`tiercel train asr`: start or resume a run, keep a worker going, and show how it went."""
+
+import signal
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from corpus.pipeline.errors import Refusal
+from corpus.pipeline.wording import clock
+from experiments import extra
+from tiercel.cli.terminal import say
+from tiercel.crew import Crew
+from tiercel.startup import open_home
+
+if TYPE_CHECKING:
+    from corpus.models import Build
+    from experiments.runs.models import Run
+    from experiments.runs.starting import Order
+
+_POLL_SECONDS = 0.25
+_QUIET_SECONDS = 10  # between lines of progress
+
+
+@dataclass(frozen=True)
+class Request:
+    release: str
+    model: str
+    languages: Sequence[str]
+    settings: dict[str, str]
+    device: str
+    save_every: float
+    name: str
+    out: Path | None
+    removal_list: Path | None
+    restart: bool
+    as_json: bool
+
+
+def run_training(request: Request) -> None:
+    extra.require("Training")
+    with one_worker() as crew:
+        from experiments.runs import keeping
+        from tiercel.cli.run_summary import print_run
+
+        out = request.out and request.out.expanduser().resolve()
+        if out:
+            keeping.check_out(out)
+
+        run = _start(request)
+        assert run.build
+        see_through(run.build, crew)
+
+    run.refresh_from_db()
+    print_run(run, request.as_json)
+    if out:
+        keeping.copy_out(run, out)
+    say(f"The model is in {out or run.model_folder}.", err=True)
+
+
+@contextmanager
+def one_worker() -> Iterator[Crew]:
+    """torch finds the GPUs and uses all the cores itself."""
+    crew = Crew(1, "cpu")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        crew.start()
+        open_home()
+        yield crew
+    except KeyboardInterrupt:
+        say("Stopped. The same command picks up where this one left off.", err=True)
+        sys.exit(130)
+    finally:
+        crew.stop()
+
+
+def see_through(build: "Build", crew: Crew) -> None:
+    from corpus import builds
+
+    reporter = _Reporter(build)
+    try:
+        while not builds.has_ended(build):
+            crew.tend()
+            reporter.report()
+            time.sleep(_POLL_SECONDS)
+    except (KeyboardInterrupt, Refusal):
+        with suppress(KeyboardInterrupt):
+            _let_it_save(build)
+        crew.stop()
+        builds.cancel_build(build)
+        raise
+
+    build.refresh_from_db()
+    if build.state != build.State.DONE:
+        raise Refusal(build.message)
+
+
+def _let_it_save(build: "Build") -> None:
+    from corpus.jobs import control, sweeper
+
+    control.pause(build)
+    training = build.jobs.filter(state="running", kind="train")
+    if training.exists():
+        say("Saving. Press Ctrl-C again to stop at once.", err=True)
+    while training.exists():
+        sweeper.sweep()
+        time.sleep(_POLL_SECONDS)
+
+
+def _start(request: Request) -> "Run":
+    from corpus.jobs import sweeper
+    from experiments.runs import erasing, starting
+
+    if request.removal_list:
+        erasing.apply_list(request.removal_list)
+
+    order = _order_of(request)
+    if site := order.source.folder and not request.removal_list and order.source.manifest.site:
+        say(f"To honour removals, give --removal-list the file {site}/removal/list.txt", err=True)
+
+    run = None if request.restart else starting.unfinished_like(order)
+    if not run:
+        run = starting.start_run(order)
+        say(run.title, bold=True, err=True)
+        return run
+
+    sweeper.sweep()  # its last worker may have been killed
+    run.device, run.slice_seconds = order.device, order.slice_seconds
+    run.save(update_fields=["device", "slice_seconds"])
+    try:
+        starting.resume(run)
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} --restart starts one without it.") from refusal
+    say(f"{run.title}, resumed", bold=True, err=True)
+    return run
+
+
+def _order_of(request: Request) -> "Order":
+    from experiments.runs.sources import Source
+    from experiments.runs.starting import Order, model_named, settings_from
+
+    folder = Path(request.model).expanduser()
+    model, parent = model_named(
+        str(folder.resolve()) if request.model and folder.is_dir() else request.model
+    )
+    settings, decoding = settings_from(request.settings)
+    return Order(
+        source=Source.named(request.release),
+        model=model,
+        parent=parent,
+        languages=[
+            name for given in request.languages for name in given.split(",") if name.strip()
+        ],
+        settings=settings,
+        decoding=decoding,
+        name=request.name,
+        device=request.device,
+        slice_seconds=60 * request.save_every,
+    )
+
+
+class _Reporter:
+    """A line when a step starts, then one now and then."""
+
+    def __init__(self, build: "Build") -> None:
+        self._build, self._label, self._line, self._said_at = build, "", "", 0.0
+
+    def report(self) -> None:
+        from corpus.jobs.kinds import KINDS
+
+        job = self._build.jobs.filter(state="running").order_by("pk").first()
+        label = KINDS[job.kind].label if job else ""
+        is_due = label != self._label or time.monotonic() - self._said_at >= _QUIET_SECONDS
+        if not (job and label and is_due):
+            return
+
+        line = f"{label}: {job.share_done:.0%}" if job.share_done else label
+        if job.kind == "train":
+            line = self._training() or line
+        if line != self._line:
+            say(line, err=True)
+        self._label, self._line, self._said_at = label, line, time.monotonic()
+
+    def _training(self) -> str:
+        from experiments.runs.models import Run
+
+        progress = Run.objects.get(build=self._build).progress
+        if not (progress and progress.seconds_left is not None):
+            return ""
+
+        facts = [f"step {progress.step:,} of {progress.steps:,}"]
+        if progress.curve:
+            facts.append(f"loss {progress.curve[-1].loss:.3f}")
+        if progress.best_error is not None:
+            facts.append(f"best dev CER {progress.best_error:.1%}")
+        return f"Training: {', '.join(facts)}, {clock(round(1000 * progress.seconds_left))} left"
