@@ -61,7 +61,7 @@ class Extent:
         return any(one.start < span.end and span.start < one.end for one in self.spans.get(key, ()))
 
     def holds_clip(self, clip: str) -> bool:
-        key, start, end, _ = clip.rsplit("_", 3)
+        key, start, end, _ = clip.split("_")
         return self.overlaps(key, Span(int(start), int(end)))
 
     def segments_of(self, recording: Recording) -> QuerySet[Segment]:

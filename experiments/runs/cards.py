@@ -13,6 +13,7 @@ from corpus.pipeline.splits import TRAIN
 from corpus.pipeline.wording import hours
 from experiments.runs.evaluations import own_scores
 from experiments.runs.models import Material, Run
+from experiments.runs.reports import settings_of
 
 _WITHDRAWN = """\
 **Withdrawn on {:%Y-%m-%d}.** This model was trained on material that has since been removed at
@@ -33,7 +34,7 @@ def card_of(run: Run) -> str:
     terms = terms_of(run)
     [name, model] = plain(run.name, base_name(run))
     header = {"pipeline_tag": "automatic-speech-recognition", "language": run.languages}
-    given = {**run.settings, **run.versions}
+    given = {key: one for key, one in (settings_of(run) | run.versions).items() if one is not None}
 
     sections = [
         "\n".join(["---", *(f"{key}: {_json(value)}" for key, value in header.items()), "---"]),
@@ -50,10 +51,7 @@ def card_of(run: Run) -> str:
         terms_table(terms),
         *(f"Cite: {one}" for one in plain(*{one.citation: None for one in terms}) if one),
         "## Settings and versions",
-        table(
-            ["Name", "Value"],
-            ([f"`{key}`", str(one)] for key, one in given.items() if one is not None),
-        ),
+        table(["Name", "Value"], ([f"`{key}`", str(one)] for key, one in given.items())),
     ]
     return "\n\n".join(filter(None, sections)) + "\n"
 

@@ -43,11 +43,9 @@ class Gate:
         return removed_clips()
 
     def bar(self, clip_id: str) -> str:
-        return (
-            Reason.REMOVED
-            if self._is_removed(clip_id)
-            else self.bars.get(recording_of(clip_id), "")
-        )
+        if self._is_removed(clip_id):
+            return Reason.REMOVED
+        return self.bars.get(recording_of(clip_id), "")
 
     def bar_by_terms(self, clip: Clip, manifest: Manifest) -> str:
         if self._is_private:

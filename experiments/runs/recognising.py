@@ -19,7 +19,7 @@ from corpus.pipeline.training.settings import DecodingSettings, TrainingSettings
 from experiments import extra
 from experiments.networks.training.examples import Example
 from experiments.networks.training.progress import Progress
-from experiments.runs import evaluations, gate
+from experiments.runs import evaluations, gate, outside
 from experiments.runs.clips import Shelf
 from experiments.runs.erasing import erasing_after
 from experiments.runs.models import Evaluation, Line, Run
@@ -77,14 +77,15 @@ def train(job: Job) -> Commit:
 
 
 def test_outside(job: Job) -> Commit:
-    from experiments.runs import outside
-
     evaluation = Evaluation.objects.select_related("run").get(build=job.build_id)
+    if evaluation.is_complete:
+        return lambda: None
+
     run = evaluation.run
     gate.require_usable(run)
     extra.require("Testing a model")
-    with outside.opened(evaluation) as (clips, example_of):
-        return _test(job, evaluation, str(run.model_folder), clips, example_of)
+    examples = outside.hearable(evaluation)
+    return _test(job, evaluation, str(run.model_folder), list(examples), examples.__getitem__)
 
 
 def _test_own(job: Job, run: Run, model: str, is_before: bool) -> Commit:

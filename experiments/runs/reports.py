@@ -94,9 +94,7 @@ def report_of(run: Run) -> RunReport:
         **_summary(run),
         fingerprint=run.fingerprint,
         seed=run.settings.get("seed"),
-        settings=run.settings
-        | run.decoding
-        | ({"steps": progress.steps, "batch_size": progress.batch_size} if progress else {}),
+        settings=settings_of(run),
         versions=run.versions,
         material=_amounts(run),
         held_out=held_out_by(run),
@@ -113,6 +111,15 @@ def report_of(run: Run) -> RunReport:
         ],
         why_unusable=gate.why_unusable(run),
     )
+
+
+def settings_of(run: Run) -> dict[str, Any]:
+    """With what its training made of those that were left open."""
+    progress, settings = run.progress, run.settings | run.decoding
+    if progress:
+        epochs = round(progress.epochs, 2)
+        settings |= {"epochs": epochs, "steps": progress.steps, "batch_size": progress.batch_size}
+    return dict(settings)
 
 
 def held_out_by(run: Run) -> list[HeldOut]:

@@ -1,7 +1,7 @@
 """Who may see, start and change runs."""
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from corpus.gates import Role, sees_everything, visible_to
 from corpus.models import Recording, User
@@ -23,9 +23,7 @@ def runs_for(user: User | AnonymousUser, role: Role = Role.VIEWER) -> QuerySet[R
     own = runs.filter(~Exists(others), release__in=releases_for(user, role), is_foreign=False)
     if role >= Role.STEWARD:
         return own
-    return own.filter(is_private=False) | runs.filter(
-        pk__in=runs_for(user, Role.STEWARD).values("pk")
-    )
+    return own.filter(Q(is_private=False) | Q(pk__in=runs_for(user, Role.STEWARD).values("pk")))
 
 
 def lines_for(user: User | AnonymousUser, evaluation: Evaluation) -> QuerySet[Line]:

@@ -1,5 +1,6 @@
 """Reading one release's clips, from the home's store or from a folder in any format."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -94,6 +95,7 @@ class Source:
     def languages(self, wanted: Sequence[str] = ()) -> list[str]:
         """Codes, for codes or names. By default all that are labelled, and were downloaded."""
         labelled = [shard for shard in self.manifest.shards if shard.subset == LABELLED]
+        wanted = [name for name in wanted if name.strip()]
         if not wanted:
             present = [shard for shard in labelled if self._file(shard).exists()] or labelled
             single = [shard for shard in present if shard.split != MULTI] or present
@@ -102,7 +104,11 @@ class Source:
             return sorted({shard.language for shard in single})
 
         codes = sorted({shard.language for shard in labelled})
-        return sorted({self._code_of(name, codes) for name in wanted})
+        names = []
+        for given in wanted:  # a name may have a comma in it, but a list of codes is none
+            parts = re.split(r"[\s,;]+", given.strip().lower())
+            names += parts if set(parts) <= set(codes) else [given]
+        return sorted({self._code_of(name, codes) for name in names})
 
     def shards(self, languages: Collection[str], subset: str = LABELLED) -> list[ShardEntry]:
         shards = self.manifest.shards
@@ -116,20 +122,17 @@ class Source:
             if self.manifest.data_format == PARQUET:
                 import pyarrow.parquet as pq
 
-                rows = list(
-                    read_rows(file, [n for n in pq.read_schema(file).names if n != "audio"])
-                )
+                columns = [name for name in pq.read_schema(file).names if name != "audio"]
+                rows = list(read_rows(file, columns))
             else:
                 rows = [entry.clip for entry in read_index(file)]
 
             for row in rows:
                 if not paths.CLIP_ID.fullmatch(row["id"]):
                     raise ValueError("It has an id that no clip has.")
-                normalised = row.get("text_normalised")  # version 0.1.0 wrote none
-                row["text"] = (
-                    normalise(row["text"], DEFAULT_RULES) if normalised is None else normalised
-                )
-                row |= {"language": shard.language, "split": shard.split}
+                if "text_normalised" not in row:  # a shard of version 0.1.0
+                    row["text_normalised"] = normalise(row["text"], DEFAULT_RULES)
+                row.update(text=row["text_normalised"], language=shard.language, split=shard.split)
             return msgspec.convert(rows, list[Clip])
 
     def sounds(self, shard: ShardEntry) -> Iterator[tuple[str, bytes]]:
@@ -185,14 +188,22 @@ class Source:
 
     @contextmanager
     def _reading(self, shard: ShardEntry) -> Iterator[Path]:
-        from corpus.pipeline.release.downloaded import MALFORMED
+        from pyarrow import ArrowException
+        from soundfile import SoundFileError
 
         file = self._file(shard)
         if not file.is_file():
             raise self._refusal(file, "is missing")
         try:
             yield file
-        except (*MALFORMED, OSError, msgspec.ValidationError) as error:
+        except (
+            ArrowException,
+            SoundFileError,
+            LookupError,
+            OSError,
+            TypeError,
+            ValueError,
+        ) as error:
             raise self._refusal(file, "is damaged") from error
 
     def _refusal(self, file: Path, fault: str) -> Refusal:

@@ -61,6 +61,19 @@ def run_training(request: Request) -> None:
     say(f"The model is in {out or run.model_folder}.", err=True)
 
 
+def run_test(number: int, place: Path, name: str, language: str, as_json: bool) -> None:
+    extra.require("Testing a model")
+    with one_worker() as crew:
+        from experiments.runs import outside
+        from tiercel.cli.run_commands import run_numbered
+        from tiercel.cli.run_summary import print_run
+
+        evaluation = outside.start_test(run_numbered(number), place, name, language)
+        assert evaluation.build
+        see_through(evaluation.build, crew)
+    print_run(evaluation.run, as_json)
+
+
 @contextmanager
 def one_worker() -> Iterator[Crew]:
     """torch finds the GPUs and uses all the cores itself."""
@@ -151,9 +164,7 @@ def _order_of(request: Request) -> "Order":
         source=Source.named(request.release),
         model=model,
         parent=parent,
-        languages=[
-            name for given in request.languages for name in given.split(",") if name.strip()
-        ],
+        languages=request.languages,
         settings=settings,
         decoding=decoding,
         name=request.name,

@@ -24,7 +24,7 @@ from corpus.pipeline.release.update import Update
 from corpus.pipeline.release.verifying import fault_of
 
 _NOTED = ["id", "duration", "collection", "permanent_id"]
-MALFORMED = (
+_MALFORMED = (
     pa.ArrowException,
     soundfile.SoundFileError,
     csv.Error,
@@ -180,5 +180,5 @@ class Downloaded:
             raise refusal(fault)
         try:
             yield
-        except MALFORMED as error:
+        except _MALFORMED as error:
             raise refusal("is damaged") from error

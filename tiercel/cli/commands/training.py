@@ -5,10 +5,14 @@ from typing import Any
 
 import click
 
+from tiercel.startup import open_home
+
 commands = click.Group()
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_NUMBER = click.IntRange(1, 2**31 - 1)
 
+_set_name = click.option("--name", default="", help="An outside set's.  [default: its folder's]")
 _json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 _languages = click.option(
     "--language",
@@ -74,3 +78,114 @@ def asr(**options: Any) -> None:
     settings = dict(pair.partition("=")[::2] for pair in options.pop("others"))
     settings |= {name: value for name in named if (value := options.pop(name)) is not None}
     run_training(Request(settings=settings, **options))
+
+
+@train.command()
+@click.argument("run", type=_NUMBER, required=False)
+@_json
+def show(run: int | None, as_json: bool) -> None:
+    """List the runs, or show one with its scores."""
+    open_home()
+
+    from tiercel.cli import run_commands
+
+    run_commands.show(run, as_json)
+
+
+@train.command()
+@click.argument("release")
+@_languages
+def clips(release: str, languages: tuple[str, ...]) -> None:
+    """Print as CSV the clips of RELEASE that are tested on, for another system to transcribe."""
+    open_home()
+
+    from tiercel.cli import run_commands
+
+    run_commands.print_clips(release, languages)
+
+
+@train.command()
+@click.argument("test_set")
+@click.argument("hypotheses", type=_FILE)
+@click.option("--system", default="", help="What pages call it.  [default: the file's name]")
+@_set_name
+@_languages
+@_json
+def score(
+    test_set: str,
+    hypotheses: Path,
+    system: str,
+    name: str,
+    languages: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Score what any system wrote. It needs no `ml` extra.
+
+    TEST_SET is a release, or an outside set's folder or list. HYPOTHESES has a clip's id and its
+    text on each line, as CSV, TSV, JSON or Kaldi text.
+    """
+    open_home()
+
+    from tiercel.cli import run_commands
+
+    run_commands.score(test_set, hypotheses, system, name, languages, as_json)
+
+
+@train.command("test")
+@click.argument("run", type=_NUMBER)
+@click.argument("test_set", type=click.Path(exists=True, path_type=Path))
+@_set_name
+@click.option("--language", default="", help="The code for lines that name none.")
+@_json
+def try_outside(run: int, test_set: Path, name: str, language: str, as_json: bool) -> None:
+    """Test a run's model on an outside set: a folder of sound and text, or a list of them."""
+    from tiercel.cli.train_command import run_test
+
+    run_test(run, test_set, name, language, as_json)
+
+
+@train.command()
+@click.argument("runs", type=_NUMBER, nargs=-1, required=True)
+@_json
+def compare(runs: tuple[int, ...], as_json: bool) -> None:
+    """Set runs side by side, on the clips that all of them were tested on."""
+    open_home()
+
+    from tiercel.cli import run_commands
+
+    run_commands.compare(runs, as_json)
+
+
+@train.command()
+@click.argument("run", type=_NUMBER)
+@click.argument("out", type=click.Path(path_type=Path))
+def export(run: int, out: Path) -> None:
+    """Copy a run's model, with its card, into a new folder."""
+    open_home()
+
+    from tiercel.cli import run_commands
+
+    run_commands.export(run, out)
+
+
+@train.command()
+@click.argument("run", type=_NUMBER)
+@click.option("--keep-scores", is_flag=True, help="Delete only its model.")
+def delete(run: int, keep_scores: bool) -> None:
+    """Delete a run with its model and scores."""
+    open_home()
+
+    from tiercel.cli import run_commands
+
+    run_commands.delete(run, keep_scores)
+
+
+@train.command("apply-removals")
+@click.argument("removal_list", type=_FILE)
+def apply_removals(removal_list: Path) -> None:
+    """Apply another archive's removal list to the runs in this home, now and from now on."""
+    open_home()
+
+    from tiercel.cli import run_commands
+
+    run_commands.apply_removals(removal_list)
