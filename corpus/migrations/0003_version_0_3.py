@@ -136,6 +136,17 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="build",
+            name="after",
+            field=models.ForeignKey(
+                help_text="Its jobs wait for this one",
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="corpus.build",
+            ),
+        ),
+        migrations.AddField(
+            model_name="build",
             name="title",
             field=models.TextField(
                 default="", help_text="An experiment's, such as a training run's"

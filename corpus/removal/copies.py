@@ -42,7 +42,8 @@ class Suspect(NamedTuple):
 
     row: Any
     originals: list[Original]
-    transcripts: dict[str, int]  # those of its tiers that were removed elsewhere, and their origins
+    # Those of its tiers that were removed elsewhere, and their origins, unless they are retimed.
+    transcripts: dict[str, int | None]
     inputs: str
 
 
@@ -61,13 +62,16 @@ def suspects(originals: Sequence[Original]) -> list[Suspect]:
         ):
             near[mark].append(one)
 
-    transcripts: dict[int, dict[str, int]] = defaultdict(dict)
+    transcripts: dict[int, dict[str, int | None]] = defaultdict(dict)
     paired = Tier.objects.filter(annotation_file__recording__isnull=False)
-    for pk, tier, origin_ms in paired.values_list(
-        "annotation_file__recording", "digest", "annotation_file__origin_ms"
+    for pk, tier, origin_ms, is_retimed in paired.values_list(
+        "annotation_file__recording",
+        "digest",
+        "annotation_file__origin_ms",
+        "annotation_file__is_retimed",
     ):
         if tier in near:
-            transcripts[pk][tier] = origin_ms
+            transcripts[pk][tier] = None if is_retimed else origin_ms
 
     found, imprinted = [], ledger.imprinted()
     present = Recording.objects.exclude(exclusion__in=[Reason.GONE, Reason.DAMAGED, Reason.REMOVED])
@@ -119,7 +123,7 @@ def copies_among(suspected: Sequence[Suspect]) -> Iterator[tuple[Original, str, 
     update(Recording, ["compared"], cleared)
 
 
-def _is_worth_hearing(row: Any, tiers: dict[str, int], original: Original) -> bool:
+def _is_worth_hearing(row: Any, tiers: dict[str, int | None], original: Original) -> bool:
     gone, longer_ms = original.gone, abs(row.duration_ms - original.gone.duration_ms)
     if row.key == gone.recording:
         return bool(row.file__digest != gone.heard)
@@ -144,7 +148,10 @@ def _spans_in(suspect: Suspect, gone: Gone, imprints: Imprints) -> list[Span]:
     if _is_same_file(row.file__digest, gone):
         return list(gone.spans)
     for tier in suspect.transcripts.keys() & gone.tiers:
-        return _shifted(gone, suspect.transcripts[tier] - gone.tiers[tier], whole)
+        # Times that had to be corrected do not say where a stretch lies in another recording.
+        origin_ms = suspect.transcripts[tier]
+        if WHOLE in gone.spans or not (origin_ms is None or tier in gone.retimings):
+            return _shifted(gone, (origin_ms or 0) - gone.tiers[tier], whole)
 
     known, own = imprints.of(gone.heard), imprints.of(row.file__digest)
     longer_ms = abs(row.duration_ms - gone.duration_ms)

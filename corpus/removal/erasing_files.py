@@ -18,6 +18,7 @@ from corpus.pipeline.release import folder
 from corpus.pipeline.release.corrections import shard_without, table_without
 from corpus.pipeline.release.formats import export
 from corpus.pipeline.release.manifest import Manifest, TableEntry, Terms
+from corpus.pipeline.release.paths import corrected_table_path
 from corpus.removal import erasing_uploads
 from corpus.removal.extent import Extent, clip_ids_in
 from corpus.side_tables import stored_tables
@@ -144,9 +145,9 @@ def _corrected_tables(manifest: Manifest, extent: Extent) -> dict[TableEntry, Pa
     tables = {}
     for table in manifest.tables:
         if table.sha256 in stored and table_without(stored[table.sha256], draft, extent.holds_clip):
-            sha256, language = checksum(draft), Path(table.path).stem.rpartition("-")[0]
+            sha256 = checksum(draft)
             path = draft.replace(draft.with_name(f"{sha256}.csv"))
-            tables[TableEntry(folder.table_path(language, sha256), sha256)] = path
+            tables[TableEntry(corrected_table_path(table.path, sha256), sha256)] = path
     draft.unlink(missing_ok=True)
     return tables
 

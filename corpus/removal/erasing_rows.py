@@ -49,10 +49,14 @@ def _blank_decisions(extent: Extent, key: str) -> list[int]:
     blanked = []
     for decision in Decision.objects.filter(kind=Decision.Kind.SEGMENT, subject=key):
         spans = [Span(decision.start_ms or 0, decision.end_ms or 0)]
+        lines = []
         if decision.detail:
             edit = msgspec.convert(decision.detail, Edit)
             spans += [one.span for one in edit.sources] + [one.span for one in edit.parts]
-        if not any(extent.overlaps(key, span) for span in spans):
+            lines = [*edit.sources, *edit.made]
+
+        has_moved = any(extent.held_line(key, line) for line in lines)
+        if not has_moved and not any(extent.overlaps(key, span) for span in spans):
             continue
 
         if decision.detail:

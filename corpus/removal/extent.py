@@ -11,17 +11,21 @@ from django.db import connection
 from django.db.models import Q, QuerySet
 
 from corpus import home
-from corpus.models import Recording, Release, Segment, Shard, Tier
+from corpus.models import Decision, Recording, Release, Segment, Shard, Tier
+from corpus.pipeline.edits import Judged
 from corpus.pipeline.release.clips import clip_id
+from corpus.pipeline.release.removal_list import opaque_id
 from corpus.pipeline.spans import Span, covered, merged
 from corpus.removal.ledger import WHOLE, Gone, Tombstone
 from corpus.removal.receipts import Receipt
+from corpus.removal.retimed import MovedLine, moved_lines, retimings_of
 from corpus.rows import by_ids
 
 
 @dataclass(frozen=True)
 class Extent:
     spans: Mapping[str, Sequence[Span]]  # by recording key
+    listed: frozenset[str] = frozenset()  # opaque ids of clips, which may lie outside the spans
 
     @classmethod
     def of(cls, pairs: Iterable[tuple[str, Iterable[Span]]]) -> "Extent":
@@ -32,7 +36,9 @@ class Extent:
 
     @classmethod
     def named_in(cls, tombstones: Iterable[Tombstone]) -> "Extent":
-        return cls.of((gone.recording, gone.spans) for one in tombstones for gone in one.gone)
+        named = list(tombstones)
+        spans = cls.of((gone.recording, gone.spans) for one in named for gone in one.gone).spans
+        return cls(spans, frozenset(clip for one in named for clip in one.clips))
 
     @cached_property
     def recordings(self) -> list[Recording]:
@@ -61,8 +67,34 @@ class Extent:
         return any(one.start < span.end and span.start < one.end for one in self.spans.get(key, ()))
 
     def holds_clip(self, clip: str) -> bool:
-        key, start, end, _ = clip.split("_")
-        return self.overlaps(key, Span(int(start), int(end)))
+        key, start, end, _ = clip.rsplit("_", 3)
+        if key not in self.spans:
+            return False
+
+        span = Span(int(start), int(end))
+        if self.overlaps(key, span) or opaque_id(clip) in self.listed:
+            return True
+        return any(
+            clip == clip_id(key, span, line.speaker, line.digest) and line.was_at(span)
+            for line in self.moved.get(key, ())
+        )
+
+    def held_line(self, key: str, judged: Judged) -> bool:
+        """Whether one of its lines lay there before or after a correction of its file's times."""
+        lines = self.moved.get(key, ())
+        return any(one.digest == judged.digest and one.was_at(judged.span) for one in lines)
+
+    @cached_property
+    def moved(self) -> dict[str, list[MovedLine]]:
+        """By key. Earlier releases and edits have the text of these lines at other times."""
+        accepted = Decision.objects.filter(kind=Decision.Kind.TIMING, verdict="accept")
+        keys = set(accepted.values_list("recording_key", flat=True))
+
+        found = defaultdict(list)
+        for recording in self.recordings if not keys.isdisjoint(self.spans) else ():
+            if recording.key in keys and not self.is_whole(recording):
+                found[recording.key] += moved_lines(recording, self.segments_of(recording))
+        return found
 
     def segments_of(self, recording: Recording) -> QuerySet[Segment]:
         """Whoever speaks in them."""
@@ -105,6 +137,7 @@ class Extent:
                 | dict(annotated.values_list("digest", "origin_ms")),
                 tiers=_own_transcriptions(recording, sessions),
                 siblings=tuple(recording.session.recordings.values_list("key", flat=True)),
+                retimings=retimings_of(recording),
             )
 
     def receipt(self) -> Receipt:

@@ -14,6 +14,7 @@ from msgspec import Struct
 from corpus import home
 from corpus.pipeline.annotations.model import MAX_TIME_MS
 from corpus.pipeline.errors import Refusal, writing
+from corpus.pipeline.realignment.retiming import Retiming
 from corpus.pipeline.release.removal_list import write_list
 from corpus.pipeline.spans import Span
 from corpus.removal.receipts import Receipt
@@ -34,6 +35,7 @@ class Gone(Struct, frozen=True, kw_only=True):
     origins: dict[str, int]  # for the digest of each of its files, that file's start in `heard`
     tiers: dict[str, int]  # likewise for its transcriptions, but none that other sessions share
     siblings: tuple[str, ...]  # the keys of its session's other recordings
+    retimings: dict[str, Retiming] = {}  # those in use, by such digests and by a file's key
 
 
 class Rule(Struct, frozen=True):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from django.db import transaction
 
 from corpus.models import AnnotationFile, Recording, Rendition, SourceFile, Tier
+from corpus.pipeline.realignment.retiming import Retiming
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.spans import Span, merged
 from corpus.removal.extent import Extent
@@ -20,7 +21,7 @@ def mark_removed(tombstones: Sequence[Tombstone]) -> None:
     gone = [one for tombstone in tombstones for one in tombstone.gone]
     by_key = Extent.named_in(tombstones).spans
     _mark_recordings(by_key)
-    _mark_files(by_key, _by_digest(gone))
+    _mark_files(by_key, _by_digest(gone), _by_retiming(gone))
 
 
 def _mark_recordings(by_key: Mapping[str, Sequence[Span]]) -> None:
@@ -33,7 +34,11 @@ def _mark_recordings(by_key: Mapping[str, Sequence[Span]]) -> None:
                 Recording.objects.filter(pk=pk).update(exclusion=wanted[0], removed=wanted[1])
 
 
-def _mark_files(by_key: Mapping[str, Sequence[Span]], by_digest: Mapping[str, list[Span]]) -> None:
+def _mark_files(
+    by_key: Mapping[str, Sequence[Span]],
+    by_digest: Mapping[str, list[Span]],
+    retimed: Mapping[int, list[Span]],
+) -> None:
     links = {
         file: (key, 0) for file, key in Rendition.objects.values_list("file", "recording__key")
     }
@@ -43,7 +48,9 @@ def _mark_files(by_key: Mapping[str, Sequence[Span]], by_digest: Mapping[str, li
     for pk, digest, removed in SourceFile.objects.values_list("pk", "digest", "removed"):
         # A transcript whose recording has left the folder keeps the marks that it had.
         spans = list(map(Span._make, removed))
-        if pk in links:
+        if pk in retimed:
+            spans = retimed[pk]
+        elif pk in links:
             key, origin_ms = links[pk]
             spans = _in_file(by_key.get(key, []), origin_ms)
 
@@ -56,7 +63,7 @@ def _by_digest(gone: Sequence[Gone]) -> dict[str, list[Span]]:
     by_digest: dict[str, list[Span]] = defaultdict(list)
     for one in gone:
         for digest, origin_ms in (one.origins | one.tiers).items():
-            by_digest[digest] += _in_file(one.spans, origin_ms)
+            by_digest[digest] += _in_file(one.spans, origin_ms, one.retimings.get(digest))
 
     for tier, digest in Tier.objects.values_list("digest", "annotation_file__digest"):
         if tier in by_digest:
@@ -64,8 +71,23 @@ def _by_digest(gone: Sequence[Gone]) -> dict[str, list[Span]]:
     return by_digest
 
 
-def _in_file(spans: Sequence[Span], origin_ms: int) -> list[Span]:
-    return [span if span == WHOLE else span.shifted(-origin_ms) for span in spans]
+def _by_retiming(gone: Sequence[Gone]) -> dict[int, list[Span]]:
+    """By file. One whose times are corrected loses the lines that lie in a stretch or once did."""
+    by_key = defaultdict(list)
+    for one in gone:
+        by_key[one.recording].append(one)
+
+    marked: dict[int, list[Span]] = defaultdict(list)
+    for annotated in AnnotationFile.objects.filter(is_retimed=True).select_related("recording"):
+        for one in by_key[annotated.recording.key if annotated.recording else ""]:
+            for retiming in {annotated.retiming, one.retimings.get(annotated.key)}:
+                marked[annotated.file_id] += _in_file(one.spans, annotated.origin_ms, retiming)
+    return marked
+
+
+def _in_file(spans: Sequence[Span], origin_ms: int, retiming: Retiming | None = None) -> list[Span]:
+    undone = (retiming or Retiming()).undone
+    return [span if span == WHOLE else undone(span.shifted(-origin_ms)) for span in spans]
 
 
 def _stored(spans: Iterable[Span]) -> list[list[int]]:

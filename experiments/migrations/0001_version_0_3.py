@@ -1,5 +1,8 @@
 import django.db.models.deletion
+from django.conf import settings
 from django.db import migrations, models
+
+import experiments.runs.models
 
 
 class Migration(migrations.Migration):
@@ -7,6 +10,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("corpus", "0003_version_0_3"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -28,5 +32,287 @@ class Migration(migrations.Migration):
                     models.TextField(help_text="A name on the hub or a folder; empty for none"),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Run",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(
+                        default=experiments.runs.models.new_key,
+                        help_text="Names folders",
+                        max_length=16,
+                        unique=True,
+                    ),
+                ),
+                ("task", models.CharField(default="asr", max_length=12)),
+                ("name", models.TextField()),
+                ("started_at", models.DateTimeField(auto_now_add=True)),
+                ("finished_at", models.DateTimeField(null=True)),
+                (
+                    "folder",
+                    models.TextField(help_text="Of a release that this home does not store"),
+                ),
+                (
+                    "fingerprint",
+                    models.CharField(
+                        help_text="The release's, as the run last saw it", max_length=16
+                    ),
+                ),
+                (
+                    "is_private",
+                    models.BooleanField(default=False, help_text="Not for distribution"),
+                ),
+                (
+                    "is_foreign",
+                    models.BooleanField(
+                        default=False, help_text="It or a parent read such a folder"
+                    ),
+                ),
+                ("languages", models.JSONField(default=list, help_text="Their codes")),
+                ("model", models.TextField(help_text="The name or folder of the pretrained one")),
+                (
+                    "is_continued",
+                    models.BooleanField(default=False, help_text="From its parent's weights"),
+                ),
+                ("settings", models.JSONField(default=dict)),
+                ("decoding", models.JSONField(default=dict)),
+                ("device", models.CharField(default="auto", max_length=4)),
+                (
+                    "slice_seconds",
+                    models.FloatField(default=0, help_text="Of training between two saves"),
+                ),
+                (
+                    "identity",
+                    models.CharField(help_text="Digest of what was asked for", max_length=32),
+                ),
+                (
+                    "terms",
+                    models.JSONField(
+                        default=list, help_text="Of its collections, as the release has them"
+                    ),
+                ),
+                (
+                    "left_out",
+                    models.JSONField(default=dict, help_text="Numbers of clips, by reason"),
+                ),
+                ("notes", models.JSONField(default=list)),
+                (
+                    "versions",
+                    models.JSONField(default=dict, help_text="Of the libraries that trained it"),
+                ),
+                (
+                    "training",
+                    models.JSONField(help_text="How far that has come, with its curves", null=True),
+                ),
+                (
+                    "restarts",
+                    models.IntegerField(
+                        default=0, help_text="Times that a removal undid its training"
+                    ),
+                ),
+                (
+                    "files",
+                    models.JSONField(default=dict, help_text="The kept model's checksums, by file"),
+                ),
+                ("size", models.BigIntegerField(default=0, help_text="The kept model's, in bytes")),
+                (
+                    "copies",
+                    models.JSONField(
+                        default=list, help_text="Folders that the model was written to"
+                    ),
+                ),
+                (
+                    "withdrawn_at",
+                    models.DateTimeField(help_text="It learnt from removed material", null=True),
+                ),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "build",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="run",
+                        to="corpus.build",
+                    ),
+                ),
+                ("collections", models.ManyToManyField(related_name="+", to="corpus.collection")),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="children",
+                        to="experiments.run",
+                    ),
+                ),
+                (
+                    "release",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="runs",
+                        to="corpus.release",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Material",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("recording_key", models.TextField(db_index=True)),
+                ("collection", models.TextField(help_text="As the release names it")),
+                ("session", models.TextField()),
+                ("language", models.TextField()),
+                ("split", models.CharField(max_length=5)),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[
+                            ("release", "The release's split"),
+                            ("session", "A whole session, placed by the run"),
+                            ("part", "Part of a session, placed by the run"),
+                            ("machine", "Machine-labelled"),
+                        ],
+                        max_length=7,
+                    ),
+                ),
+                (
+                    "part",
+                    models.TextField(
+                        default="", help_text="The batch of machine labels that it came in"
+                    ),
+                ),
+                ("clip_ids", models.JSONField()),
+                ("clips", models.IntegerField()),
+                ("ms", models.BigIntegerField()),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="material",
+                        to="experiments.run",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Evaluation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "test_set",
+                    models.TextField(
+                        default="", help_text="An outside one's name; empty for the run's"
+                    ),
+                ),
+                (
+                    "is_before",
+                    models.BooleanField(default=False, help_text="Of the model as it came"),
+                ),
+                (
+                    "place",
+                    models.TextField(default="", help_text="An outside set's folder or file"),
+                ),
+                (
+                    "language",
+                    models.TextField(
+                        default="", help_text="For an outside set's lines that name none"
+                    ),
+                ),
+                ("is_complete", models.BooleanField(default=False)),
+                (
+                    "summary",
+                    models.JSONField(help_text="Its scores; none if it has no line", null=True),
+                ),
+                ("notes", models.JSONField(default=list)),
+                (
+                    "build",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="evaluation",
+                        to="corpus.build",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="evaluations",
+                        to="experiments.run",
+                    ),
+                ),
+            ],
+            options={
+                "unique_together": {("run", "test_set", "is_before")},
+            },
+        ),
+        migrations.CreateModel(
+            name="Line",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("clip_id", models.TextField()),
+                (
+                    "recording_key",
+                    models.TextField(db_index=True, help_text="Empty in an outside set"),
+                ),
+                ("language", models.TextField()),
+                ("domain", models.TextField()),
+                ("source", models.TextField()),
+                ("reference", models.TextField()),
+                ("hypothesis", models.TextField()),
+                (
+                    "is_missing",
+                    models.BooleanField(default=False, help_text="The system gave nothing for it"),
+                ),
+                ("char_errors", models.IntegerField()),
+                ("chars", models.IntegerField()),
+                ("word_errors", models.IntegerField()),
+                ("words", models.IntegerField()),
+                (
+                    "evaluation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="lines",
+                        to="experiments.evaluation",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["evaluation", "-char_errors", "id"], name="worst_lines")
+                ],
+            },
         ),
     ]
