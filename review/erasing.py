@@ -46,7 +46,8 @@ def erase(extent: Extent, blanked_decisions: Sequence[int]) -> None:
 def _items_of(recording: Recording) -> Iterator[str]:
     for queue in (queues.VERSIONS, queues.QUALITY, queues.LANGUAGES):
         yield queue.item(recording)
-    yield from map(queues.PAIRINGS.item, recording.annotation_files.only("pk"))
+    for queue in (queues.PAIRINGS, queues.TIMINGS):
+        yield from map(queue.item, recording.annotation_files.only("pk"))
     yield from map(
         queues.TIERS.item, Tier.objects.filter(annotation_file__recording=recording).only("pk")
     )
