@@ -15,7 +15,6 @@ from corpus.pipeline.scoring.errors import comparable
 from corpus.pipeline.scoring.holding_out import alike, ending, hold_out, joined
 from corpus.pipeline.spans import Timeline
 from corpus.pipeline.splits import DEV, HELD_OUT, TEST, TRAIN, merged
-from corpus.releasing.choosing import COLUMNS
 from corpus.releasing.copies import copies_across
 from experiments.runs.clips import Clip
 from experiments.runs.gate import Gate
@@ -134,7 +133,7 @@ def _split_sessions(
     for clip in clips:
         lines[names[clip.recording]].add((clip.text, clip.span.length))
 
-    known = _known(clips[0].language, names)
+    known = _known(list(names))
     events = {one.session__split_key: names[one.key] for one in known}
     pairs = alike(lines) + [(names[one.key], events[one.session__split_key]) for one in known]
 
@@ -155,10 +154,11 @@ def _split_sessions(
         pairs += [(events[one], events[other]) for one, other in copies]
 
 
-def _known(language: str, names: dict[str, str]) -> list[Any]:
+def _known(keys: list[str]) -> list[Any]:
     """This home's rows for those recordings, which know more of who shares sound with whom."""
-    recordings = Recording.objects.filter(language__code=language, file__is_present=True)
-    return [one for one in recordings.values_list(*COLUMNS, named=True) if one.key in names]
+    columns = ("pk", "key", "duration_ms", "file__digest", "language__code", "session__split_key")
+    rows = Recording.objects.filter(file__is_present=True).values_list(*columns, named=True)
+    return [one for n in range(0, len(keys), 900) for one in rows.filter(key__in=keys[n : n + 900])]
 
 
 def _earlier_split(clips: list[Clip], placed: dict[str, str]) -> str:
