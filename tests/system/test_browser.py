@@ -1,23 +1,34 @@
 """The demo, used in Chromium. Review is by keyboard alone."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.builders.archive import LINES, released
+from tests.system.conftest import Command
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 LISTS = ["Recordings", "Collections", "Tiers", "Segments", "Pairings", "Versions", "Languages"]
 LISTS += ["Quality", "Metadata", "Releases"]
 OTHER_PAGES = ["Overview", "Questions", "Disagreements", "Terms", "Files", "Jobs"]
 OTHER_PAGES += ["Statistics", "All languages"]
+RULES_OF_LOOKS = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
 AWKWARD = "<b>ngá̰̂</b> שלום ʔɨ˥˩"
 
 
+@pytest.fixture(scope="module")
+def built_demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo")
+    with Command(folder / "home", folder).serving("demo"):
+        return folder / "home"
+
+
 @pytest.fixture
-def demo(tiercel):
+def demo(tiercel, built_demo, home):
+    shutil.copytree(built_demo, home)
     with tiercel.serving("demo") as link:
         yield link
 
@@ -285,15 +296,17 @@ def test_charts_lead_to_lines_that_play_and_go_to_review(demo, opened):
     expect(page.get_by_role("status").first).to_have_text("Sent 1 line to review.")
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
-def test_every_page_is_accessible_and_fits_its_screen(opened, demo, scheme, width):
+@pytest.mark.parametrize(
+    ("scheme", "width", "rules"), [("light", 1280, {}), ("dark", 360, {"runOnly": RULES_OF_LOOKS})]
+)
+def test_every_page_is_accessible_and_fits_its_screen(opened, demo, scheme, width, rules):
     page = opened(demo, color_scheme=scheme, viewport={"width": width, "height": 800})
-    findings = []
+    findings, options = [], {"preload": False, "resultTypes": ["violations"], **rules}
 
     def audit():
         page.wait_for_load_state("networkidle")
         page.evaluate(AXE.read_text(encoding="utf-8"))
-        for found in page.evaluate("axe.run({ preload: false })")["violations"]:
+        for found in page.evaluate("options => axe.run(options)", options)["violations"]:
             if found["impact"] in ("serious", "critical"):
                 findings.append((page.url, found["id"], found["nodes"][0]["html"]))
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):

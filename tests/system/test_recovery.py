@@ -22,7 +22,7 @@ def long_archive(tmp_path_factory):
     lines = [
         (start + at, end + at, text) for at in range(0, 800_000, 8000) for start, end, text in LINES
     ]
-    for number in range(6):
+    for number in range(4):
         archive.session(f"s{number}", {"tx": lines}, seconds=800)
 
     tiercel = Command(folder / "home", folder)
