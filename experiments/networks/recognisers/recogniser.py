@@ -30,7 +30,7 @@ def load_recogniser(model: str, device: str = "auto") -> Recogniser:
     checkpoint, device = find(model), torch_device(device)
     if is_whisper(checkpoint):
         return WhisperRecogniser(*load_whisper(checkpoint)).to(device)
-    return CtcRecogniser(load_parts(checkpoint)).to(device)
+    return CtcRecogniser(load_parts(checkpoint), is_quickened=device == "cpu").to(device)
 
 
 def transcribe(

@@ -22,7 +22,7 @@ from experiments.networks.training.run_folder import RunFolder
 from experiments.networks.training.stint import Order, Stint
 from experiments.networks.training.task import Recipe
 
-_PASS_SECONDS = {"cpu": 40.0, "cuda": 320.0}
+_PASS_SECONDS = {"cpu": 24.0, "cuda": 320.0}
 _LEAST_PASS_SECONDS = 1.0
 _OF_THE_MACHINE = ("pass_seconds", "cache_gigabytes", "processes", "threads")  # may change midway
 
@@ -56,8 +56,9 @@ def train(
         except torch.OutOfMemoryError:
             order = replace(order, pass_seconds=order.pass_seconds / 2)
         finally:
-            gc.collect()
-            torch.cuda.empty_cache()
+            if device == "cuda":  # for the next try, or the worker's next job
+                gc.collect()
+                torch.cuda.empty_cache()
 
     raise Refusal(
         "The GPU has too little memory to train this model, even on one clip at a time. "

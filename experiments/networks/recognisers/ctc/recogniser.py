@@ -13,6 +13,7 @@ from corpus.pipeline.audio.samples import Samples
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.training.settings import DecodingSettings
 from experiments.networks.checkpoints import Checkpoint, blank_of, loading
+from experiments.networks.quickening import quicken
 from experiments.networks.recognisers.ctc.alphabet import NO_LETTERS, Alphabet, alphabet_of
 from experiments.networks.recognisers.ctc.layers import layers_of
 from experiments.networks.recognisers.transcripts import Reading, doubt_of
@@ -52,11 +53,15 @@ def load_parts(checkpoint: Checkpoint) -> Parts:
 
 
 class CtcRecogniser(nn.Module):
-    pass_seconds = 120.0
     max_seconds = MAX_SECONDS
 
-    def __init__(self, parts: Parts) -> None:
+    def __init__(self, parts: Parts, is_quickened: bool) -> None:
+        """Quickened, it runs on the processor in 8 bits, and takes one clip at a time."""
         super().__init__()
+        self.pass_seconds = 0.0 if is_quickened else 120.0
+        if is_quickened:
+            quicken(parts.model)
+
         self.layers = layers_of(parts.model, parts.extractor)
         self.rate: int = parts.extractor.sampling_rate
         self._alphabet = parts.alphabet
