@@ -1,5 +1,6 @@
 /** Moves from item to item without a page load: the next one is fetched while this one is heard. */
 
+import { offerBoundaries } from "./boundaries";
 import { parsed, part, parts, pause } from "./dom";
 import { keepField } from "./drafts";
 import { Editor } from "./editor";
@@ -41,6 +42,9 @@ export class Workbench {
 
     for (const scope of parts(document, "[data-editor]")) {
       void (first && new Editor(scope, first, `${item} parts`, this.bench?.dataset.seen ?? ""));
+    }
+    for (const scope of parts(document, "[data-boundaries]")) {
+      void (first && offerBoundaries(scope, first));
     }
     for (const field of parts<HTMLTextAreaElement>(document, "[data-draft]")) {
       keepField(field, `${item} ${field.name}`);

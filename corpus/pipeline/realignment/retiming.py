@@ -16,7 +16,7 @@ _SAME_LENGTH_MS = 200  # a recording that was encoded again
 _CLAMPED_MS = 50  # what a line may lose at an end of its recording
 
 # One clock's time over the other's.
-_MIX_UPS = {
+MIX_UPS = {
     48_000 / 44_100: "44.1 and 48 kHz",
     30_000 / 1001 / 25: "25 and 29.97 frames a second",
     25 / 24: "24 and 25 frames a second",
@@ -54,7 +54,7 @@ class Retiming(NamedTuple):
     def mix_up(self) -> str:
         """The two rates whose confusion would explain its drift, if any would."""
         stretch = max(self.rate, 1 / self.rate)
-        for ratio, names in _MIX_UPS.items():
+        for ratio, names in MIX_UPS.items():
             if abs(stretch - ratio) <= 0.03 * (ratio - 1):
                 return names
         return ""
