@@ -154,6 +154,13 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="segment",
+            name="fit_rank",
+            field=models.SmallIntegerField(
+                db_default=1000, default=1000, help_text="By alignment, within its language"
+            ),
+        ),
+        migrations.AddField(
+            model_name="segment",
             name="from_draft",
             field=models.BooleanField(
                 db_default=False, default=False, help_text="Its text began as a machine's"
@@ -210,6 +217,24 @@ class Migration(migrations.Migration):
                     ("genre", "Genre"),
                 ],
                 max_length=8,
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="segment",
+            index=models.Index(
+                condition=models.Q(
+                    ("reason__in", ["no_speech", "doubtful", "names_person", "changed", "sent"])
+                ),
+                fields=["fit_rank", "recording", "start_ms"],
+                name="segment_worst_first",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="segment",
+            index=models.Index(
+                condition=models.Q(("fit_rank__lt", 1000)),
+                fields=["reason", "fit_rank"],
+                name="segment_ranked",
             ),
         ),
         migrations.AddIndex(

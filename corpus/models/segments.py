@@ -2,6 +2,7 @@
 
 from django.db import models
 
+from corpus.pipeline.alignment.ranks import UNRANKED
 from corpus.pipeline.reasons import SEGMENT_REVIEW
 from corpus.pipeline.spans import Span
 from corpus.pipeline.subsets import UNLABELLED
@@ -35,6 +36,9 @@ class Segment(models.Model):
     snr = models.FloatField(null=True)
     c50 = models.FloatField(null=True)
     rate = models.FloatField(null=True, help_text="Letters a second")
+    fit_rank = models.SmallIntegerField(
+        default=UNRANKED, db_default=UNRANKED, help_text="By alignment, within its language"
+    )
 
     reason = models.CharField(max_length=20, db_index=True)
     checked = models.BooleanField(default=False)
@@ -46,6 +50,16 @@ class Segment(models.Model):
                 fields=["recording", "id"],
                 condition=models.Q(reason__in=[one.value for one in SEGMENT_REVIEW]),
                 name="segment_in_review",
+            ),
+            models.Index(
+                fields=["fit_rank", "recording", "start_ms"],
+                condition=models.Q(reason__in=[one.value for one in SEGMENT_REVIEW]),
+                name="segment_worst_first",
+            ),
+            models.Index(  # SQLite cannot use an index whose condition is a list
+                fields=["reason", "fit_rank"],
+                condition=models.Q(fit_rank__lt=UNRANKED),
+                name="segment_ranked",
             ),
             models.Index(
                 fields=["recording"], condition=models.Q(from_draft=True), name="segment_from_draft"
