@@ -12,8 +12,8 @@ from corpus.jobs.kinds import Commit
 from corpus.models import Build, Finding, Job, Language, Segment, Usage
 from corpus.pipeline.checks.found.contact import WRITTEN
 from corpus.pipeline.checks.of_text import Line, check_text, norms_of
-from corpus.pipeline.contact.kinship import kin_of
-from corpus.pipeline.contact.written import foreign_lines
+from corpus.pipeline.contact.kinship import Kin, kin_of
+from corpus.pipeline.contact.written import Foreign, foreign_lines
 from corpus.pipeline.digests import digest
 from corpus.pipeline.flags import HELD_BY_CHECKS
 from corpus.pipeline.reasons import Reason
@@ -36,9 +36,15 @@ def plan(job: Job) -> Commit:
     stale = []
     for collection, language, count, last in groups:
         inputs = digest(method, count, last)
-        if stored.get((collection, language)) != inputs:
+        if stored.pop((collection, language), "") != inputs:
             stale.append(([collection, language, inputs], count))
-    return lambda: queue.enqueue(job.build, "compare", queue.batched(stale, _BATCH_SEGMENTS))
+
+    def commit() -> None:
+        for collection, language in stored:  # should it come back, it has been judged as another
+            usages.filter(collection=collection, language=language).update(inputs="")
+        queue.enqueue(job.build, "compare", queue.batched(stale, _BATCH_SEGMENTS))
+
+    return commit
 
 
 def compare(job: Job) -> Commit:
@@ -56,6 +62,7 @@ def compare(job: Job) -> Commit:
             "text_checks",
             "sound_checks",
             "reason",
+            "recording__language_count",
             "words__translation",
         )
         rows = list(
@@ -76,10 +83,9 @@ def compare(job: Job) -> Commit:
             if fired or row.text_checks or row.sound_checks or row.reason in HELD_BY_CHECKS:
                 touched.add(row.recording)  # their points may have changed too
 
-        own = Language.objects.filter(pk=language).values_list("code", "name").first() or ("", "")
-        for number, evidence in foreign_lines([one.text for one in lines], kin_of(*own)).items():
-            foreign[rows[number].pk, WRITTEN.name] = evidence._asdict()
-            rejudged.add(rows[number].recording)
+        for row, evidence in _foreign(rows, language):
+            foreign[row.pk, WRITTEN.name] = evidence._asdict()
+            rejudged.add(row.recording)
         rejudged.update(_with_foreign_lines(collection, language))
 
     def commit() -> None:
@@ -101,6 +107,18 @@ def _written(build: Build) -> QuerySet[Segment]:
         edit=None,
         fault__in=["", Reason.REPLACED],
     )
+
+
+def _foreign(rows: list[Any], language_id: int | None) -> list[tuple[Any, Foreign]]:
+    """A recording that is said to be in several languages has none that is foreign to it."""
+    rows = [row for row in rows if row.recording__language_count < 2]
+    found = foreign_lines([row.words__text for row in rows], kin_of_row(language_id))
+    return [(rows[number], evidence) for number, evidence in found.items()]
+
+
+def kin_of_row(language_id: int | None) -> Kin:
+    language = Language.objects.filter(pk=language_id or 0).first()
+    return kin_of(language.code, language.name) if language else Kin()
 
 
 def _with_foreign_lines(collection: int, language: int | None) -> set[int]:

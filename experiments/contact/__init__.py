@@ -1,6 +1,44 @@
 """Hearing contact languages in segments."""
 
-from corpus.jobs.kinds import Kind
+from functools import partial
+from typing import TYPE_CHECKING
 
-KINDS: dict[str, Kind] = {}
-ERASERS: list[str] = []
+from corpus.jobs.kinds import GPU, Kind
+from corpus.pipeline.subsets import LABELLED, UNLABELLED
+
+if TYPE_CHECKING:
+    from corpus.models import Build
+
+
+def _is_on(build: "Build") -> bool:
+    from experiments.contact.switch import listens  # the apps are loaded by now
+
+    return listens(build.archive, build.settings)
+
+
+def _was_on(build: "Build") -> bool:
+    from experiments.contact.switch import has_listened
+
+    return not _is_on(build) and has_listened(build.archive)
+
+
+_kind = partial(Kind, package=__name__)
+
+
+def _kinds(subset: str, follows: str) -> dict[str, Kind]:
+    """Each name ends with the subset that it works on."""
+    label = f"Listening for contact languages, {subset}"
+    return {
+        f"plan-hear-{subset}": _kind("hearing.plan", follows=follows, is_wanted=_is_on),
+        f"hear-{subset}": _kind("hearing.hear", label, "hearing.set_aside", GPU),
+        f"plan-sift-{subset}": _kind("sifting.plan", follows=f"plan-hear-{subset}"),
+        f"sift-{subset}": _kind("sifting.sift", f"Weighing contact languages, {subset}"),
+    }
+
+
+KINDS = {
+    **_kinds(LABELLED, "plan-checks"),
+    **_kinds(UNLABELLED, "plan-clips"),
+    "forget-contact": _kind("sifting.forget", follows="plan-checks", is_wanted=_was_on),
+}
+ERASERS = ["experiments.contact.erasing.erase"]

@@ -274,6 +274,80 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Sifting",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("subset", models.CharField(max_length=10)),
+                ("inputs", models.CharField(max_length=32)),
+                (
+                    "collection",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="corpus.collection",
+                    ),
+                ),
+                (
+                    "language",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="corpus.language",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Hearing",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("subset", models.CharField(max_length=10)),
+                ("stretch", models.IntegerField()),
+                (
+                    "sound",
+                    models.CharField(help_text="A digest of the file and the model", max_length=32),
+                ),
+                (
+                    "segments",
+                    models.CharField(help_text="Of the rows that it last covered", max_length=32),
+                ),
+                ("codes", models.TextField(help_text="The model's languages")),
+                (
+                    "clips",
+                    models.BinaryField(
+                        help_text="Each one's place, and a log-probability for each code"
+                    ),
+                ),
+                (
+                    "recording",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="corpus.recording",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("recording", "subset", "stretch"), name="one_hearing"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Line",
             fields=[
                 (
