@@ -3,5 +3,6 @@
 import experiments.alignment.models
 import experiments.contact.models
 import experiments.drafts.models
+import experiments.matching.models
 import experiments.realignment.models
 import experiments.runs.models  # noqa: F401

@@ -389,4 +389,48 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.CreateModel(
+            name="TierFit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("origin_ms", models.BigIntegerField(help_text="Added to the tier's times")),
+                (
+                    "subject",
+                    models.CharField(
+                        help_text="Digest of the text and sound it judged", max_length=32
+                    ),
+                ),
+                (
+                    "method",
+                    models.CharField(help_text="Digest of the model and the code", max_length=32),
+                ),
+                ("fit", models.FloatField(null=True)),
+                ("lines", models.SmallIntegerField()),
+                (
+                    "recording",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="corpus.recording",
+                    ),
+                ),
+                (
+                    "tier",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="corpus.tier",
+                    ),
+                ),
+            ],
+            options={
+                "unique_together": {("tier", "recording")},
+            },
+        ),
     ]

@@ -2,8 +2,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from corpus.models import AnnotationFile
+from experiments.matching.evidence import ranked_candidates
 from frontend import pages
-from review import answers, cases, evidence, permissions
+from review import answers, evidence, permissions
 from review.desk import Answer
 
 
@@ -17,8 +18,9 @@ def shown(request: HttpRequest, annotated: AnnotationFile) -> dict[str, object]:
     with pages.telling_why_not(request):
         samples = evidence.pairing_samples(annotated)
 
-    candidates = cases.candidates_for(annotated, request.user, samples, request.GET.get("q", ""))
-    return {"annotated": annotated, "candidates": candidates}
+    candidates = ranked_candidates(annotated, request.user, samples, request.GET.get("q", ""))
+    is_heard = any(fit for _, fit in candidates)
+    return {"annotated": annotated, "candidates": candidates, "is_heard": is_heard}
 
 
 def answer(request: HttpRequest, annotated: AnnotationFile) -> Answer:

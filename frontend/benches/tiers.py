@@ -3,6 +3,7 @@ from django.http import HttpRequest
 
 from corpus.gates import visible_to
 from corpus.models import AnnotationFile, Tier
+from experiments.matching.evidence import fits_of_tiers
 from frontend.pages import PAGE_ROWS, is_accepted, telling_why_not, whole_number
 from review import answers, cases, evidence, queues
 from review.desk import Answer
@@ -28,8 +29,10 @@ def shown(request: HttpRequest, tier: Tier) -> dict[str, object]:
     with telling_why_not(request):
         excerpt = evidence.excerpt_of(tier)
 
+    case, fits = cases.of_tier(tier, excerpt), fits_of_tiers(annotated)
     return {
-        **vars(cases.of_tier(tier, excerpt)),
+        **vars(case),
+        "fits": [(one, fits[one.pk]) for one in case.siblings if one.pk in fits],
         "tier": tier,
         "annotated": annotated,
         "recording": annotated.recording,

@@ -7,7 +7,6 @@ from rapidfuzz.distance import Levenshtein
 
 from corpus.pipeline.flags import concern
 from corpus.pipeline.repeats.alike import twins_among, twins_within
-from corpus.pipeline.repeats.boilerplate import boilerplate_in
 from corpus.pipeline.repeats.finding import find_in_training, find_repeats
 from corpus.pipeline.repeats.lines import Written
 from corpus.pipeline.repeats.settings import RepeatSettings
@@ -62,7 +61,9 @@ def fired(lines):
     ],
 )
 def test_boilerplate_is_told_from_speech(text, kind):
-    assert boilerplate_in(text) == kind
+    found = find_repeats(recording([text]), None, RepeatSettings())
+
+    assert found == ({(1000, "boilerplate_text"): {"kind": kind}} if kind else {})
 
 
 @pytest.mark.parametrize("loop", ["ngá lédi bána ", "我们去了那里", "เราไปที่นั่น"])

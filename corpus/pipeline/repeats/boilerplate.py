@@ -60,21 +60,28 @@ _MARKUP = re.compile(
         \d\d:\d\d[.,]\d{3}\s*-->\s*\d | ^WEBVTT\b | <\|[\w.]{1,20}\|> | \{\\an?\d\}
       | <font\s | <br\s?/> | &nbsp; )
   | (?P<address> https?://\w | \bwww\.[\w-]+\.[a-z]{2} )
-  | (?P<filler>
-        ^(?: TBD | FIXME | [\[<]TODO[\]>] | NULL | NaN | undefined | \[object\ Object\]
-           | \#(?:N/A|REF!|VALUE!|NAME\?) | \{\{\s?\w+\s?\}\} | \$\{\w+\} )$ )
+    """,
+    re.VERBOSE,
+)
+_SIGN_OF_MARKUP = re.compile(r"[<>{&/]|ww\.|WEBVTT")  # which is far quicker to look for
+_EMPTY_FIELD = re.compile(
+    r"""
+    (?P<filler>
+        TBD | FIXME | [\[<]TODO[\]>] | NULL | NaN | undefined | \[object\ Object\]
+      | \#(?:N/A|REF!|VALUE!|NAME\?) | \{\{\s?\w+\s?\}\} | \$\{\w+\} )
     """,
     re.VERBOSE,
 )
 
 
-def boilerplate_in(text: str) -> str:
-    """Its kind: credit, filler, assistant, markup or address. Empty for any other text."""
-    words = skeleton(text).strip()
+def boilerplate_in(text: str, words: str) -> str:
+    """Credit, filler, assistant, markup, address or nothing. `words` is the text's skeleton."""
     if words in _SIGNS_OFF:
         return "credit"
     if found := _ANYWHERE.search(words):
         return "filler" if found[1] else "credit"
 
-    found = _OPENING.match(words) or _MARKUP.search(text)
+    found = _OPENING.match(words) or _EMPTY_FIELD.fullmatch(text)
+    if not found and _SIGN_OF_MARKUP.search(text):
+        found = _MARKUP.search(text)
     return (found.lastgroup or "") if found else ""
