@@ -8,6 +8,8 @@ from api import shapes
 from api.bodies import fetched, shaped
 from corpus import home, models
 from corpus.statistics.scope import Asker
+from experiments.drafts.models import Draft
+from experiments.drafts.selectors import drafts_of
 from review import cases, evidence
 from review.queues import SEGMENTS
 
@@ -27,13 +29,24 @@ class Clip(Struct):
     channel: int | None
 
 
+class MachineDraft(Struct):
+    """A model's guess, which no person has checked. `doubt` names a safeguard that it failed."""
+
+    machine_text: str
+    confidence: float
+    doubt: str
+    run_id: int
+
+
 class Utterance(Clip):
-    """`speaker` is a key."""
+    """`speaker` is a key. `text` is always a person's, though it may have begun `from_draft`."""
 
     item: str
     text: str
     translation: str
     speaker: str
+    from_draft: bool
+    draft: MachineDraft | None
 
 
 class Voice(Struct):
@@ -179,11 +192,12 @@ def of_segment(segment: models.Segment, is_blind: bool) -> SegmentEvidence:
     case = cases.of_segment(segment)
     checks = [shaped(one, shapes.Check) for one in case.checks]
     verdict = SegmentVerdict(segment.reason, case.confidence, checks, case.findings)
+    drafts = drafts_of(filter(None, [segment, case.following, *case.near]))
     return SegmentEvidence(
         recording_id=segment.recording_id,
-        segment=_utterance(segment),
-        near=[_utterance(one) for one in case.near],
-        following=_utterance(case.following) if case.following else None,
+        segment=utterance(segment, drafts),
+        near=[utterance(one, drafts) for one in case.near],
+        following=utterance(case.following, drafts) if case.following else None,
         following_seen=case.following_seen,
         speakers=fetched(case.speakers, Voice),
         palette=case.palette,
@@ -248,7 +262,8 @@ def _samples(heard: cases.Heard) -> list[Sample]:
     return [Sample(*span, one.text, dict(one.other_tiers)) for one, span in heard]
 
 
-def _utterance(segment: models.Segment) -> Utterance:
+def utterance(segment: models.Segment, drafts: dict[int, Draft]) -> Utterance:
+    draft = drafts.get(segment.pk)
     words = getattr(segment, "words", None)  # an unlabelled one has none
     return shaped(
         segment,
@@ -257,4 +272,5 @@ def _utterance(segment: models.Segment) -> Utterance:
         text=words.text if words else "",
         translation=words.translation if words else "",
         speaker=segment.speaker.key,
+        draft=draft and shaped(draft, MachineDraft, machine_text=draft.text),
     )

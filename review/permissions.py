@@ -5,11 +5,13 @@ What someone may not see is not found. Being forbidden tells them only what they
 
 from django.contrib.auth.hashers import make_password
 from django.core.exceptions import PermissionDenied
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from corpus.gates import Role, has_role, sees_everything, visible_to
-from corpus.models import AnnotationFile, Archive, Collection, Recording, User
+from corpus.models import AnnotationFile, Archive, Collection, Language, Recording, User
 from corpus.search.recordings import visible_recordings
+from corpus.statistics.portraits import visible_language
 from corpus.statistics.scope import Asker
 from review.models import Audit
 
@@ -64,6 +66,12 @@ def recording(user: Asker, pk: int, role: Role = Role.VIEWER) -> Recording:
     found = get_object_or_404(visible_recordings(user), pk=pk)
     if role > Role.VIEWER:
         require(user, found.session.collection, role)
+    return found
+
+
+def language(user: Asker, code: str) -> Language:
+    if not (found := visible_language(user, code)):
+        raise Http404
     return found
 
 

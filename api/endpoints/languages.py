@@ -1,7 +1,6 @@
 """Languages, with their words and characters."""
 
 from django import forms
-from django.http import Http404
 from msgspec import Struct
 from rest_framework.request import Request
 
@@ -10,12 +9,13 @@ from api.bodies import shaped
 from api.endpoints.statistics import census_for
 from api.paging import Page, PageForm, by_position
 from api.routing import Routes
-from corpus import accounting, models
+from corpus import accounting
 from corpus.pipeline import languages
 from corpus.search.recordings import visible_recordings
 from corpus.statistics import portraits
 from corpus.statistics.census import Census, LanguageForm
 from corpus.statistics.scope import Scope, ScopeForm, cleaned, text_field
+from review import permissions
 
 routes = Routes("Languages")
 
@@ -80,7 +80,11 @@ def list_languages(request: Request) -> Page[Language]:
 @routes("GET /languages/<slug:code>/")
 def get_language(request: Request, code: str) -> LanguageDetail:
     """A language's names, codes, hours and credits."""
-    user, found, scope = request.user, _language(request, code), Scope(language=code)
+    user, found, scope = (
+        request.user,
+        permissions.language(request.user, code),
+        Scope(language=code),
+    )
     recordings = visible_recordings(user).filter(language=found)
     untranscribed = [
         Untranscribed(one.recording_id, one.recording.file.path, one.ms)
@@ -104,18 +108,12 @@ def get_language(request: Request, code: str) -> LanguageDetail:
 def list_words(request: Request, code: str) -> Page[Word]:
     """A language's words, commonest first."""
     holding = cleaned(WordForm(request.query_params))["q"]
-    words = portraits.words_of(request.user, _language(request, code), holding)
+    words = portraits.words_of(request.user, permissions.language(request.user, code), holding)
     return by_position(request, words, lambda pair: Word(*pair))
 
 
 @routes("GET /languages/<slug:code>/characters/", PageForm)
 def list_characters(request: Request, code: str) -> Page[Grapheme]:
     """A language's graphemes, commonest first, with the rare and look-alike ones marked."""
-    graphemes = portraits.graphemes_of(request.user, _language(request, code))
+    graphemes = portraits.graphemes_of(request.user, permissions.language(request.user, code))
     return by_position(request, graphemes, lambda one: shaped(one, Grapheme))
-
-
-def _language(request: Request, code: str) -> models.Language:
-    if not (found := portraits.visible_language(request.user, code)):
-        raise Http404
-    return found

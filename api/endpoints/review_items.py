@@ -15,6 +15,7 @@ from corpus.catalogue.rulings import OF_ITS_OWN
 from corpus.models import Tier
 from corpus.pipeline.spans import Span
 from corpus.statistics.scope import cleaned, text_field
+from experiments.drafts.selectors import is_drafted
 from review import answers, desk, editing, permissions
 from review.queues import LANGUAGES, PAIRINGS, QUALITY, SEGMENTS, TIERS, VERSIONS
 
@@ -96,11 +97,11 @@ def get_segment_item(request: Request, slug: Slug) -> Item[evidence.SegmentEvide
 
 @routes("POST /review/segments/<slug:slug>/answer/")
 def answer_segment(request: Request, slug: Slug, body: SegmentAnswer) -> Outcome:
-    """Accept, reject, correct, split or merge a segment. For reviewers."""
+    """Accept, reject, transcribe, correct, split or merge a segment. For reviewers."""
     parts = [
         editing.Typed(Span(one.start_ms, one.end_ms), one.text, one.speaker) for one in body.parts
     ]
-    given = (body.verdict == "accept", parts, body.merge, body.may_name)
+    given = (body.verdict == "accept", parts, body.merge, body.may_name, is_drafted)
     return answered(request, SEGMENTS, slug, body, lambda row: answers.on_segment(row, *given))
 
 

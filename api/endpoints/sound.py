@@ -17,7 +17,7 @@ from review import permissions, working_copies
 
 routes = Routes("Recordings")
 
-_EAF = "application/xml"
+EAF = "application/xml"
 
 
 def _time_field(help_text: str, required: bool) -> forms.IntegerField:
@@ -86,16 +86,16 @@ def find_turns(request: Request, pk: int) -> Turns:
     return _turns(recording)
 
 
-@routes("GET /recordings/<id:pk>/turns.eaf", media_type=_EAF)
+@routes("GET /recordings/<id:pk>/turns.eaf", media_type=EAF)
 def get_turns_file(request: Request, pk: int) -> FileResponse:
     """The turns as an ELAN file, with an empty tier for each speaker."""
-    return _download(working_copies.turns_file(permissions.recording(request.user, pk)))
+    return download(working_copies.turns_file(permissions.recording(request.user, pk)))
 
 
-@routes("GET /transcripts/<id:pk>/corrected.eaf", media_type=_EAF)
+@routes("GET /transcripts/<id:pk>/corrected.eaf", media_type=EAF)
 def get_corrected_file(request: Request, pk: int) -> FileResponse:
     """An ELAN file with people's corrections written into it."""
-    return _download(working_copies.corrected_file(permissions.elan_file(request.user, pk)))
+    return download(working_copies.corrected_file(permissions.elan_file(request.user, pk)))
 
 
 def _turns(recording: Recording) -> Turns:
@@ -103,6 +103,6 @@ def _turns(recording: Recording) -> Turns:
     return shaped(errand, Turns, has_turns=has_turns) if errand else Turns(has_turns)
 
 
-def _download(file: working_copies.ElanFile) -> FileResponse:
+def download(file: working_copies.ElanFile) -> FileResponse:
     content = BytesIO(file.content)
-    return FileResponse(content, as_attachment=True, filename=file.name, content_type=_EAF)
+    return FileResponse(content, as_attachment=True, filename=file.name, content_type=EAF)

@@ -9,10 +9,12 @@ from corpus.pipeline.checks.settings import CheckSettings
 from corpus.pipeline.edits import Edit, Judged, lapsed
 from corpus.pipeline.realignment.retiming import may_have_moved
 from corpus.pipeline.reasons import Reason
+from corpus.pipeline.segments import content_digest
 from corpus.pipeline.spans import Span, Timeline, covered
 from corpus.pipeline.transcriptions import SHARED_MS
 
 _BY_BAND = {"accept": Reason.READY, "review": Reason.DOUBTFUL, "reject": Reason.FAILS_CHECKS}
+_UNTRANSCRIBED = content_digest("", names_person=False)
 _RANKS = {reason: rank for rank, reason in enumerate(Reason)}
 
 
@@ -86,6 +88,7 @@ def _moved(lost: Iterable[Judged], present: Iterable[Judged]) -> list[Span]:
     places = defaultdict(list)
     for span, digest in lost:
         places[digest].append(span)
+    places.pop(_UNTRANSCRIBED, None)  # all such clips have the one digest, and none is in a file
 
     return [
         span

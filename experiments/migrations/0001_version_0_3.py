@@ -274,6 +274,69 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Drafting",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "model",
+                    models.TextField(
+                        help_text="To start from; empty for the one that suits the machine"
+                    ),
+                ),
+                (
+                    "changes",
+                    models.JSONField(default=dict, help_text="To that model's training settings"),
+                ),
+                (
+                    "archive",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="corpus.archive",
+                    ),
+                ),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "build",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="drafting",
+                        to="corpus.build",
+                    ),
+                ),
+                (
+                    "language",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="draftings",
+                        to="corpus.language",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="draftings",
+                        to="experiments.run",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Sifting",
             fields=[
                 (
@@ -299,6 +362,85 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="corpus.language",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Trial",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "changes",
+                    models.JSONField(default=dict, help_text="To the run's training settings"),
+                ),
+                (
+                    "is_continued",
+                    models.BooleanField(
+                        help_text="From the run's weights, not its pretrained ones"
+                    ),
+                ),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "build",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="trial",
+                        to="corpus.build",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="trials",
+                        to="experiments.run",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Arm",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "percent",
+                    models.IntegerField(
+                        help_text="Of each language's pseudo-labels, the surest first"
+                    ),
+                ),
+                (
+                    "run",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="arm",
+                        to="experiments.run",
+                    ),
+                ),
+                (
+                    "trial",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="arms",
+                        to="experiments.trial",
                     ),
                 ),
             ],
@@ -387,6 +529,80 @@ class Migration(migrations.Migration):
                 "indexes": [
                     models.Index(fields=["evaluation", "-char_errors", "id"], name="worst_lines")
                 ],
+            },
+        ),
+        migrations.CreateModel(
+            name="PseudoLabel",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("clip", models.CharField(help_text="Its id in the release", max_length=60)),
+                ("recording_key", models.CharField(db_index=True, max_length=16)),
+                ("language", models.TextField()),
+                ("text", models.TextField()),
+                ("confidence", models.FloatField()),
+                ("doubt", models.CharField(max_length=12)),
+                (
+                    "run",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pseudo_labels",
+                        to="experiments.run",
+                    ),
+                ),
+            ],
+            options={
+                "unique_together": {("run", "clip")},
+            },
+        ),
+        migrations.CreateModel(
+            name="Draft",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "audio",
+                    models.CharField(help_text="Digest of the file that was heard", max_length=32),
+                ),
+                ("start_ms", models.IntegerField()),
+                ("end_ms", models.IntegerField()),
+                ("text", models.TextField()),
+                ("confidence", models.FloatField(help_text="The mean probability of its tokens")),
+                (
+                    "doubt",
+                    models.CharField(
+                        help_text="The safeguard that it failed, if any", max_length=12
+                    ),
+                ),
+                (
+                    "recording",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="drafts",
+                        to="corpus.recording",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="drafts",
+                        to="experiments.run",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["recording", "start_ms"], name="draft_in_time")],
             },
         ),
         migrations.CreateModel(

@@ -6,6 +6,8 @@ from django.urls import reverse
 from corpus.models import Segment
 from corpus.pipeline.reasons import SEGMENT_REVIEW, Reason
 from corpus.pipeline.spans import Span
+from corpus.pipeline.subsets import UNLABELLED
+from experiments.drafts import selectors
 from frontend import pages
 from review import answers, cases, editing
 from review.desk import Answer
@@ -23,14 +25,19 @@ def listed(request: HttpRequest, rows: QuerySet[Segment]) -> dict[str, object]:
 def shown(request: HttpRequest, segment: Segment) -> dict[str, object]:
     case, recording = cases.of_segment(segment), segment.recording
     transcript = f"{reverse('recording', args=[recording.pk])}?from={max(0, case.window.start)}"
+    drafts = selectors.drafts_of(filter(None, [segment, case.following, *case.near]))
     return {
         **vars(case),
         "back": "" if segment.reason in SEGMENT_REVIEW else transcript,
+        **(_among_drafts(segment) if segment.pk in drafts else {}),
+        "draft": drafts.get(segment.pk),
+        "following_draft": drafts.get(case.following.pk) if case.following else None,
         "segment": segment,
         "fired": [(check, case.findings.get(check.name)) for check in case.checks],
         "recording": recording,
         "reason": Reason(segment.reason),
-        "near": [(one, Reason(one.reason)) for one in case.near],
+        "near": [(one, Reason(one.reason), drafts.get(one.pk)) for one in case.near],
+        "giving_way": [one.span for one in case.near if one.subset == UNLABELLED],
         "spans": [one.span for one in case.near],
         "someone_else": editing.SOMEONE_ELSE,
     }
@@ -39,9 +46,18 @@ def shown(request: HttpRequest, segment: Segment) -> dict[str, object]:
 def answer(request: HttpRequest, segment: Segment) -> Answer:
     form, accept = request.POST, pages.is_accepted(request)
     parts = typed(request) if accept else []
-    return answers.on_segment(
-        segment, accept, parts, form.get("merge", ""), bool(form.get("may_name"))
-    )
+    merged, may_name = form.get("merge", ""), bool(form.get("may_name"))
+    return answers.on_segment(segment, accept, parts, merged, may_name, selectors.is_drafted)
+
+
+def _among_drafts(segment: Segment) -> dict[str, object]:
+    """A draft leads to its language's next one, unless it was reached as a doubtful segment."""
+    language = segment.recording.language
+    if not language or segment.reason in SEGMENT_REVIEW:
+        return {}
+
+    after = f"?recording={segment.recording_id}&from={segment.start_ms}"
+    return {"back": "", "next": reverse("next-draft", args=[language.code]) + after}
 
 
 def typed(request: HttpRequest) -> list[editing.Typed]:

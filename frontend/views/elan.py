@@ -1,4 +1,4 @@
-"""ELAN files to download: a recording's turns, and a transcript with its corrections."""
+"""ELAN files to download: a recording's turns or drafts, and a transcript with its corrections."""
 
 from io import BytesIO
 
@@ -7,6 +7,7 @@ from django.shortcuts import redirect
 
 from corpus import builds
 from corpus.gates import Role
+from experiments.drafts.elan import drafts_file
 from frontend.pages import telling_why_not
 from review import permissions, working_copies
 
@@ -30,6 +31,13 @@ def corrected(request: HttpRequest, pk: int) -> HttpResponseBase:
     if annotated.recording_id:
         return redirect("recording", annotated.recording_id)
     return redirect("overview")
+
+
+def of_drafts(request: HttpRequest, pk: int) -> HttpResponseBase:
+    recording = permissions.recording(request.user, pk)
+    with telling_why_not(request):
+        return _download(drafts_file(recording))
+    return redirect("recording", pk)
 
 
 def _download(file: working_copies.ElanFile) -> FileResponse:

@@ -65,7 +65,7 @@ def build(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("release", found.release.pk)
 
     workers = sweeper.live_workers()
-    return render(request, "build.html", _progress(found, workers) | _listening(workers))
+    return render(request, "build.html", _progress(found, workers) | listening(workers))
 
 
 def jobs(request: HttpRequest) -> HttpResponse:
@@ -83,7 +83,7 @@ def jobs(request: HttpRequest) -> HttpResponse:
         "log_file": home.log_file(),
         "ended": latest.exclude(state=Build.State.RUNNING)[:_BUILDS_SHOWN],
     }
-    return render(request, "jobs.html", context | _listening(workers))
+    return render(request, "jobs.html", context | listening(workers))
 
 
 @login_not_required
@@ -106,7 +106,7 @@ def _progress(build: Build, workers: Sequence[Worker]) -> dict[str, object]:
     return {"build": build, "steps": builds.progress(build), "paces": status.paces(build, workers)}
 
 
-def _listening(workers: Sequence[Worker]) -> dict[str, object]:
+def listening(workers: Sequence[Worker]) -> dict[str, object]:
     return {
         "is_listening": status.is_listening(workers),
         "starts_workers": settings.STARTS_WORKERS,

@@ -1,0 +1,116 @@
+"""The jobs that come before drafting in the linguist's loop: a fresh release, and a model of it."""
+
+from collections.abc import Iterator
+
+from corpus import builds
+from corpus.jobs import queue
+from corpus.jobs.kinds import Commit
+from corpus.models import Archive, Build, Job, Release
+from corpus.pipeline.errors import Refusal
+from corpus.pipeline.release.recipe import Recipe
+from corpus.pipeline.subsets import LABELLED
+from experiments.drafts.models import Drafting
+from experiments.runs import gate, starting
+from experiments.runs.models import Run
+from experiments.runs.sources import Source
+
+
+def bring_release(job: Job) -> Commit:
+    """A build redoes only what has changed, and is the one way to learn whether anything has."""
+    drafting = job.build.drafting
+
+    def commit() -> None:
+        archive = _archive_of(drafting)
+        if running := archive.builds.filter(state=Build.State.RUNNING, errand=None).first():
+            _wait_for(running, job)
+            wait_again(job)()
+        elif archive.only:  # its main release lacks one of the two subsets that are needed
+            code = drafting.language.code
+            recipe = Recipe(name=f"drafts-{code}", languages=(code,))
+            _wait_for(builds.start_recipe(archive, recipe, author=drafting.author), job)
+        else:
+            _wait_for(builds.start_build(archive), job)
+
+    return commit
+
+
+def choose_model(job: Job) -> Commit:
+    if is_waiting(job):
+        return wait_again(job)
+
+    drafting, built = job.build.drafting, job.build.after
+    if not built or built.state != Build.State.RELEASED or not built.release:
+        if _archive_of(drafting).builds.filter(state=Build.State.RUNNING, errand=None).exists():
+            return lambda: queue.enter(job.build, 0)  # another build took over
+        raise Refusal(f"The build made no release to train on. {built.message if built else ''}")
+
+    order = _order(drafting, built.release)
+    unfinished = drafting.run if drafting.run and drafting.run.state == "running" else None
+    current = unfinished or min(_current_runs(drafting, order), key=_dev_error, default=None)
+
+    def commit() -> None:
+        run = current or starting.unfinished_like(order) or starting.start_run(order)
+        if run.state in ("stopped", "failed"):
+            starting.resume(run)
+
+        Drafting.objects.filter(pk=drafting.pk).update(run=run)
+        _wait_for(run.build, job)
+
+    return commit
+
+
+def is_waiting(job: Job) -> bool:
+    """Its job may have been sent before the build that it waits for began."""
+    return bool(job.build.after and not builds.has_ended(job.build.after))
+
+
+def wait_again(job: Job) -> Commit:
+    return lambda: queue.enqueue(job.build, job.kind, [job.items])
+
+
+def _wait_for(other: Build | None, job: Job) -> None:
+    Build.objects.filter(pk=job.build_id).update(after=other)
+
+
+def _archive_of(drafting: Drafting) -> Archive:
+    assert drafting.archive, "only an order with an archive has these stages"
+    return drafting.archive
+
+
+def _order(drafting: Drafting, release: Release) -> starting.Order:
+    from experiments.drafts.recipes import recipe_for  # loads torch
+
+    source, code = Source(release), drafting.language.code
+    source.languages([code])  # refuses one that has no labelled clips
+    seconds = sum(shard.milliseconds for shard in source.shards([code])) / 1000
+    usual, given = recipe_for(seconds, drafting.model)
+    model, parent = starting.model_named(usual)
+    settings, decoding = starting.settings_from(given | drafting.changes)
+    return starting.Order(source, model, [code], settings, decoding, parent, author=drafting.author)
+
+
+def _current_runs(drafting: Drafting, order: starting.Order) -> Iterator[Run]:
+    """Those that learnt from the language's text as it stands, and in the way that was asked."""
+    code, release = drafting.language.code, order.source.release
+
+    def text_in(release: Release | None) -> set[str]:
+        shards = release.shards.filter(subset=LABELLED, language=code) if release else ()
+        return {shard.sha256 for shard in shards}
+
+    runs = Run.objects.filter(release__archive=drafting.archive, is_private=False)
+    runs = runs.exclude(finished_at=None).select_related("release").order_by("-pk")
+    if drafting.model:
+        runs = runs.filter(parent=order.parent) if order.parent else runs.filter(model=order.model)
+
+    wanted = text_in(release)
+    for run in runs:
+        settings = run.settings | run.decoding
+        is_as_asked = all(settings.get(name) == one for name, one in drafting.changes.items())
+        is_current = code in run.languages and text_in(run.release) == wanted
+        if is_as_asked and is_current and not gate.why_unusable(run):
+            yield run
+
+
+def _dev_error(run: Run) -> float:
+    best = run.progress.best_error if run.progress else None
+    return float("inf") if best is None else best

@@ -1,0 +1,9 @@
+from tests.builders.endpoints import OWNER, VIEWER
+
+_SEEING = "get_drafting list_drafted_recordings claim_next_draft list_drafts get_drafts_file"
+LEAST_FOR = dict.fromkeys(_SEEING.split(), VIEWER)
+LEAST_FOR |= dict.fromkeys(["start_drafting", "stop_drafting"], OWNER)
+
+
+def bodies(places):
+    return {"start_drafting": {}, "claim_next_draft": {}}
