@@ -1,6 +1,6 @@
 """What is shown of an item in each queue. In an audit, `machine` is null."""
 
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -10,6 +10,7 @@ from corpus import home, models
 from corpus.statistics.scope import Asker
 from experiments.drafts.models import Draft
 from experiments.drafts.selectors import drafts_of
+from experiments.matching.evidence import fits_of_tiers, ranked_candidates
 from review import cases, evidence
 from review.queues import SEGMENTS
 
@@ -68,7 +69,17 @@ class Alike(Struct):
     line: str
 
 
+class Fit(Struct):
+    """How well a few lines fit the sound, in standard deviations above other texts."""
+
+    fit: float | None
+    lines: int
+    verdict: Literal["fits", "unsure", "misfit", "unknown"]
+
+
 class TierVerdict(Struct):
+    """`fits` has the file's tiers that a build with an aligner has tried, by name."""
+
     score: int
     outcome: str
     is_decided: bool
@@ -76,6 +87,7 @@ class TierVerdict(Struct):
     siblings: list[shapes.Tier]
     alike: list[Alike]
     unlocks_ms: int
+    fits: dict[str, Fit]
 
 
 class TierEvidence(Struct):
@@ -115,6 +127,7 @@ class Candidate(Struct):
     duration_ms: int
     reasons: list[str]
     overrun_ms: int
+    fit: Fit | None
     samples: list[Sample]
 
 
@@ -177,6 +190,7 @@ def of_tier(tier: models.Tier, is_blind: bool) -> TierEvidence:
             for one, line in case.previews
         ],
         unlocks_ms=case.unlocks_ms,
+        fits={one.tier.name: shaped(one, Fit) for one in fits_of_tiers(annotated).values()},
     )
     return shaped(
         tier,
@@ -206,7 +220,7 @@ def of_segment(segment: models.Segment, is_blind: bool) -> SegmentEvidence:
 
 
 def of_pairing(annotated: models.AnnotationFile, user: Asker, words: str) -> PairingEvidence:
-    offered = cases.candidates_for(annotated, user, evidence.pairing_samples(annotated), words)
+    offered = ranked_candidates(annotated, user, evidence.pairing_samples(annotated), words)
     candidates = [
         Candidate(
             key=one.recording.key,
@@ -215,9 +229,10 @@ def of_pairing(annotated: models.AnnotationFile, user: Asker, words: str) -> Pai
             duration_ms=one.recording.duration_ms,
             reasons=one.reasons,
             overrun_ms=one.overrun_ms,
+            fit=shaped(fit, Fit) if fit else None,
             samples=_samples(one.samples),
         )
-        for one in offered
+        for one, fit in offered
     ]
     return shaped(annotated, PairingEvidence, path=annotated.file.path, candidates=candidates)
 
