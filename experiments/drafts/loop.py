@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from corpus import builds
+from corpus.gates import Role, visible_to
 from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
 from corpus.models import Archive, Build, Job, Release
@@ -10,6 +11,7 @@ from corpus.pipeline.errors import Refusal
 from corpus.pipeline.release.recipe import Recipe
 from corpus.pipeline.subsets import LABELLED
 from experiments.drafts.models import Drafting
+from experiments.drafts.obstacles import stock_of
 from experiments.runs import gate, starting
 from experiments.runs.models import Run
 from experiments.runs.sources import Source
@@ -43,6 +45,10 @@ def choose_model(job: Job) -> Commit:
         if _archive_of(drafting).builds.filter(state=Build.State.RUNNING, errand=None).exists():
             return lambda: queue.enter(job.build, 0)  # another build took over
         raise Refusal(f"The build made no release to train on. {built.message if built else ''}")
+
+    stock = stock_of(drafting.language, visible_to(drafting.author, Role.STEWARD))
+    if not stock.clips:  # better said now than after an hour of training
+        raise Refusal(f"The build found no untranscribed speech to draft. {' '.join(built.notes)}")
 
     order = _order(drafting, built.release)
     unfinished = drafting.run if drafting.run and drafting.run.state == "running" else None

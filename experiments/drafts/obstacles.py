@@ -25,6 +25,7 @@ class Stock:
 
     text: Counter[int] = field(default_factory=Counter)  # to train on, by archive
     speech: int = 0  # untranscribed, whether or not it is diarized yet
+    clips: int = 0  # the part of that which is
     barred_text: Counter[Reason] = field(default_factory=Counter)
     barred_speech: Counter[Reason] = field(default_factory=Counter)
 
@@ -48,6 +49,7 @@ def stock_of(language: Language, collections: Collections) -> Stock:
             stock.barred_text[Reason(outcome)] += ms
         elif is_open or (subset == UNLABELLED and outcome == Reason.BORDERLINE):
             stock.speech += ms
+            stock.clips += ms if subset == UNLABELLED else 0
         else:
             stock.barred_speech[Reason(outcome)] += ms
     return stock

@@ -8,7 +8,7 @@ from django.utils.http import urlencode
 
 from corpus import accounting
 from corpus.gates import visible_to
-from corpus.models import Language, Recording, Segment, Session, Speaker
+from corpus.models import Recording, Segment, Session, Speaker
 from corpus.pipeline import languages
 from corpus.rows import in_pieces
 from corpus.search.recordings import visible_recordings
@@ -18,7 +18,9 @@ from corpus.statistics.scope import NO_LANGUAGE, Scope
 from frontend.filter_form import filter_form
 from frontend.pages import PAGE_ROWS, page_of, whole_number
 from frontend.tables import as_csv
+from frontend.views.drafts import loop_context
 from frontend.views.statistics import DISTRIBUTIONS, panels
+from review import permissions
 
 _BY_LETTER = {"mode": "substring", "field": "text", "case": "yes", "diacritics": "yes"}
 _MOST_LISTED = 30
@@ -55,13 +57,14 @@ def language(request: HttpRequest, code: str) -> HttpResponse:
         "doubtful": doubtful[::-1][:_MOST_LISTED],
         "with_letter": f"{reverse('search')}?{urlencode(_BY_LETTER | scope.filters)}&q=",
         "credit": languages.CREDIT,
+        **loop_context(request, found),
         **panels(Census(user, scope), ["splits", "domains", *DISTRIBUTIONS]),
     }
     return render(request, "explore/language.html", context)
 
 
 def words(request: HttpRequest, code: str) -> HttpResponse:
-    found = _language(request, code)
+    found = permissions.language(request.user, code)
     listed = portraits.words_of(request.user, found, request.GET.get("q", ""))
     if request.GET.get("format") == "csv":
         return as_csv(f"{code}-words", [("word", "count"), *listed])
@@ -81,7 +84,7 @@ def words(request: HttpRequest, code: str) -> HttpResponse:
 def characters(request: HttpRequest, code: str) -> HttpResponse:
     rows = [
         (one.text, one.names, one.count, one.is_rare, " ".join(one.looks_like))
-        for one in portraits.graphemes_of(request.user, _language(request, code))
+        for one in portraits.graphemes_of(request.user, permissions.language(request.user, code))
     ]
     headings = ("grapheme", "code_points", "count", "is_rare", "looks_like")
     return as_csv(f"{code}-characters", [headings, *rows])
@@ -161,9 +164,3 @@ def sources_as_csv(recordings: QuerySet[Recording]) -> HttpResponse:
     columns = ("name", "steward", "licence", "access", "recordings", "ms")
     rows = ([source[name] for name in columns] for source in portraits.sources_of(recordings))
     return as_csv("credits", [columns, *rows])
-
-
-def _language(request: HttpRequest, code: str) -> Language:
-    if not (found := portraits.visible_language(request.user, code)):
-        raise Http404
-    return found
