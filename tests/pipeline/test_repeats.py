@@ -57,6 +57,7 @@ def fired(lines):
             (spoken, "")
             for spoken in ("todo", "nan", "Thank you.", "amara ghar", "<kʰɤ˧ʂɯ˧> dʑo˩", SENTENCE)
         ),
+        ("tsamara orgu", ""),
         ("he said thanks for watching the goats", ""),
     ],
 )

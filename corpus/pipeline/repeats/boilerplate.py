@@ -48,8 +48,8 @@ _OPENING = re.compile(
     f"(?P<credit>{_CREDITS})|(?P<filler>{_FILLER})|(?P<assistant>{_ASSISTANT})", re.VERBOSE
 )
 _ANYWHERE = re.compile(
-    "(?:amara org|opensubtitles|addic7ed|castingwords|all rights reserved|tous droits reserves"
-    "|todos los derechos reservados|(lorem ipsum))"
+    r"amara(?<!\wamara) org\b|opensubtitles|addic7ed|castingwords|(lorem ipsum)"
+    "|all rights reserved|tous droits reserves|todos los derechos reservados"
 )
 _SIGNS_OFF = frozenset(skeleton(one).strip() for one in re.split(r"[|\n]", _SIGN_OFFS)) - {""}
 
