@@ -14,8 +14,6 @@ from django.conf import settings
 
 from corpus import home
 
-HEARD = ".heard"
-
 _IN_USE_SECONDS = 30
 _TRIM_SECONDS = 5
 
@@ -37,7 +35,7 @@ def trim_now_and_then() -> None:
 def _trim(folder: Path, period: int) -> None:
     """Delete the least recently used copies until the rest fit."""
     copies = []
-    for path in chain(folder.glob("*.pcm"), folder.glob(f"*{HEARD}")):
+    for path in chain(folder.glob("*.pcm"), folder.glob("*.heard")):
         with suppress(FileNotFoundError):  # another process is trimming too
             status = path.stat()
             copies.append((status.st_mtime, status.st_size, path))

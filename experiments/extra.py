@@ -8,7 +8,9 @@ HOW_TO_ADD = "In Tiercel's folder, run `uv sync --extra ml` or `pip install '.[m
 
 
 def is_installed() -> bool:
-    return all(find_spec(name) for name in ("torch", "transformers", "accelerate", "uroman"))
+    return all(
+        find_spec(name) for name in ("torch", "transformers", "accelerate", "uroman", "onnx")
+    )
 
 
 def require(what: str) -> None:

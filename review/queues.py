@@ -89,6 +89,11 @@ def _segments() -> QuerySet[Segment]:
     return current.order_by("recording", "start_ms", "fault")
 
 
+def _worst_segments_first() -> QuerySet[Segment]:
+    waiting = _segments().filter(reason__in=SEGMENT_REVIEW)
+    return waiting.order_by("fit_rank", "recording", "start_ms", "fault")
+
+
 def _count_segments(collections: Collections) -> int:
     tallies = Tally.objects.filter(
         release=None, collection__in=collections, reason__in=SEGMENT_REVIEW
@@ -131,7 +136,7 @@ TIERS = Queue(
 SEGMENTS = Queue(
     "segments",
     every=_segments,
-    doubtful=lambda: _segments().filter(reason__in=SEGMENT_REVIEW),
+    doubtful=_worst_segments_first,
     collection="recording__session__collection",
     judged=lambda segment: segment.digest,
     slug_fields=("recording_id", "start_ms", "end_ms", "speaker_id"),

@@ -7,6 +7,7 @@ from django.db.models import Sum
 
 from corpus import home
 from corpus.models import Archive, Build, Release
+from corpus.pipeline.errors import Refusal
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.release.recipe import Recipe
 from corpus.pipeline.splits import SPLITS
@@ -15,6 +16,7 @@ from corpus.releasing.choosing import choose
 from corpus.releasing.orders import latest_version, recipe_of
 from corpus.rights.carrying import carry_rights
 from corpus.rights.changing import end_embargoes
+from corpus.segments.ranks import is_ranked
 
 Place = tuple[str, str, str]  # a language, a subset and a split
 
@@ -47,6 +49,15 @@ class Contents:
 
 def preview(archive: Archive, recipe: Recipe) -> Contents:
     """As the last build left the archive, with the decisions and rights of this moment."""
+    if recipe.drop_worst and not is_ranked(archive):
+        raise Refusal(
+            "No transcript has an alignment score yet, so the worst cannot be left out. Turn the "
+            "alignment checks on from the overview, or with --aligner."
+        )
+    return _as_it_stands(archive, recipe)
+
+
+def _as_it_stands(archive: Archive, recipe: Recipe) -> Contents:
     end_embargoes()
     carry_rights(archive)
     choice = choose(archive, recipe, home.settings().splits, is_preview=True)
@@ -60,7 +71,7 @@ def preview(archive: Archive, recipe: Recipe) -> Contents:
 
 def outcome_of(build: Build) -> Contents:
     """What a recipe's build released, with what it left out."""
-    now = preview(build.archive, recipe_of(build))
+    now = _as_it_stands(build.archive, recipe_of(build))
     return replace(contents_of(build.release), left_out=now.left_out) if build.release else now
 
 

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from corpus.models import Build, Segment
+from corpus.pipeline.alignment.ranks import PLACES
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.release.recipe import Recipe
 from corpus.pipeline.splits import HELD_OUT, TRAIN
@@ -34,6 +35,9 @@ class Sieve:
             segments = segments.filter(end_ms__gte=F("start_ms") + round(recipe.min_seconds * 1000))
         if recipe.max_seconds is not None:
             segments = segments.filter(end_ms__lte=F("start_ms") + round(recipe.max_seconds * 1000))
+        if recipe.drop_worst:  # a person's ear counts for more than the model's
+            is_above = Q(fit_rank__gte=round(recipe.drop_worst * PLACES))
+            segments = segments.filter(is_above | Q(checked=True))
 
         for name, least in (("snr", recipe.min_snr), ("c50", recipe.min_c50)):
             if least is not None:

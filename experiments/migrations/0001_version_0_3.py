@@ -34,6 +34,31 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Ranking",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("inputs", models.CharField(max_length=32)),
+                ("lines", models.IntegerField()),
+                (
+                    "unjudged",
+                    models.IntegerField(help_text="Lines that would pass whatever their fit"),
+                ),
+                (
+                    "recording",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="ranking",
+                        to="corpus.recording",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Run",
             fields=[
                 (
@@ -332,6 +357,31 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="draftings",
                         to="experiments.run",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Score",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("inputs", models.CharField(max_length=32)),
+                ("tokens", models.IntegerField(help_text="0 if the model cannot spell the text")),
+                ("fit", models.FloatField(null=True)),
+                ("worst_frames", models.FloatField(null=True)),
+                ("worst_start_ms", models.IntegerField(null=True)),
+                ("worst_end_ms", models.IntegerField(null=True)),
+                (
+                    "segment",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="score",
+                        to="corpus.segment",
                     ),
                 ),
             ],

@@ -1,5 +1,6 @@
 """Finding a Hugging Face checkpoint by its name or folder, and loading it."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -38,8 +39,9 @@ class Checkpoint:
 
 def find(name: str) -> Checkpoint:
     """A folder, or a name on the hub, which is asked only the first time. It loads no torch."""
-    folder = Path(name).expanduser()
-    if not os.path.isdir(folder):  # noqa: PTH112 (`is_dir` raises on a name that is too long)
+    folder = Path(os.path.expanduser(name))  # noqa: PTH111 (pathlib raises for an unknown user)
+    if not os.path.isdir(folder):  # noqa: PTH112 (and for a name that is too long)
+        require_hub_name(name)
         folder = _from_hub(name)
 
     if not (folder / "config.json").is_file() or not _weights(folder):
@@ -48,6 +50,29 @@ def find(name: str) -> Checkpoint:
             "model.safetensors or pytorch_model.bin."
         )
     return Checkpoint(name, folder)
+
+
+def require_hub_name(name: str) -> None:
+    from huggingface_hub import errors, utils
+
+    try:
+        utils.validate_repo_id(name)  # type: ignore[attr-defined]
+    except errors.HFValidationError as error:
+        raise MissingCheckpoint(
+            f"There is no folder {name}, and it is not a name on the Hugging Face hub, "
+            "which looks like facebook/wav2vec2-base-960h."
+        ) from error
+
+
+def require_ctc(checkpoint: Checkpoint) -> None:
+    """As far as its description tells, without loading torch."""
+    try:
+        kinds = json.loads((checkpoint.folder / "config.json").read_bytes()).get("architectures")
+    except (OSError, ValueError, AttributeError) as error:
+        raise Refusal(f"The config.json of {checkpoint.name} cannot be read.") from error
+
+    if kinds and "ForCTC" not in str(kinds):
+        raise _not_ctc(checkpoint, "it was not trained as one")
 
 
 @contextmanager
@@ -94,7 +119,7 @@ def blank_of(config: Any) -> int:
 
 
 def _from_hub(name: str) -> Path:
-    from huggingface_hub import errors, snapshot_download
+    from huggingface_hub import snapshot_download
 
     def snapshot(weights: str, offline: bool) -> Path:
         patterns = [*_DESCRIPTIONS, weights]
@@ -113,11 +138,6 @@ def _from_hub(name: str) -> Path:
 
         folder = snapshot(_WEIGHTS[0], offline=False)
         return folder if _weights(folder) else snapshot(_WEIGHTS[1], offline=False)
-    except errors.HFValidationError as error:
-        raise MissingCheckpoint(
-            f"There is no folder {name}, and it is not a name on the Hugging Face hub, "
-            "which looks like facebook/wav2vec2-base-960h."
-        ) from error
     except Exception as error:  # the hub's client passes on those of its transports
         raise MissingCheckpoint(
             f"The model {name} is not a folder, and could not be downloaded: {_cause(error)}. "

@@ -1,16 +1,22 @@
 """Sound to log-probabilities, by any CTC checkpoint."""
 
-from functools import cached_property, lru_cache
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack
+from functools import cache, cached_property, lru_cache, partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
-from corpus.pipeline.alignment.emissions import BLANK, LogProbs
-from corpus.pipeline.alignment.windows import Window
+from corpus.pipeline.alignment.emissions import BLANK, Emissions, LogProbs, frames_of
+from corpus.pipeline.alignment.store import stored_frames
+from corpus.pipeline.alignment.windows import Window, Windows
 from corpus.pipeline.audio.samples import Samples
+from corpus.pipeline.audio.source import Source
 from corpus.pipeline.digests import digest
 from corpus.pipeline.errors import Refusal
+from corpus.pipeline.spans import Span
 from experiments.networks.checkpoints import Checkpoint, blank_of, load_ctc
 from experiments.networks.quickening import quicken
 from experiments.networks.spelling import Speller
@@ -36,6 +42,30 @@ class Listener:
         self.speller = Speller(tokenizer.get_vocab(), short.shape[1], blank)
         if len(self.speller.columns) < 2:
             raise Refusal(f"{checkpoint.name} has no letters in its vocabulary.")
+
+    def emissions(
+        self,
+        open_source: Callable[[], AbstractContextManager[Source]],
+        stem: Path,
+        span: Span,
+        channel: int | None,
+    ) -> Emissions:
+        """Through a file whose name starts with `stem`. What that holds is not heard again."""
+        with ExitStack() as stack:
+
+            @cache
+            def windows() -> Windows:
+                source = stack.enter_context(open_source())
+                return Windows(partial(source.read, rate=self.rate, channel=channel), self.frame_ms)
+
+            def listen(frame: int) -> tuple[range, LogProbs]:
+                window = windows().holding(frame)
+                return window.frames, self.in_window(window)
+
+            path = stem.with_suffix(f".{digest(self.identity, channel)}.heard")
+            frames = frames_of(span, self.frame_ms)
+            rows = stored_frames(path, frames, len(self.speller.columns), listen)
+        return Emissions(rows, frames.start * self.frame_ms, self.frame_ms)
 
     def log_probs(self, samples: Samples) -> LogProbs:
         """For one clip at `rate`, in the speller's columns, with a row for each whole frame."""

@@ -14,6 +14,7 @@ from corpus.pipeline.text import fold, nfc
 
 _MOST_COLUMNS = 128
 _WORD_MARKS = "▁Ġ"  # begin the pieces that begin a word
+_SOUNDED = {"Ll", "Lu", "Lo"}  # Unicode's letters, but for modifiers
 _UNSPOKEN = ("time_stamps", "pauses", "comments", "not_made_out")
 
 # Letters that uroman keeps, drops or takes for their Greek names, as linguists use them.
@@ -73,6 +74,7 @@ class Speller:
                 tokens.append(column)
                 continue
 
+            missed += sum(unicodedata.category(one) == "Co" for one in run)  # a font's own letters
             for rest, stand_in in self._pieces(_romanised(run)):
                 if stand_in is not None:
                     tokens.append(stand_in)
@@ -95,9 +97,6 @@ class Speller:
         return found
 
 
-_SOUNDED = {"Ll", "Lu", "Lo", "Co"}  # private use holds a font's own letters
-
-
 def _is_letters(token: str) -> bool:
     return bool(token) and all(unicodedata.category(one)[0] in "LM" for one in token)
 
@@ -117,7 +116,7 @@ def _spoken(words: list[str]) -> list[tuple[int, str]]:
 
 def _romanised(text: str) -> str:
     text = text.translate(_PHONETIC)
-    plain = "".join(one for one in fold(text) if unicodedata.category(one)[0] not in "PSN")
+    plain = "".join(one for one in fold(text) if unicodedata.category(one)[0] not in "PSNC")
     if plain.isascii():
         return plain
     return fold(_uroman().romanize_string(text).translate(_PHONETIC))

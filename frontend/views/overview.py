@@ -4,11 +4,12 @@ from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
-from corpus import accounting, sheets
+from corpus import accounting, home, sheets
 from corpus.gates import visible_to
 from corpus.models import Archive
 from corpus.statistics.portraits import visible_archives
 from corpus.statistics.scope import NO_LANGUAGE, Scope
+from experiments.alignment.choice import aligner_for
 from review import oversight, permissions
 from review.queues import QUEUES
 
@@ -49,6 +50,7 @@ def _of(archive: Archive, request: HttpRequest) -> dict[str, object]:
             "build": archive.builds.filter(errand=None).order_by("pk").last(),
             "release": mains.order_by("version").defer("manifest").last(),
             "problems": len(accounting.file_problems(archive)),
+            "aligner": aligner_for(archive, home.settings()),
             "sheet": sheets.untouched(archive),
         }
     return shown

@@ -45,6 +45,7 @@ class RecipeForm(forms.Form):
     max_seconds = _number("Longest clip, in seconds")
     min_snr = _number("SNR over, in dB")
     min_c50 = _number("C50 over, in dB")
+    drop_worst = _number("Share of the worst aligned clips to leave out, such as 0.10")
     min_hours = _number("Least hours of a language")
     checked_only = forms.BooleanField(label="Only clips that a person checked", required=False)
     speaker_disjoint = forms.BooleanField(label="Keep each speaker to one split", required=False)

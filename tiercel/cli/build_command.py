@@ -30,6 +30,7 @@ class Request:
     defaults: dict[str, str]
     recipe: Recipe = field(default_factory=Recipe)
     new_splits: bool = False
+    aligner: str | None = None  # None keeps the archive's
 
 
 def run_build(request: Request, crew: Crew) -> bool:
@@ -64,15 +65,35 @@ def run_preview(folder: Path, recipe: Recipe) -> None:
 
 
 def _start(request: Request) -> "Build":
-    from corpus import builds
+    from django.db import transaction
+
+    from corpus import builds, home
+    from experiments.alignment import choice
 
     folder, recipe = request.folder, request.recipe
-    if recipe.is_main:
-        archive = builds.add_archive(folder, request.out, request.defaults, recipe.only)
-        return builds.start_build(archive, request.new_splits, recipe.format)
+    model = None if request.aligner is None else _found_model(request.aligner)
+    main_out = request.out if recipe.is_main else None
+    archive = builds.add_archive(folder, main_out, request.defaults, recipe.only)
 
-    archive = builds.add_archive(folder, None, request.defaults)
-    return builds.start_recipe(archive, recipe, request.out, new_splits=request.new_splits)
+    with transaction.atomic():
+        if model is not None:
+            choice.remember(archive, model)
+        choice.require_runnable(archive, recipe, home.settings())
+
+        if recipe.is_main:
+            return builds.start_build(archive, request.new_splits, recipe.format)
+        return builds.start_recipe(archive, recipe, request.out, new_splits=request.new_splits)
+
+
+def _found_model(given: str) -> str:
+    from experiments.alignment.choice import checked_model
+
+    if not given.strip():  # as from an unset variable, which must not turn the checks off
+        raise Refusal("--aligner takes a model's name or folder, `default` or `off`.")
+
+    if model := checked_model(given, may_download=False):
+        say(f"Getting the aligner {model}", err=True)
+    return checked_model(model, may_download=True)
 
 
 def _build(request: Request, crew: Crew) -> "Build":

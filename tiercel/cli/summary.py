@@ -10,6 +10,7 @@ from corpus.pipeline.splits import MULTI
 from corpus.pipeline.wording import clock, counted, hours
 from corpus.releasing.orders import recipe_of
 from corpus.releasing.previews import Contents, outcome_of
+from experiments.alignment.standing import WHY_UNJUDGED, held_by_recording, standing_of
 from tiercel.cli.terminal import say
 
 _MOST_LISTED = 40
@@ -28,6 +29,7 @@ def print_summary(build: Build) -> None:
     else:
         _print_account(archive)
 
+    _print_alignment(archive)
     say()
     for note in build.notes:
         say(f"{note}\n", bold=True)
@@ -75,6 +77,24 @@ def _print_account(archive: Archive) -> None:
         page = f" See the {line.reason.page} page of `tiercel serve`." if line.reason.page else ""
         say(f"  {clock(line.ms):>9}  {line.reason.label} ({where})")
         say(f"  {'':>9}  {line.reason.advice}{page}")
+
+
+def _print_alignment(archive: Archive) -> None:
+    standing = standing_of(archive)
+    if not standing.model:
+        return
+
+    say(f"\nAlignment, by {standing.model}", bold=True)
+    say(
+        f"  {standing.judged:,} of {counted(standing.lines, 'transcript')} judged; "
+        f"{standing.waiting:,} held back for not fitting their sound."
+    )
+    _print_list(
+        [f"{path}: {count}" for path, count in held_by_recording(archive)], "Source quality"
+    )
+
+    if names := [f"{one.name} ({one.lines:,})" for one in standing.mostly_unjudged]:
+        say(f"  Most could not be judged in {', '.join(names)}. {WHY_UNJUDGED}", bold=True)
 
 
 def print_problems(archive: Archive) -> None:

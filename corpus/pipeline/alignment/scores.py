@@ -5,18 +5,29 @@ model, than about the text. So the text is set against rivals of its length on t
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from corpus.pipeline.alignment.emissions import LogProbs, Tokens
-from corpus.pipeline.alignment.viterbi import Alignment, likelihoods
+from corpus.pipeline.alignment.emissions import Emissions, LogProbs, Spelling, Tokens
+from corpus.pipeline.alignment.viterbi import Alignment, align, likelihoods
 
 _RIVALS = 32
 _MOST_CELLS = 1 << 27  # frames times tokens times rivals: about a second's work
 _FEWEST_RIVALS = 6
 _LEAST_SPREAD = 1.0  # of the rivals' log-likelihoods, which in silence are all the same
 _WORST_FRAMES = 30
+_IMPOSSIBLE = -30.0  # a frame's lowest log-probability
+_MOST_UNSPELT = 0.3  # of a line's letters
+
+
+class LineScore(NamedTuple):
+    tokens: int  # 0 if the model cannot spell the text, which then has no score
+    fit: float | None = None
+    worst_frames: float | None = None
+    worst_start_ms: int | None = None  # None if the text is too long for its time
+    worst_end_ms: int | None = None
 
 
 def fit(log_probs: LogProbs, tokens: Tokens, others: Sequence[Tokens]) -> float:
@@ -49,8 +60,28 @@ def rivals_of(tokens: Tokens, others: Sequence[Tokens], count: int) -> list[Toke
 
 
 def worst_stretch(alignment: Alignment) -> tuple[float, range]:
-    """CTC segmentation's score, the lowest mean log-probability over 30 frames, and those frames."""
+    """CTC segmentation's score, the lowest mean log-probability over 30 frames, and where."""
     size = min(_WORST_FRAMES, len(alignment.log_probs))
     means = sliding_window_view(alignment.log_probs, size).mean(axis=1)
     first = int(means.argmin())
     return float(means[first]), range(first, first + size)
+
+
+def score_line(emissions: Emissions, spelling: Spelling, others: Sequence[Tokens]) -> LineScore:
+    tokens, log_probs = spelling.tokens, emissions.log_probs
+    if not is_judgeable(spelling):
+        return LineScore(0)
+
+    alignment = align(log_probs, tokens)
+    if not alignment:
+        return LineScore(len(tokens), 0.0, _IMPOSSIBLE)
+
+    worst, frames = worst_stretch(alignment)
+    stretch = map(emissions.time_of, (frames.start, frames.stop))
+    return LineScore(
+        len(tokens), round(fit(log_probs, tokens, others), 3), round(worst, 3), *stretch
+    )
+
+
+def is_judgeable(spelling: Spelling) -> bool:
+    return len(spelling.tokens) > 0 and spelling.unspelt <= _MOST_UNSPELT

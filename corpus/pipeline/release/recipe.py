@@ -29,6 +29,7 @@ class Recipe(Struct, frozen=True, kw_only=True, omit_defaults=True):
     max_seconds: float | None = None
     min_snr: float | None = None
     min_c50: float | None = None
+    drop_worst: float | None = None  # this share of each language's transcripts, by alignment
     checked_only: bool = False
     min_hours: float | None = None  # of a language, once all else has been left out
     speaker_disjoint: bool = False
@@ -49,7 +50,7 @@ class Recipe(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def picks_clips(self) -> bool:
         """Whether it can take part of a recording's subset."""
-        limits = (self.min_seconds, self.max_seconds, self.min_snr, self.min_c50)
+        limits = (self.min_seconds, self.max_seconds, self.min_snr, self.min_c50, self.drop_worst)
         return self.checked_only or self.speaker_disjoint or limits != (None,) * len(limits)
 
     def published(self) -> dict[str, Any]:
@@ -63,6 +64,7 @@ class Recipe(Struct, frozen=True, kw_only=True, omit_defaults=True):
             "{:g} s or shorter": self.max_seconds,
             "SNR over {:g} dB": self.min_snr,
             "C50 over {:g} dB": self.min_c50,
+            "without the worst aligned {:g}%": self.drop_worst and 100 * self.drop_worst,
             "languages with {:g} hours or more": self.min_hours,
         }
         switches = {
@@ -116,9 +118,12 @@ def checked(recipe: Recipe) -> Recipe:
         raise Refusal("A limit must be a number up to a million, and a length cannot be negative.")
     if recipe.max_seconds is not None and recipe.max_seconds < (recipe.min_seconds or 0):
         raise Refusal("The longest clip cannot be shorter than the shortest.")
+    if not 0 <= (recipe.drop_worst or 0) < 1:
+        raise Refusal("The share of the worst aligned clips is from 0 to under 1, such as 0.10.")
 
     return replace(
         recipe,
+        drop_worst=recipe.drop_worst or None,
         name=" ".join(recipe.name.split()),
         licence=" ".join(recipe.licence.split()),
         domains=tuple(sorted({domain_named(name) for name in recipe.domains})),

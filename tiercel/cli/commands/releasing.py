@@ -10,6 +10,7 @@ import click
 from corpus.pipeline.release.formats import FORMATS, PARQUET
 from corpus.pipeline.release.recipe import PRESETS, Recipe, checked, with_preset
 from corpus.pipeline.subsets import LABELLED, SUBSETS
+from experiments import extra
 from tiercel.cli.commands import options
 
 if TYPE_CHECKING:
@@ -40,6 +41,12 @@ def _names(noun: str, help: str) -> Callable[[Command], Command]:
     type=click.Choice(SUBSETS),
     help="Release one subset. labelled is by far the quickest.",
 )
+@click.option(
+    "--aligner",
+    metavar="MODEL",
+    help="Check transcripts against their sound, in this build and later ones. MODEL is a CTC "
+    "checkpoint's name on the Hugging Face hub, its folder, `default` or `off`.",
+)
 @click.option("--format", type=click.Choice(FORMATS), default=PARQUET, show_default=True)
 @_names("collection", "Release only this collection. Repeat it for more.")
 @_names("language", "Release only this language, by code or name. Repeat it for more.")
@@ -48,6 +55,12 @@ def _names(noun: str, help: str) -> Callable[[Command], Command]:
 @click.option("--max-seconds", type=float, help="Leave out longer clips.")
 @click.option("--min-snr", type=float, metavar="DB", help="Keep clips with an SNR over this.")
 @click.option("--min-c50", type=float, metavar="DB", help="Keep clips with a C50 over this.")
+@click.option(
+    "--drop-worst",
+    type=float,
+    metavar="SHARE",
+    help="Leave out this share of each language's transcripts, such as 0.10, by alignment.",
+)
 @click.option("--min-hours", type=float, help="Leave out languages that are left with fewer.")
 @click.option("--checked-only", is_flag=True, help="Keep only clips that a person accepted.")
 @click.option("--speaker-disjoint", is_flag=True, help="Keep each known speaker to one split.")
@@ -76,6 +89,7 @@ def build(
     language: str,
     access: str,
     licence: str,
+    aligner: str | None,
     release_licence: str,
     preset: str | None,
     preview: bool,
@@ -103,5 +117,7 @@ def build(
         raise click.UsageError("Missing option '--out'.")
 
     defaults = {"language": language, "access": access, "licence": licence}
-    crew = Crew(workers, "cpu" if recipe.only == LABELLED else device)
-    sys.exit(0 if run_build(Request(folder, out, defaults, recipe, new_splits), crew) else 1)
+    has_use_for_gpu = recipe.only != LABELLED or extra.is_installed()
+    crew = Crew(workers, device if has_use_for_gpu else "cpu")
+    request = Request(folder, out, defaults, recipe, new_splits, aligner)
+    sys.exit(0 if run_build(request, crew) else 1)
