@@ -2,9 +2,9 @@
 
     python -m benchmarks.contact DATA_FOLDER [--prompts FOLDER] [--model NAME] [--keep FOLDER]
 
-DATA_FOLDER holds archive/, truth/mboshi/segments.csv, and English meetings with their RTTM in
-diarization/. `--prompts` adds real speech from a folder for each language, named like `fr_CA`.
-Synthetic speech is espeak-ng's, and is reported apart.
+DATA_FOLDER holds archive/, truth/mboshi/segments.csv, elan/, and English meetings with their RTTM
+in diarization/. `--prompts` adds real speech from a folder for each language, named like `fr_CA`.
+Synthetic speech needs espeak-ng, and is reported apart.
 """
 
 import argparse
@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import torch
 
-from benchmarks import contact_clips, contact_text
+from benchmarks import contact_clips, contact_text, tiers
 from benchmarks.contact_clips import Clip
 from benchmarks.contact_text import share
 from corpus import algorithms
@@ -62,7 +62,8 @@ class Trial:
     def found(self, numbers: list[int], kin: Kin = MBOSHI, *more: str) -> dict[int, Heard]:
         """Among these, as one collection."""
         rows = self.rows[numbers]
-        heard = Ear(rows, self.codes, [*DEFAULTS.sought, *more], kin).foreign(rows)
+        lengths = [round(self.clips[number].seconds * 1000) for number in numbers]
+        heard = Ear(rows, self.codes, [*DEFAULTS.sought, *more], kin).foreign(rows, lengths)
         return {numbers[position]: one for position, one in heard.items()}
 
 
@@ -95,9 +96,16 @@ def gather(data: Path, prompts: Path | None) -> list[Clip]:
     if prompts:
         clips += contact_clips.prompts(prompts, lengths, _PROMPTS)
 
-    french = contact_text.mboshi(data)["translation"]
-    brief = [line for line in french if len(line.split()) <= 8]
-    return clips + list(contact_clips.synthetic("fr", random.Random(0).sample(brief, _SYNTHETIC)))
+    [gorwaa] = [one for one in tiers.load(data / "elan") if one.name == "gorwaa"]
+    english = [
+        " ".join(one.split()[:7]) for one in contact_text.texts_of(gorwaa, data)["translation"]
+    ]
+    french = [one for one in contact_text.mboshi(data)["translation"] if len(one.split()) <= 8]
+    return [
+        *clips,
+        *contact_clips.by_piper(english),
+        *contact_clips.by_espeak("fr", random.Random(0).sample(french, _SYNTHETIC)),
+    ]
 
 
 def report_planted(trial: Trial, held_out: bool) -> None:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from django.db.models import QuerySet
@@ -24,6 +25,12 @@ from experiments.contact.switch import NOT_HEARD
 _GROUP = ("recording__session__collection", "recording__language")
 _BATCH_STRETCHES = 200
 _SAMPLE_STRETCHES = 500
+
+
+class _Stretch(NamedTuple):
+    hearing: Hearing
+    lengths_ms: dict[int, int]  # by the segments' ids
+    rows: LogProbs
 
 
 def plan(job: Job) -> Commit:
@@ -72,11 +79,12 @@ def sift(job: Job) -> Commit:
         if not sample:
             continue
 
-        codes, sought = sample[0][0].codes, job.build.settings.contact.sought
+        codes, sought = sample[0].hearing.codes, job.build.settings.contact.sought
         alike = np.concatenate([rows for hearing, _, rows in sample if hearing.codes == codes])
         ear = Ear(alike, codes.split(), sought, kin_of_row(language))
-        for hearing, ids, rows in _read(hearings.filter(subset=subset, codes=codes)):
-            for number, heard in ear.foreign(rows).items():
+        for hearing, lengths, rows in _read(hearings.filter(subset=subset, codes=codes)):
+            ids = list(lengths)
+            for number, heard in ear.foreign(rows, list(lengths.values())).items():
                 found[ids[number], SPOKEN.name] = heard._asdict()
                 touched.add(hearing.recording_id)
 
@@ -116,18 +124,19 @@ def _recordings_of(findings: QuerySet[Finding]) -> set[int]:
     return set(findings.values_list("recording", flat=True))
 
 
-def _sample(hearings: QuerySet[Hearing]) -> Iterator[tuple[Hearing, list[int], LogProbs]]:
+def _sample(hearings: QuerySet[Hearing]) -> Iterator[_Stretch]:
     """The order of digests is a random one, and the same in every home."""
     return islice(_read(hearings.order_by("sound", "stretch", "subset")), _SAMPLE_STRETCHES)
 
 
-def _read(hearings: QuerySet[Hearing]) -> Iterator[tuple[Hearing, list[int], LogProbs]]:
-    """Each that has segments now, with their ids and a row for each."""
+def _read(hearings: QuerySet[Hearing]) -> Iterator[_Stretch]:
+    """Each that has segments now. One may be erased at any moment."""
     for pk in list(hearings.values_list("pk", flat=True)):
         for hearing in Hearing.objects.filter(pk=pk):
             clips = stretches.clips_of(hearing)
             places = stretches.places_in(hearing.recording_id, hearing.subset, hearing.stretch)
-            heard = {segment: clips[place] for segment, place in places.items() if place in clips}
+            heard = {segment: place for segment, place in places.items() if place in clips}
             if heard:
-                rows = np.frombuffer(b"".join(heard.values()), stretches.PRECISION)
-                yield hearing, list(heard), rows.reshape(len(heard), -1).astype(np.float32)
+                lengths = {segment: end - start for segment, (start, end, _) in heard.items()}
+                rows = [np.frombuffer(clips[one], stretches.PRECISION) for one in heard.values()]
+                yield _Stretch(hearing, lengths, np.array(rows, np.float32))

@@ -21,9 +21,9 @@ def around(probabilities, count, spread=0.5):
     return np.exp(logits) / np.exp(logits).sum(1, keepdims=True)
 
 
-def found(planted, others, kin=MBOSHI):
+def found(planted, others, kin=MBOSHI, ms=2000):
     rows = np.log([*planted, *others]).astype(np.float32)
-    heard = Ear(rows, CODES, ["English", "French", "Russian"], kin).foreign(rows)
+    heard = Ear(rows, CODES, ["English", "French", "Russian"], kin).foreign(rows, [ms] * len(rows))
     return {number: one.language for number, one in heard.items()}
 
 
@@ -31,6 +31,13 @@ def test_contact_languages_stand_out_from_what_a_language_is_usually_taken_for()
     heard = found([ENGLISH, ACCENTED, FRENCH], around(OWN, 100))
 
     assert heard == {0: "English", 1: "English", 2: "French"}
+
+
+def test_a_brief_segment_needs_a_surer_answer():
+    likely = [0.01, 0.8, 0.02, 0.02, 0.15]
+
+    assert found([likely], around(OWN, 100), ms=4000) == {0: "French"}
+    assert found([likely], around(OWN, 100), ms=1500) == {}
 
 
 def test_with_few_segments_only_a_sure_answer_counts():

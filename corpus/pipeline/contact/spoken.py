@@ -23,16 +23,18 @@ _LONGEST_MS = 10_000
 
 class _Bar(NamedTuple):
     probability: float
+    if_brief: float  # the same, for a brief segment
+    unaided: float  # the same, where it is not known what is usual
     deviations: float  # above the collection's median odds
 
 
 # Whisper seldom takes another language for English, and often doubts English that is brief or has
 # an accent. With the rest it is the other way round.
-_BARS = {"English": _Bar(0.2, 2)}
-_USUAL_BAR = _Bar(0.8, 3.25)
+_BARS = {"English": _Bar(0.2, 0.2, 0.6, 2.25)}
+_USUAL_BAR = _Bar(0.6, 0.9, 0.9, 3.25)
+_BRIEF_MS = 2500
 
 _FEWEST = 30  # ordinary segments, to know what is usual
-_SURE = 0.9  # the probability that counts without them
 _SUSPECT = 0.5  # from which a segment is not taken for ordinary
 _LEAST_SPREAD = 1.5  # of log odds. Repeats of one clip would otherwise have none
 
@@ -73,17 +75,19 @@ class Ear:
         ordinary = sample[~is_suspect[:, self._columns].any(1)]
         self._ordinary = self._learn(ordinary) if len(ordinary) >= _FEWEST else None
 
-    def foreign(self, rows: LogProbs) -> dict[int, Heard]:
+    def foreign(self, rows: LogProbs, lengths_ms: Sequence[int]) -> dict[int, Heard]:
         """By their positions."""
         if not self._names:
             return {}
 
         probabilities = np.exp(rows[:, self._columns])
-        is_found = probabilities >= _SURE
+        bars = _Bar(*np.array([_BARS.get(name, _USUAL_BAR) for name in self._names]).T)
+        is_found = probabilities >= bars.unaided
         if usual := self._ordinary:
-            least, deviations = np.array([_BARS.get(name, _USUAL_BAR) for name in self._names]).T
+            is_brief = np.array(lengths_ms)[:, None] < _BRIEF_MS
+            is_found = probabilities >= np.where(is_brief, bars.if_brief, bars.probability)
             excess = self._odds(rows, usual.mixture) - usual.middle
-            is_found = (probabilities >= least) & (excess >= deviations * usual.spread)
+            is_found &= excess >= bars.deviations * usual.spread
 
         return {
             number: Heard(
