@@ -23,6 +23,7 @@ from corpus.pipeline.alignment.emissions import Emissions, LogProbs, frames_of
 from corpus.pipeline.alignment.store import stored_frames
 from corpus.pipeline.alignment.windows import Windows
 from corpus.pipeline.audio.probe import probe
+from corpus.pipeline.audio.samples import Samples
 from corpus.pipeline.audio.source import Source, open_audio
 from corpus.pipeline.digests import digest, file_digest
 from corpus.pipeline.realignment.boundaries import better_boundaries
@@ -43,6 +44,10 @@ PLANTED = {  # the correction that each needs
     "44.1 and 48 kHz": [Retiming(0, 48 / 44.1), Retiming(0, 44.1 / 48)],
     "25 and 29.97 frames a second": [Retiming(0, 29.97 / 25), Retiming(0, 25 / 29.97)],
     "Drift of 0.5%, with an offset of 2 s": [Retiming(2000, 1.005), Retiming(-2000, 0.995)],
+}
+SLOW_CLOCKS = {
+    "Drift of 0.1%": [Retiming(0, 1.001), Retiming(0, 1 / 1.001)],
+    "Drift of 0.02%": [Retiming(0, 1.0002), Retiming(0, 0.9998)],
 }
 MOVES = {  # of a line's start and its end
     "Start 0.3 s late": (300, 0),
@@ -104,12 +109,31 @@ def hearing_of(source: Source, stem: Path, listener: Listener) -> Hearing:
     path = stem.with_suffix(f".{digest(listener.identity, None)}{HEARD}")
     frames, columns = frames_of(whole, listener.frame_ms), len(listener.speller.columns)
     heard = Emissions(stored_frames(path, frames, columns, listen), 0, listener.frame_ms)
-    samples = source.read(whole, RATE)
+    return in_memory(heard, source.read(whole, RATE))
+
+
+def in_memory(heard: Emissions, samples: Samples) -> Hearing:
     return Hearing(
-        whole.end,
+        len(samples) * 1000 // RATE,
         emissions=lambda span, _: heard.within(span),
         samples=lambda span, _: samples[span.start * RATE // 1000 : span.end * RATE // 1000],
     )
+
+
+def end_to_end(files: list[File]) -> File:
+    """One long recording, in which a slow clock has time to show."""
+    lines, frames, samples, now = [], [], [], 0
+    for file in files:
+        whole = Span(0, file.hearing.duration_ms // 1000 * 1000)
+        heard = file.hearing.emissions(whole, None)
+        frames.append(heard.log_probs)
+        samples.append(file.hearing.samples(whole, None))
+        lines += [one._replace(span=one.span.shifted(now)) for one in file.lines[:-1]]
+        now += whole.end
+
+    heard = Emissions(np.concatenate(frames), 0, heard.frame_ms)
+    name = f"All of them end to end, {now // 60_000} minutes"
+    return File(name, lines, in_memory(heard, np.concatenate(samples)))
 
 
 def whole_files(files: list[File]) -> None:
@@ -123,13 +147,17 @@ def whole_files(files: list[File]) -> None:
     print(f"Another recording's file: {alarms} proposals for {len(wrong)}")
 
     for collection in sorted({file.collection for file in judged}):
-        own = [file for file in judged if file.collection == collection]
-        print(f"\n{collection}: found, and the worst boundary's error in ms (median, most)")
-        for name, planted in PLANTED.items():
-            errors = [error_after(file, retiming) for file in own for retiming in planted]
-            found = [error for error in errors if error is not None]
-            figures = f"{np.median(found):4.0f} {max(found):4}" if found else ""
-            print(f"  {name:40} {len(found):3} of {len(errors):3}  {figures}")
+        plant([file for file in judged if file.collection == collection], PLANTED)
+    plant([end_to_end(judged)], PLANTED | SLOW_CLOCKS)
+
+
+def plant(files: list[File], faults: dict[str, list[Retiming]]) -> None:
+    print(f"\n{files[0].collection}: found, and the worst boundary's error in ms (median, most)")
+    for name, planted in faults.items():
+        errors = [error_after(file, retiming) for file in files for retiming in planted]
+        found = [error for error in errors if error is not None]
+        figures = f"{np.median(found):4.0f} {max(found):4}" if found else ""
+        print(f"  {name:40} {len(found):3} of {len(errors):3}  {figures}")
 
 
 def error_after(file: File, planted: Retiming) -> int | None:

@@ -7,6 +7,7 @@ import msgspec
 from corpus.models import AnnotationFile, Decision, Segment
 from corpus.pipeline.edits import Edit
 from corpus.pipeline.errors import Refusal
+from corpus.pipeline.realignment.retiming import Proposal, Retiming
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.write_back.eaf import Correction, Line, corrected_eaf
 from corpus.word_times import words_in
@@ -40,7 +41,19 @@ def as_corrected_eaf(annotated: AnnotationFile) -> bytes:
             corrections.append(Correction(tuple(line(one, one) for one in before), after))
 
     path, words = annotated.file.unchanged_path(), list(_timed_words(annotated))
-    return corrected_eaf(path, corrections, annotated.retiming, words)
+    return corrected_eaf(path, corrections, _retiming_of(annotated), words)
+
+
+def _retiming_of(annotated: AnnotationFile) -> Retiming | None:
+    """The one that its segments were made with. With no segments, it need not wait for a build."""
+    if not annotated.proposal or Segment.objects.filter(tier__annotation_file=annotated).exists():
+        return annotated.retiming
+
+    decisions = Decision.binding(annotated.file.archive_id)
+    latest = decisions.filter(kind=Decision.Kind.TIMING, subject=annotated.key).last()
+    if latest and (latest.verdict, latest.detail) == ("accept", annotated.proposal):
+        return msgspec.convert(latest.detail, Proposal).retiming
+    return None
 
 
 def _timed_words(annotated: AnnotationFile) -> Iterator[Line]:

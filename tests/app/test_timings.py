@@ -14,6 +14,7 @@ from review import answers, desk, editing
 from review.queues import PAIRINGS, SEGMENTS, TIMINGS
 from tests.builders.api import Caller
 from tests.builders.archive import LINES, released
+from tests.builders.eaf_layouts import rows_of
 from tests.builders.timings import propose
 
 FIRST, SECOND, THIRD = LINES
@@ -107,6 +108,16 @@ def test_an_accepted_correction_is_released_until_it_is_undone(late, correct, bu
     build()
     assert lines_of(out) == []
     assert list(TIMINGS.doubtful()) == [frog()]
+
+
+def test_the_download_has_a_correction_as_soon_as_it_is_accepted(late, build, caller, archive):
+    propose(Retiming(-2500))
+    build()
+    assert as_corrected_eaf(frog()) == (archive / "frog.eaf").read_bytes()
+
+    caller.answer(TIMINGS.item(frog()), verdict="accept")
+    (archive / "frog.eaf").write_bytes(as_corrected_eaf(frog()))
+    assert rows_of(archive / "frog.eaf") == {"tx@S1": LINES}
 
 
 def test_a_declined_correction_leaves_the_files_own_times(late, build, decide, out):
