@@ -10,11 +10,13 @@ from rest_framework.request import Request
 
 from api.bodies import Body, Id, Text, fetched
 from api.items import Slug, to_decide
-from api.paging import Page, PageForm, by_id
+from api.paging import Page, PageForm, address_at, by_id, place_of
 from api.routing import Routes
 from corpus.gates import visible_to
+from corpus.models import Segment
+from corpus.segments.ranks import worst_first
 from review import cases, desk, handing_out, oversight, permissions
-from review.queues import QUEUES, Queue
+from review.queues import QUEUES, SEGMENTS, Queue
 
 routes = Routes("Review")
 
@@ -108,7 +110,7 @@ def get_queues(request: Request) -> Queues:
 
 @routes("GET /queues/<slug:queue>/", PageForm)
 def list_waiting(request: Request, queue: QueueName) -> Page[Waiting]:
-    """What waits in a queue."""
+    """What waits in a queue. Segments come with the worst aligned first."""
     found = _queue(queue)
 
     def shown(rows: QuerySet[Any]) -> list[Waiting]:
@@ -116,7 +118,13 @@ def list_waiting(request: Request, queue: QueueName) -> Page[Waiting]:
         named = found.with_items(rows)
         return fetched(named, Waiting, collection_id=found.collection, path=path, about=about)
 
-    return by_id(request, cases.listed(found, visible_to(request.user)).distinct(), shown)
+    waiting = cases.listed(found, visible_to(request.user))
+    if found is not SEGMENTS:
+        return by_id(request, waiting.distinct(), shown)
+
+    ids, cursor = worst_first(waiting, *place_of(request))
+    own = Segment.objects.filter(pk__in=ids).order_by("fit_rank", "pk")
+    return Page(shown(own), address_at(request, cursor))
 
 
 @routes("POST /queues/<slug:queue>/next/")
