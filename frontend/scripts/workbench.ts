@@ -121,9 +121,10 @@ export class Workbench {
     const draft = { ask: "comment", skip: "" }[fields.get("do") ?? ""] ?? "parts";
     this.outbox.add({ item, address, body: fields.toString(), draft: `${item} ${draft}` });
 
-    // A merge, or a decision for a whole layout, may have settled the item that was fetched ahead.
+    // Each of these may have settled or changed the item that was fetched ahead.
+    const reachesOthers = fields.has("everywhere") || fields.get("merge") || cutsIntoClips(fields);
     bench?.toggleAttribute("inert", true);
-    const page = fields.has("everywhere") || fields.get("merge") ? null : await this.ahead;
+    const page = reachesOthers ? null : await this.ahead;
     if (bench !== this.bench) {
       return; // an earlier answer was refused, and is on screen
     }
@@ -155,4 +156,16 @@ export class Workbench {
     part(document, "h1").focus();
     void this.wake(plays);
   }
+}
+
+/** An untranscribed clip gives way to a part that overlaps it. */
+function cutsIntoClips(fields: URLSearchParams): boolean {
+  const pairs = document.querySelector<HTMLElement>("[data-giving-way]")?.dataset.givingWay ?? "";
+  const times = (name: string) => fields.getAll(name).map((seconds) => Number(seconds) * 1000);
+  const [first, last] = [Math.min(...times("start")), Math.max(...times("end"))];
+
+  return pairs.split(" ").some((pair) => {
+    const [start = 0, end = 0] = pair.split(",").map(Number);
+    return Math.min(end, last) - Math.max(start, first) >= 1;
+  });
 }

@@ -10,6 +10,7 @@ from corpus.gates import Role, has_role
 from corpus.models import Decision, Recording, Segment
 from corpus.pipeline.reasons import Reason
 from corpus.search.recordings import Selection
+from experiments.drafts import elan, selectors
 from frontend.filter_form import filter_form
 from frontend.pages import page_of, whole_number
 from frontend.tables import as_csv
@@ -56,6 +57,7 @@ def recording(request: HttpRequest, pk: int) -> HttpResponse:
     outcomes, errand = accounting.outcomes_in(found), found.errands.order_by("pk").last()
     lines, next_line = _transcript(found, whole_number(request.GET.get("from"), default=0))
     annotated = found.annotation_files.select_related("file").prefetch_related("tiers")
+    drafts = selectors.drafts_of(lines)
     decisions = (
         Decision.binding(found.archive_id).filter(recording_key=found.key).select_related("author")
     )
@@ -65,7 +67,11 @@ def recording(request: HttpRequest, pk: int) -> HttpResponse:
         {
             "recording": found,
             "account": accounting.accounts_by_recording([pk])[pk],
-            "lines": [(line, outcomes.get((line.subset, line.reason))) for line in lines],
+            "lines": [
+                (line, outcomes.get((line.subset, line.reason)), drafts.get(line.pk))
+                for line in lines
+            ],
+            "has_drafts": elan.has_lines(found),
             "has_turns": turns.has_turns(found),
             "errand": errand,
             "steps": builds.progress(errand) if errand else [],
