@@ -113,7 +113,23 @@ def _foreign(rows: list[Any], language_id: int | None) -> list[tuple[Any, Foreig
     """A recording that is said to be in several languages has none that is foreign to it."""
     rows = [row for row in rows if row.recording__language_count < 2]
     found = foreign_lines([row.words__text for row in rows], kin_of_row(language_id))
+    if language_id is None:
+        found = _in_own_recordings(rows, found)
     return [(rows[number], evidence) for number, evidence in found.items()]
+
+
+def _in_own_recordings(rows: list[Any], found: dict[int, Foreign]) -> dict[int, Foreign]:
+    """Where nobody has named the language, each recording may have another."""
+    numbers: dict[int, list[int]] = {rows[number].recording: [] for number in found}
+    for number, row in enumerate(rows):
+        numbers.get(row.recording, []).append(number)
+
+    still = {
+        own[position]
+        for own in numbers.values()
+        for position in foreign_lines([rows[number].words__text for number in own], Kin())
+    }
+    return {number: evidence for number, evidence in found.items() if number in still}
 
 
 def kin_of_row(language_id: int | None) -> Kin:

@@ -31,3 +31,26 @@ def test_a_line_is_let_go_once_the_collection_shows_its_words_to_be_usual(archiv
 
     assert not Finding.objects.exists()
     assert {one.reason for one in Segment.objects.all()} == {"ready"}
+
+
+def test_a_recording_of_no_named_language_may_be_in_english(archive, build):
+    for name in ("one", "two", "three"):
+        archive.session(name)
+    archive.session("interview", {"tx@S1": [(500, 2100, "she went there")]})
+
+    build(language="")
+    assert not Finding.objects.filter(name="contact_text").exists()
+
+    build(language="mdw")
+    assert Finding.objects.filter(name="contact_text").count() == 1
+
+
+def test_nothing_is_foreign_to_a_recording_in_several_languages(archive, build):
+    lines = [(*one[:2], f"{one[2]} {one[2]}") for one in LINES[:2]]
+    archive.session("one", {"tx@S1": [*lines, (5000, 6700, "you say it")]})
+    archive.sheet({"file": "one.wav", "language": "mdw; eng"})
+
+    build()
+
+    assert Segment.objects.first().recording.language_count == 2
+    assert not Finding.objects.filter(name="contact_text").exists()
