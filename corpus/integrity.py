@@ -7,8 +7,9 @@ from pathlib import Path
 
 from django.db import connection
 from django.db.models import F, Sum
+from django.utils.module_loading import import_string
 
-from corpus import drives, home
+from corpus import drives, higher_apps, home
 from corpus.models import Archive, Collection, Recording, Release, Shard, SourceFile
 from corpus.pipeline.digests import file_digest
 from corpus.pipeline.errors import BadFile, Refusal
@@ -123,7 +124,8 @@ CHECKS = [
 
 def examine(quick: bool = False) -> Iterator[tuple[str, list[str]]]:
     """Each check's title, with its first faults."""
-    for check in CHECKS:
+    added = [Check(title, import_string(name), slow) for title, name, slow in higher_apps.CHECKS]
+    for check in (*CHECKS, *added):
         if not (quick and check.is_slow):
             faults = iter(check.faults())
             shown = list(islice(faults, _MOST_SHOWN))

@@ -51,7 +51,9 @@ def restore(path: Path) -> Path | None:
                 files.put_in_place(changes, scratch, undo)
 
         # Exports are made again on demand, and are named by ids that may now be other releases'.
-        shutil.rmtree(home.folder() / "exports", ignore_errors=True)
+        # An unfinished run's files may hold clips that its restored row knows nothing of.
+        for name in ("exports", "runs"):
+            shutil.rmtree(home.folder() / name, ignore_errors=True)
         places.remember([*map(Path, header.places), path])
 
     upkeep.bring_up_to_date()

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from django.db import connection
 from django.db.models import Q, QuerySet
+from django.utils.module_loading import import_string
 
-from corpus import home
+from corpus import higher_apps, home
 from corpus.models import Decision, Recording, Release, Segment, Shard, Tier
 from corpus.pipeline.edits import Judged
 from corpus.pipeline.release.clips import clip_id
@@ -90,7 +91,7 @@ class Extent:
         accepted = Decision.objects.filter(kind=Decision.Kind.TIMING, verdict="accept")
         keys = set(accepted.values_list("recording_key", flat=True))
 
-        found = defaultdict(list)
+        found: dict[str, list[MovedLine]] = defaultdict(list)
         for recording in self.recordings if not keys.isdisjoint(self.spans) else ():
             if recording.key in keys and not self.is_whole(recording):
                 found[recording.key] += moved_lines(recording, self.segments_of(recording))
@@ -158,7 +159,13 @@ class Extent:
             )
         }
         folders = {folder for own, out in releases.values() for folder in own or [out] if folder}
+        models: dict[int, list[str]] = {}
+        for name in higher_apps.MODEL_FINDERS:
+            models |= import_string(name)(self)
+
         return Receipt(
+            models=tuple(sorted(models)),
+            model_folders=tuple(sorted({folder for own in models.values() for folder in own})),
             recordings=len(distinct),
             ms=sum(lengths),
             segments=sum(self.segments_of(one).count() for one in distinct.values()),

@@ -11,11 +11,13 @@ class Receipt(Struct, frozen=True, kw_only=True):
     segments: int
     released_clips: int
     releases: tuple[int, ...]  # the ids of the stored ones that held any of it
+    models: tuple[int, ...] = ()  # the ids of the runs whose models it withdraws
 
     # Out of Tiercel's reach. Paths can name people, so they are for stewards.
     archive_files: tuple[str, ...]
     release_folders: tuple[str, ...]
     outside_backups: tuple[str, ...]
+    model_folders: tuple[str, ...] = ()
     has_database_log: bool  # PostgreSQL's write-ahead log, until the server reuses it
 
     def __add__(self, other: "Receipt") -> "Receipt":

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from corpus import higher_apps
 from corpus.jobs.kinds import GPU, Kind
 
 _kind = partial(Kind, package="experiments.runs")
@@ -16,3 +17,9 @@ KINDS: dict[str, Kind] = {
     "test-outside": _kind("recognising.test_outside", "Testing on an outside set", queue=GPU),
 }
 ERASERS: list[str] = ["experiments.runs.erasing.erase"]
+
+higher_apps.MODEL_FINDERS.append("experiments.runs.erasing.models_trained_on")
+higher_apps.CHECKS += [
+    ("Removals, in runs", "experiments.runs.integrity.nothing_removed_is_kept", True),
+    ("Trained models", "experiments.runs.integrity.models_are_whole", True),
+]

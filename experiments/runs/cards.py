@@ -32,7 +32,7 @@ def write_card(run: Run) -> None:
 
 def card_of(run: Run) -> str:
     terms = terms_of(run)
-    [name, model] = plain(run.name, base_name(run))
+    [name, model] = plain(run.name, run.model_name)
     header = {"pipeline_tag": "automatic-speech-recognition", "language": run.languages}
     given = {key: one for key, one in (settings_of(run) | run.versions).items() if one is not None}
 
@@ -58,12 +58,6 @@ def card_of(run: Run) -> str:
 
 def terms_of(run: Run) -> tuple[Terms, ...]:
     return msgspec.convert(run.terms, tuple[Terms, ...])
-
-
-def base_name(run: Run) -> str:
-    """A folder's place on this computer is nobody else's business."""
-    is_folder = run.model.startswith("/") or "\\" in run.model
-    return run.model.replace("\\", "/").rpartition("/")[2] if is_folder else run.model
 
 
 def percent(rate: Rate | None) -> str:

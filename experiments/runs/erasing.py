@@ -31,6 +31,12 @@ STARTED_AGAIN = "Some of its material was removed, so its training started again
 def erase(extent: Extent, blanked: list[int]) -> None:
     forget(_material_in(extent), extent.holds_clip)
 
+    # What a kill left behind, just as a run was finished or deleted.
+    in_use = set(Run.objects.filter(finished_at=None).values_list("key", flat=True))
+    for folder in home.folder().glob("runs/*"):
+        if folder.name not in in_use:
+            shutil.rmtree(folder, ignore_errors=True)
+
 
 def models_trained_on(extent: Extent) -> dict[int, list[str]]:
     """For a receipt: each run that it withdraws, with the folders that its model was written to."""

@@ -43,7 +43,7 @@ def keep(job: Job) -> Commit:
             run.model_folder.parent.mkdir(exist_ok=True)
             shutil.move(made, run.model_folder)
         cards.write_card(run)
-        transaction.on_commit(lambda: shutil.rmtree(run.work_folder, ignore_errors=True))
+        _delete_after(run.work_folder)
 
     return commit
 
@@ -77,7 +77,7 @@ def delete_model(run: Run) -> None:
         _require_idle(run)
         Run.objects.filter(pk=run.pk).update(files={}, size=0)
         record(Topic.BUILDS, "model deleted", run=run.pk)
-    shutil.rmtree(run.model_folder, ignore_errors=True)
+        _delete_after(run.model_folder)
 
 
 def delete_run(run: Run) -> None:
@@ -93,9 +93,12 @@ def delete_run(run: Run) -> None:
         record(Topic.BUILDS, "run deleted", run=run.pk)
         run.delete()
         Build.objects.filter(pk__in=own).delete()
+        _delete_after(run.work_folder)
+        _delete_after(run.model_folder)
 
-    for folder in (run.work_folder, run.model_folder):
-        shutil.rmtree(folder, ignore_errors=True)
+
+def _delete_after(folder: Path) -> None:
+    transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 
 def _require_idle(run: Run) -> None:

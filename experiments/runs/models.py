@@ -2,7 +2,7 @@
 
 import secrets
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import msgspec
 from django.conf import settings as django_settings
@@ -65,6 +65,12 @@ class Run(models.Model):
     @property
     def title(self) -> str:
         return f"Run {self.pk}: {self.name}"
+
+    @property
+    def model_name(self) -> str:
+        """A folder's place on this computer is not for everyone who sees the run."""
+        is_folder = self.model.startswith("/") or "\\" in self.model
+        return PureWindowsPath(self.model).name if is_folder else self.model
 
     @property
     def is_outside(self) -> bool:

@@ -23,6 +23,7 @@ from corpus.pipeline.wording import counted
 from experiments import extra
 from experiments.runs import evaluations, gate
 from experiments.runs.choosing import choose
+from experiments.runs.clips import Clip
 from experiments.runs.material import store_choice
 from experiments.runs.models import Evaluation, Run
 from experiments.runs.sources import Source
@@ -35,6 +36,17 @@ if TYPE_CHECKING:
 _RATE = 16_000
 _LONGEST_MS = 3_600_000
 _UNKNOWN = "und"
+
+
+def clips_to_transcribe(source: Source, languages: Sequence[str] = ()) -> list[Clip]:
+    """Those that a run would be tested on."""
+    return choose(source, source.languages(languages), is_only_tested=True).of(TEST)
+
+
+def as_rows(clips: Sequence[Clip]) -> list[list[str]]:
+    """For a CSV file, with its headings. Times are seconds."""
+    rows = [[c.id, c.language, c.source, *(f"{ms / 1000:.3f}" for ms in c.span)] for c in clips]
+    return [["id", "language", "source", "start", "end"], *rows]
 
 
 def score_on_release(
@@ -79,6 +91,14 @@ def score_on_set(place: Path, file: Path, system: str, name: str = "", language:
         run.evaluations.filter(test_set=evaluation.test_set).delete()
         store()
     return run
+
+
+def place_named(typed: str) -> Path:
+    """As it is pasted into a page, where there is no current folder."""
+    place = Path(typed.strip().strip("\"'"))
+    if not place.is_absolute():
+        raise Refusal("Give the whole path of the test set's folder or list, on the server.")
+    return place
 
 
 def start_test(run: Run, place: Path, name: str = "", language: str = "") -> Evaluation:

@@ -134,9 +134,10 @@ def held_out_by(run: Run) -> list[HeldOut]:
 
 def _summary(run: Run) -> dict[str, Any]:
     before, after = own_scores(run, is_before=True), own_scores(run)
-    stored = ("name", "state", "model", "is_outside", "release_id", "parent_id", "languages")
+    stored = ("name", "state", "is_outside", "release_id", "parent_id", "languages")
     return {
         **{name: getattr(run, name) for name in ("id", *stored, "started_at", "finished_at")},
+        "model": run.model_name,
         "message": run.build.message if run.build else "",
         "cer_before": before and before.macro.cer.value,
         "cer_after": after and after.macro.cer.value,

@@ -1,7 +1,9 @@
 """Who may see, start and change runs."""
 
 from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.shortcuts import get_object_or_404
 
 from corpus.gates import Role, sees_everything, visible_to
 from corpus.models import Recording, User
@@ -24,6 +26,14 @@ def runs_for(user: User | AnonymousUser, role: Role = Role.VIEWER) -> QuerySet[R
     if role >= Role.STEWARD:
         return own
     return own.filter(Q(is_private=False) | Q(pk__in=runs_for(user, Role.STEWARD).values("pk")))
+
+
+def steered_by(user: User | AnonymousUser, pk: int) -> Run:
+    """To pause, stop, resume or delete. What someone may not see is not found."""
+    run = get_object_or_404(runs_for(user), pk=pk)
+    if not runs_for(user, Role.STEWARD).filter(pk=pk).exists():
+        raise PermissionDenied("That takes the role of steward on all of the run's collections.")
+    return run
 
 
 def lines_for(user: User | AnonymousUser, evaluation: Evaluation) -> QuerySet[Line]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import msgspec
 from django.db import transaction
+from django.db.models import QuerySet
 
 from corpus import builds
 from corpus.jobs import control
@@ -16,7 +17,6 @@ from corpus.pipeline.errors import Refusal
 from corpus.pipeline.training.settings import DecodingSettings, TrainingSettings
 from experiments import extra
 from experiments.runs import gate, slices
-from experiments.runs.cards import base_name
 from experiments.runs.models import Run
 from experiments.runs.sources import Source
 
@@ -62,17 +62,17 @@ def settings_from(given: Mapping[str, object]) -> tuple[TrainingSettings, Decodi
         raise Refusal(f"A setting is wrong: {str(error).replace('$.', '')}.") from error
 
 
-def model_named(given: str) -> tuple[str, Run | None]:
+def model_named(given: str, runs: QuerySet[Run]) -> tuple[str, Run | None]:
     """An order's model and parent. A run's model is known as that, wherever it was copied."""
     if number := re.fullmatch(r"run[: ]?(\d{1,9})", given.strip(), re.ASCII | re.IGNORECASE):
-        parent = Run.objects.filter(pk=number[1]).first()
+        parent = runs.filter(pk=number[1]).first()
         if not parent:
             raise Refusal(f"There is no run {number[1]}.")
         return "", parent
 
-    for run in Run.objects.exclude(finished_at=None).only("key", "copies").order_by("-pk"):
+    for run in runs.exclude(finished_at=None).order_by("-pk") if Path(given).is_absolute() else ():
         if given == str(run.model_folder) or (given in run.copies and _holds_copy(given, run)):
-            return "", Run.objects.get(pk=run.pk)
+            return "", run
     return given, None
 
 
@@ -103,7 +103,7 @@ def unfinished_like(order: Order) -> Run | None:
 def resume(run: Run) -> None:
     """Whether it was paused, stopped or failed."""
     if not run.build or run.build.state == Build.State.DONE:
-        raise Refusal("It has finished.")
+        return
 
     extra.require("Training")
     gate.require_open(run)
@@ -149,7 +149,7 @@ def _run_for(order: Order) -> Run:
     spoken = (
         ", ".join(run.languages) if len(run.languages) < 4 else f"{len(run.languages)} languages"
     )
-    run.name = checked_name(order.name) or f"{base_name(run).rpartition('/')[2]} on {spoken}"
+    run.name = checked_name(order.name) or f"{run.model_name.rpartition('/')[2]} on {spoken}"
     run.identity = digest(
         *(run.release_id, run.folder, run.languages, run.model, run.parent_id, run.is_continued),
         *(run.settings, run.decoding, order.before, order.after),

@@ -11,7 +11,8 @@ const OPTIONS = {
 };
 
 async function draw(element: HTMLElement): Promise<void> {
-  const chart: Chart = JSON.parse(element.nextElementSibling?.textContent ?? "");
+  const source = element.nextElementSibling!;
+  const chart: Chart = JSON.parse(source.textContent ?? "");
   const { data, layout } = figureOf(chart, element.clientWidth);
   if (layout.height) {
     element.style.height = `${layout.height}px`;
@@ -26,6 +27,12 @@ async function draw(element: HTMLElement): Promise<void> {
       location.assign(link);
     }
   });
+
+  // In a page's live part, its numbers change.
+  new MutationObserver(() => {
+    const fresh = figureOf(JSON.parse(source.textContent ?? ""), element.clientWidth);
+    void Plotly.react(element, fresh.data, fresh.layout, OPTIONS);
+  }).observe(source, { childList: true });
 
   part(element.closest("section") ?? document, "[data-svg]").addEventListener("click", () => {
     const { clientWidth: width, clientHeight: height } = element;

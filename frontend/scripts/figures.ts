@@ -3,7 +3,7 @@
 import type { Data, Layout } from "plotly.js-geo-dist-min";
 
 export interface Chart {
-  kind: "map" | "bars" | "histogram" | "funnel";
+  kind: "map" | "bars" | "histogram" | "funnel" | "curve";
   name: string;
   axis: string;
   unit: string;
@@ -11,6 +11,7 @@ export interface Chart {
   values: number[];
   links: string[];
   edges?: number[];
+  across?: number[]; // where a curve has each value
   places?: [longitude: number, latitude: number][];
 }
 
@@ -23,7 +24,7 @@ const BAR_HEIGHT = 24;
 const LETTER_WIDTH = 14; // a label may take half of the chart's width
 
 export function figureOf(chart: Chart, width: number): Figure {
-  const { data, layout } = { map, bars, histogram, funnel }[chart.kind](chart, width);
+  const { data, layout } = { map, bars, histogram, funnel, curve }[chart.kind](chart, width);
   const shared = {
     paper_bgcolor: token("card"),
     plot_bgcolor: token("card"),
@@ -89,6 +90,18 @@ function histogram(chart: Chart): Figure {
     yaxis: counted(chart),
     bargap: 0.08,
     hovermode: "x",
+  };
+  return { data: [{ ...trace, ...hover(chart) }], layout };
+}
+
+function curve(chart: Chart): Figure {
+  const mode = chart.values.length > 30 ? "lines" : "lines+markers";
+  const trace = { type: "scatter", mode, x: chart.across, y: chart.values, line: { color: token("accent") } };
+  const layout = {
+    xaxis: { ...counted(chart), title: { text: chart.axis }, showgrid: false, rangemode: "tozero" },
+    yaxis: { ...counted(chart), rangemode: "tozero", exponentformat: "e" },
+    hovermode: "x",
+    height: 260,
   };
   return { data: [{ ...trace, ...hover(chart) }], layout };
 }

@@ -33,7 +33,8 @@ async function fetchPage(): Promise<{ page: ParentNode; url: string } | null> {
 
 /** Changes only what differs, so that a button keeps its focus and a table its scroll. */
 function update(old: ChildNode, fresh: ChildNode): void {
-  if (old.isEqualNode(fresh)) {
+  const isDrawn = old instanceof Element && old.matches("[data-chart]"); // it redraws itself
+  if (isDrawn || old.isEqualNode(fresh)) {
     return;
   }
 

@@ -10,6 +10,7 @@ declare module "plotly.js-*" {
 
   const Plotly: {
     newPlot(element: HTMLElement, data: Data[], layout: Layout, options: object): Promise<Plot>;
+    react(element: HTMLElement, data: Data[], layout: Layout, options: object): Promise<Plot>;
     downloadImage(plot: Plot, options: object): Promise<string>;
   };
   export default Plotly;

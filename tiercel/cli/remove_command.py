@@ -25,6 +25,9 @@ def run_remove(named: Named, reason: str, is_dry_run: bool, is_sure: bool) -> No
     if len(preview.recordings) > _MOST_LISTED:
         say(f"  … and {len(preview.recordings) - _MOST_LISTED:,} more")
 
+    if preview.receipt.models:
+        say(f"To be withdrawn: {_models(preview.receipt)}")
+
     if is_dry_run:
         _print_out_of_reach(preview.receipt)
         return
@@ -38,6 +41,8 @@ def run_remove(named: Named, reason: str, is_dry_run: bool, is_sure: bool) -> No
     say(f"\nReceipt {removal.key}, {removal.made_at:%Y-%m-%d %H:%M} UTC", bold=True)
     say(f"Removed, with any copies that were found: {_amount(receipt)}")
     say(f"Corrected: {counted(len(receipt.releases), 'stored release')}")
+    if receipt.models:
+        say(f"Withdrawn: {_models(receipt)}")
     _print_out_of_reach(receipt)
     if not ledger.imprinted().issuperset(one.file.digest for one, _ in preview.recordings):
         say("Some of it could not be heard, so copies will be looked for when it can.", bold=True)
@@ -52,10 +57,16 @@ def _amount(receipt: Receipt) -> str:
     return f"{clock(receipt.ms)} of {recordings}, with {segments} and {clips}"
 
 
+def _models(receipt: Receipt) -> str:
+    runs = ", ".join(f"run {number}" for number in receipt.models)
+    return f"{counted(len(receipt.models), 'model')} that learnt from it ({runs})"
+
+
 def _print_out_of_reach(receipt: Receipt) -> None:
     places = {
         "In your archive, which Tiercel never changes": receipt.archive_files,
         "Release folders, until you build into them again": receipt.release_folders,
+        "Copies of models that learnt from it. Delete them": receipt.model_folders,
         "Outside backups. Restoring one here brings nothing back": receipt.outside_backups,
     }
     say("\nOut of Tiercel's reach", bold=True)

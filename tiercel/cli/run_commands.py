@@ -7,12 +7,10 @@ from pathlib import Path
 
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.release.folder import manifest_as_written
-from corpus.pipeline.splits import TEST
 from corpus.pipeline.spreadsheets import as_text
 from corpus.pipeline.wording import counted
 from experiments.runs import erasing, keeping, outside
 from experiments.runs.cards import percent
-from experiments.runs.choosing import choose
 from experiments.runs.comparisons import compare_runs
 from experiments.runs.models import Run
 from experiments.runs.reports import summary_of
@@ -47,14 +45,8 @@ def show(number: int | None, as_json: bool) -> None:
 
 
 def print_clips(release: str, languages: Sequence[str]) -> None:
-    source = Source.named(release)
-    clips = choose(source, source.languages(languages), is_only_tested=True).of(TEST)
-
-    table = csv.writer(sys.stdout, lineterminator="\n")
-    table.writerow(["id", "language", "source", "start", "end"])
-    for clip in clips:
-        times = (ms / 1000 for ms in clip.span)
-        table.writerow([clip.id, as_text(clip.language), as_text(clip.source), *times])
+    rows = outside.as_rows(outside.clips_to_transcribe(Source.named(release), languages))
+    csv.writer(sys.stdout, lineterminator="\n").writerows(map(as_text, row) for row in rows)
 
 
 def score(

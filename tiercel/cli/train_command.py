@@ -152,13 +152,13 @@ def _start(request: Request) -> "Run":
 
 
 def _order_of(request: Request) -> "Order":
+    from experiments.runs.models import Run
     from experiments.runs.sources import Source
     from experiments.runs.starting import Order, model_named, settings_from
 
     folder = Path(request.model).expanduser()
-    model, parent = model_named(
-        str(folder.resolve()) if request.model and folder.is_dir() else request.model
-    )
+    given = str(folder.resolve()) if request.model and folder.is_dir() else request.model
+    model, parent = model_named(given, Run.objects.all())
     settings, decoding = settings_from(request.settings)
     return Order(
         source=Source.named(request.release),

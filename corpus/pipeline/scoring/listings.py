@@ -97,7 +97,7 @@ def _from_table(table: Table, headings: str, is_clip: IsClip) -> list[Row]:
                 [dict(zip(header, row, strict=True)) for row in rows], headings, is_clip
             )
 
-    if top and len(table[0]) > 2:
+    if top and (len(table[0]) > 2 or _columns(table[0], f"{HYPOTHESES} {REFERENCES}")):
         raise BadFile(_no_text_column(headings))
     return _headless(table, is_clip)
 

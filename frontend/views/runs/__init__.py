@@ -1,0 +1,1 @@
+"""Training runs, their scores and their models."""

@@ -1,0 +1,120 @@
+"""What holds and removals do to runs, their scores and their models."""
+
+import pytest
+
+from corpus import backups, integrity
+from corpus.models import Recording
+from corpus.pipeline.errors import Refusal
+from corpus.pipeline.release.removal_list import opaque_id, write_list
+from corpus.removal import holds, upholding
+from corpus.removal.naming import Named
+from experiments.runs import erasing, gate, keeping, starting
+from experiments.runs.evaluations import own_scores
+from experiments.runs.models import Line, Run
+from experiments.runs.sources import Source
+from tests.builders.archive import snapshot
+from tests.builders.runs import WORDS, finished_run, go_on, order, record, sessions_in
+
+
+@pytest.fixture(autouse=True)
+def released(archive, build):
+    record(archive, 4)
+    build()
+
+
+def named(run, split, **stretch):
+    return Named(recording=f"tales/{sessions_in(run, split)[0]}.wav", **stretch)
+
+
+def remove(what):
+    return upholding.receipt_of(upholding.uphold(what.holds(), "They asked", None, by_job=False))
+
+
+def faults():
+    return {title: found for title, found in integrity.examine() if found and "run" in found[0]}
+
+
+def test_a_hold_stops_a_run_and_bars_a_model_until_it_is_lifted(work):
+    finished = finished_run()
+    run = go_on(starting.start_run(order()), until="train")
+    hold = holds.place(named(run, "train").holds()[0], is_confirmed=True)
+
+    work()
+    run = Run.objects.get(pk=run.pk)
+    assert (run.state, run.training) == ("failed", None)
+    assert "someone has asked for its removal" in run.build.message
+    assert "someone has asked for its removal" in gate.why_unusable(finished)
+
+    holds.lift(hold)
+    starting.resume(run)
+    assert (go_on(run).state, gate.why_unusable(finished)) == ("done", "")
+
+
+def test_a_removal_withdraws_the_models_that_learnt_it_and_restarts_what_is_learning(tmp_path):
+    first = finished_run()
+    keeping.copy_out(first, tmp_path / "copy")
+    child = finished_run(parent=first, model="")
+    child.material.filter(split="train").delete()  # so that it has it only from its parent
+    unfinished = go_on(starting.start_run(order()), until="test-after")
+    session, what = sessions_in(first, "train")[0], named(first, "train")
+    key = Recording.objects.get(session__name=session).key
+    assert any(key in path for path in snapshot(unfinished.work_folder))
+
+    receipt = remove(what)
+
+    assert (receipt.models, receipt.model_folders) == (
+        (first.pk, child.pk),
+        (str(tmp_path / "copy"),),
+    )
+    for run in Run.objects.filter(pk__in=receipt.models):
+        assert "**Withdrawn on" in (run.model_folder / "README.md").read_text(encoding="utf-8")
+        with pytest.raises(Refusal, match="since been removed"):
+            keeping.copy_out(run, tmp_path / "again")
+
+    left, word = snapshot(unfinished.work_folder), WORDS["abcd".index(session)].encode()
+    assert not any(
+        key in path or word in content or "training" in path for path, content in left.items()
+    )
+    again = go_on(unfinished)
+    assert (again.state, again.notes) == ("done", [erasing.STARTED_AGAIN])
+    assert session not in sessions_in(again, "train")
+
+
+def test_a_removed_test_clip_takes_its_lines_and_their_scores_but_not_the_model():
+    run = finished_run()
+
+    receipt = remove(named(run, "test", start="0:01", end="0:02"))
+
+    run = Run.objects.get()
+    assert (receipt.models, gate.why_unusable(run)) == ((), "")
+    assert not Line.objects.filter(reference__contains="bakóló")
+    assert (own_scores(run).macro.clips, own_scores(run, is_before=True).macro.clips) == (2, 2)
+
+
+def test_another_archives_removal_list_reaches_earlier_runs_and_later_ones(out, tmp_path):
+    run = finished_run(source=Source(folder=out))
+    clip = run.material.filter(split="train").first().clip_ids[0]
+    (tmp_path / "list.txt").write_text(write_list([opaque_id(clip)]))
+
+    erasing.apply_list(tmp_path / "list.txt")
+
+    assert Run.objects.get().state == "withdrawn"
+    assert finished_run(source=Source(folder=out)).left_out == {"Removed on request": 1}
+
+
+def test_models_are_backed_up_checked_and_deleted(django_capture_on_commit_callbacks):
+    run = finished_run()
+    weights = run.model_folder / "model.safetensors"
+    assert f"trained/{run.key}/model.safetensors" in backups.files.listed(with_audio=True)
+    assert faults() == {}
+
+    weights.write_bytes(b"other")
+    assert faults() == {
+        "Trained models": [f"{weights}, of run {run.pk}, does not match its checksum."]
+    }
+
+    with django_capture_on_commit_callbacks(execute=True):
+        keeping.delete_model(run)
+    run = Run.objects.get()
+    assert (weights.exists(), faults(), own_scores(run).macro.clips) == (False, {}, 3)
+    assert gate.why_unusable(run) == "Its model has been deleted."
