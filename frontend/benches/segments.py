@@ -7,6 +7,7 @@ from corpus.models import Segment
 from corpus.pipeline.reasons import SEGMENT_REVIEW, Reason
 from corpus.pipeline.spans import Span
 from corpus.pipeline.subsets import UNLABELLED
+from corpus.segments.ranks import worst_first
 from experiments.drafts import selectors
 from frontend import pages
 from review import answers, cases, editing
@@ -15,8 +16,12 @@ from review.queues import SEGMENTS
 
 
 def listed(request: HttpRequest, rows: QuerySet[Segment]) -> dict[str, object]:
-    related = SEGMENTS.with_items(rows).select_related("words", "recording__file")
-    page = pages.page_of(request, related.defer("recording__file__facts"))
+    after = pages.whole_number(request.GET.get("after"), default=0)
+    ids, cursor = worst_first(rows, after, pages.PAGE_ROWS)
+    own = SEGMENTS.with_items(Segment.objects.filter(pk__in=ids)).order_by("fit_rank", "pk")
+    related = own.select_related("words", "recording__file").defer("recording__file__facts")
+
+    page = pages.Page(list(related), cursor)
     prefetch_related_objects(page.rows, "findings")
     shown = [(one, Reason(one.reason), cases.fired_on(one)) for one in page.rows]
     return {"page": page, "rows": shown}

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -13,6 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from corpus import builds, home
 from corpus.jobs import control, health, status, sweeper
 from corpus.models import Archive, Build, Worker
+from experiments.runs.models import Run
 from frontend.pages import telling_why_not
 from review import permissions
 
@@ -57,6 +59,8 @@ def retry(request: HttpRequest, pk: int) -> HttpResponse:
 
 def build(request: HttpRequest, pk: int) -> HttpResponse:
     found = _build_for_admin(request, pk)
+    if run := Run.objects.filter(Q(build=found) | Q(evaluations__build=found)).first():
+        return redirect("run", run.pk)
     if found.errand_id:
         return redirect("recording", found.errand_id)
     if found.release and found.state == Build.State.RELEASED:
