@@ -1,7 +1,7 @@
 """Measure how many swapped transcripts the alignment check finds, and how fast it scores.
 
     python -m benchmarks.alignment DATA_FOLDER swaps [--cache FOLDER]
-    python -m benchmarks.alignment DATA_FOLDER speed
+    python -m benchmarks.alignment DATA_FOLDER speed [--cores N]
 
 DATA_FOLDER holds archive/mboshi/ and truth/mboshi/segments.csv.
 """
@@ -11,9 +11,12 @@ import csv
 import random
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from multiprocessing import get_context
+from multiprocessing.synchronize import Barrier
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -38,6 +41,9 @@ Flags = NDArray[np.bool_]
 
 _TUNED_ON = ("mdw2015-33.flac", "mdw2015-35.flac")  # the method and its settings were chosen here
 _TIMED = "mdw2015-20.flac"
+_TURNS = 2
+
+_scorer: "Scorer"  # in a worker
 
 
 @dataclass(frozen=True)
@@ -92,9 +98,8 @@ def load(data: Path) -> list[Line]:
         ]
 
 
-def flags(scorer: Scorer, lines: Sequence[Line]) -> Flags:
+def flags(lines: Sequence[Line], scores: Sequence[LineScore]) -> Flags:
     """With these lines as all that their language has."""
-    scores = [scorer.score(line) for line in lines]
     fits, lengths = np.array([(one.fit, one.tokens) for one in scores], float).T
     held = np.zeros(len(lines), bool)
     if norm := outliers.norm_of(fits, lengths):
@@ -141,46 +146,73 @@ def measure_swaps(checkpoint: Checkpoint, lines: list[Line], folder: Path) -> No
     scorer = Scorer(Listener(checkpoint), lines, folder)
     counts: dict[str, Counter[tuple[bool, bool]]] = defaultdict(Counter)
     for name, trial in trials(lines):
-        for line, is_held in zip(trial, flags(scorer, trial).tolist(), strict=True):
+        held = flags(trial, list(map(scorer.score, trial)))
+        for line, is_held in zip(trial, held.tolist(), strict=True):
             if line.path.name not in _TUNED_ON:
                 counts[name][line.is_wrong, is_held] += 1
 
     print("| Trial | Swapped found | Good held back |\n|---|---|---|")
     for name, own in counts.items():
         shares = [(own[kind, True], own[kind, True] + own[kind, False]) for kind in (True, False)]
-        cells = [f"{held:,} of {every:,} ({held / every:.1%})" for held, every in shares]
+        cells = [f"{some:,} of {every:,} ({some / every:.1%})" for some, every in shares]
         print(f"| {name} | {' | '.join(cells)} |")
 
 
-def measure_speed(checkpoint: Checkpoint, lines: list[Line], folder: Path) -> None:
-    """The two take turns, a few lines each, so that a busy machine slows both alike."""
+def measure_speed(checkpoint: Checkpoint, lines: list[Line], folder: Path, cores: int) -> None:
+    """The loop gets a thread for each core, and Tiercel a worker. They take turns."""
     lines = [line for line in lines if line.path.name == _TIMED]
-    sides = {
-        "Plain loop": PlainLoop(Listener(checkpoint, is_exact=True), lines, folder),
-        "Tiercel": Scorer(Listener(checkpoint), lines, folder),
-    }
-    seconds = {name: np.zeros(2) for name in sides}
-    for name, side in sides.items():
-        ready = _timed(partial(side.listener.log_probs, np.ones(side.listener.rate, np.float32)))
-        print(f"{name}: {ready[0]:.1f} s to get ready, once for each worker")
-
-    for start in range(0, len(lines), 8):
-        for name, side in sides.items():
-            for line in lines[start : start + 8]:
-                seconds[name] += _timed(partial(side.score, line))
-
     print(f"{len(lines)} lines, {sum(line.span.length for line in lines) / 1000:.0f} s of speech")
-    for name, side in sides.items():
-        held = np.flatnonzero(flags(side, lines)).tolist()
-        print(f"{name}: {seconds[name][0]:.1f} s CPU, {seconds[name][1]:.1f} s wall, holds {held}")
+
+    sides = {"Plain loop": (PlainLoop, 1, cores), "Tiercel": (Scorer, cores, 1)}
+    scores: dict[str, list[LineScore]] = defaultdict(list)
+    seconds = {name: np.zeros(2) for name in sides}
+    with ExitStack() as stack:
+        pools, spawning = {}, get_context("spawn")
+        for name, (kind, workers, threads) in sides.items():
+            ready = spawning.Barrier(workers + 1)
+            needs = (kind, checkpoint, lines, folder, threads, ready)
+            pools[name] = stack.enter_context(spawning.Pool(workers, _get_ready, needs))
+            ready.wait()
+
+        for turn in _parts(lines, _TURNS):
+            for name, pool in pools.items():
+                started = time.perf_counter()
+                for own, cpu_seconds in pool.map(_work, _parts(turn, sides[name][1])):
+                    scores[name] += own
+                    seconds[name][0] += cpu_seconds
+                seconds[name][1] += time.perf_counter() - started
+
+    for name, (cpu, wall) in seconds.items():
+        held = np.flatnonzero(flags(lines, scores[name])).tolist()
+        print(f"{name}: {cpu:.1f} s CPU, {wall:.1f} s wall, holds back {held}")
     print(f"Swapped: {[at for at, line in enumerate(lines) if line.is_wrong]}")
     print("Ratio: {:.2f} CPU, {:.2f} wall".format(*seconds["Plain loop"] / seconds["Tiercel"]))
 
 
-def _timed(work: Callable[[], object]) -> NDArray[np.float64]:
-    before = np.array([time.process_time(), time.perf_counter()])
-    work()
-    return np.array([time.process_time(), time.perf_counter()]) - before
+def _parts(lines: list[Line], count: int) -> list[list[Line]]:
+    size = -(-len(lines) // count)
+    return [lines[start : start + size] for start in range(0, len(lines), size)]
+
+
+def _get_ready(
+    kind: type[Scorer],
+    checkpoint: Checkpoint,
+    lines: list[Line],
+    folder: Path,
+    threads: int,
+    ready: Barrier,
+) -> None:
+    global _scorer
+    torch.set_num_threads(threads)
+    listener = Listener(checkpoint, is_exact=kind is PlainLoop)
+    listener.log_probs(np.ones(listener.rate, np.float32))
+    _scorer = kind(listener, lines, folder)
+    ready.wait()
+
+
+def _work(lines: list[Line]) -> tuple[list[LineScore], float]:
+    started = time.process_time()
+    return list(map(_scorer.score, lines)), time.process_time() - started
 
 
 def main() -> None:
@@ -189,13 +221,14 @@ def main() -> None:
     parser.add_argument("measure", choices=["swaps", "speed"])
     parser.add_argument("--model", default="facebook/wav2vec2-base-960h")
     parser.add_argument("--cache", type=Path, help="Keeps what the model heard, for `swaps`.")
+    parser.add_argument("--cores", type=int, default=1, help="For each side of `speed`.")
     options = parser.parse_args()
 
     torch.set_num_threads(1)
     checkpoint, lines = find(options.model), load(options.data)
     with TemporaryDirectory() as scratch:
         if options.measure == "speed":
-            measure_speed(checkpoint, lines, Path(scratch))
+            measure_speed(checkpoint, lines, Path(scratch), options.cores)
         else:
             measure_swaps(checkpoint, lines, options.cache or Path(scratch))
 

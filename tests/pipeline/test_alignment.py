@@ -156,7 +156,7 @@ def test_a_frame_is_in_one_window_whoever_asks(levels, frame_ms, seed):
 
 def test_a_pause_is_left_out_but_a_distant_voice_is_heard():
     levels = [1] * 10 + [0.001] * 10 + [0.03] * 10 + [0.001] * 60
-    assert windows_over(levels).holding(0).heard.tolist() == [*range(54), *range(96, 154)]
+    assert windows_over(levels).holding(0).heard.tolist() == [*range(52), *range(98, 152)]
 
 
 def test_stored_frames_are_heard_once_and_again_after_a_torn_write(tmp_path):

@@ -18,9 +18,9 @@ Read = Callable[[Span], Samples]  # with silence outside the recording
 
 _WINDOW_MS = 5760  # on average. Longer ones cost more for each second
 _LEEWAY_MS = 1920  # either side of the fixed time
-_CONTEXT_MS = 320  # heard beyond each end, unless that is a pause
+_CONTEXT_MS = 320  # heard beyond each end, as far as the next pause
 _LULL_MS = 240  # over which the quietest point is judged
-_MARGIN_MS = 80  # of a pause, heard beside the sound
+_MARGIN_MS = 40  # of a pause, heard beside the sound
 
 # A pause is far under the loudest sound, and near the noise, so that a distant voice is none.
 _UNDER_PEAK_DB, _OVER_NOISE_DB = 25, 20
@@ -54,6 +54,10 @@ class Windows:
 
         margin = self._count(_MARGIN_MS)
         is_heard = sliding_window_view(np.pad(is_sound, margin), 2 * margin + 1).any(axis=1)
+
+        pauses = np.flatnonzero(~is_heard) + first
+        is_heard[: pauses[pauses <= own.start].max(initial=first) - first] = False
+        is_heard[pauses[pauses >= own.stop].min(initial=own.stop + context) - first :] = False
         return Window(own, rows[is_heard].ravel(), first + np.flatnonzero(is_heard))
 
     def _cut(self, index: int) -> int:
