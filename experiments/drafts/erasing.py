@@ -1,6 +1,6 @@
 """Taking removed material out of machine text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from corpus.pipeline.spans import Span
 from corpus.removal.extent import Extent
@@ -17,7 +17,13 @@ def erase(extent: Extent, blanked: Sequence[int]) -> None:
             drafts.delete()
 
     for key in extent.spans:
-        clips = PseudoLabel.objects.filter(recording_key=key).values_list("pk", "clip")
-        gone = [pk for pk, clip in clips if extent.holds_clip(clip)]
-        for labels in by_ids(PseudoLabel.objects.all(), gone):
-            labels.delete()
+        forget_labels(extent.holds_clip, recording_key=key)
+
+
+def forget_labels(is_gone: Callable[[str], bool], **among: object) -> bool:
+    """Whether there were any."""
+    clips = PseudoLabel.objects.filter(**among).values_list("pk", "clip")
+    gone = [pk for pk, clip in clips.iterator() if is_gone(clip)]
+    for labels in by_ids(PseudoLabel.objects.all(), gone):
+        labels.delete()
+    return bool(gone)

@@ -61,6 +61,10 @@ def build(request: HttpRequest, pk: int) -> HttpResponse:
     found = _build_for_admin(request, pk)
     if run := Run.objects.filter(Q(build=found) | Q(evaluations__build=found)).first():
         return redirect("run", run.pk)
+    if hasattr(found, "drafting"):
+        return redirect("drafts", found.drafting.language.code)
+    if hasattr(found, "trial"):
+        return redirect("pseudo-labels", found.trial.run_id)
     if found.errand_id:
         return redirect("recording", found.errand_id)
     if found.release and found.state == Build.State.RELEASED:

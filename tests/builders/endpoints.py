@@ -58,8 +58,8 @@ ON_THEIR_OWN = {"send_to_review", "list_metadata", "list_requests", "enter_reque
 ON_THEIR_OWN |= {"list_scopes", "list_removals", "list_listening_links"}
 # There are no turns, no answer and no mail server, and the request has a hold.
 REFUSED = {"get_turns_file", "undo", "tell_downloaders", "hand_back_request"}
-# There is too little text to train on, and so no draft.
-REFUSED |= {"start_drafting", "get_drafts_file"}
+# There is too little text to train on, no draft and no unlabelled clip.
+REFUSED |= {"start_drafting", "get_drafts_file", "start_trial"}
 
 
 def calls_on(places):
