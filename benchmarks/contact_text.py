@@ -36,7 +36,8 @@ def main() -> None:
     sources["mboshi"] = mboshi(options.data)
 
     stand_in = sources["mboshi"]["transcription"]  # for a project that has only translations
-    alarms, planted = [], []
+    alarms: list[bool] = []
+    planted: list[tuple[str, bool]] = []
     for name, texts in sources.items():
         own = texts["transcription"]
         flagged, found = foreign_lines(own, Kin()), plant(texts["translation"], own or stand_in)
@@ -61,7 +62,7 @@ def main() -> None:
 
 
 def texts_of(source: tiers.Source, data: Path) -> Texts:
-    texts = defaultdict(list)
+    texts: Texts = defaultdict(list)
     for path in sorted((data / "elan" / source.name).glob("*.eaf")):
         document = read_annotations(path)
         for tier in document.tiers:

@@ -59,7 +59,7 @@ class Identifier:
                 found[batch] = self._first_token(encoded).log_softmax(-1).cpu().numpy()
         return found
 
-    def _encoded(self, clips: list[Samples], size: int) -> Tensor:
+    def _encoded(self, clips: list[Samples], size: int) -> Any:
         rate, encoder = self.extractor.sampling_rate, self.model.model.encoder
         features = self.extractor(clips, sampling_rate=rate, max_length=size, return_tensors="pt")
         spectra = features.input_features.to(self.device)
@@ -76,7 +76,7 @@ class Identifier:
             states = layer(states, None)
         return encoder.layer_norm(states)
 
-    def _first_token(self, encoded: Tensor) -> Tensor:
+    def _first_token(self, encoded: Tensor) -> Any:
         start = self.model.generation_config.decoder_start_token_id
         prompt = torch.full((len(encoded), 1), start, device=self.device)
         decoded = self.model.model.decoder(prompt, encoder_hidden_states=encoded, use_cache=False)

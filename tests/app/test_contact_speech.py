@@ -95,7 +95,7 @@ def test_a_rebuild_hears_only_what_is_new(archive, build, stand_in, model):
     assert stand_in.heard_ms[4:] == [1500, 1800, 1700]
 
 
-def test_a_flagged_unlabelled_clip_waits_in_the_queue(archive, build, stand_in, out, model):
+def test_a_flagged_unlabelled_clip_waits(archive, build, stand_in, out, model, client, owner):
     write_sound(archive / "talk.wav", *soundfile.read(HAWAIIAN))
     archive.session("one")
     build(only="")
@@ -106,7 +106,8 @@ def test_a_flagged_unlabelled_clip_waits_in_the_queue(archive, build, stand_in, 
     build(only="")
 
     assert sorted(one.subset for one in SEGMENTS.doubtful()) == ["labelled", "unlabelled"]
-    assert clip in SEGMENTS.doubtful()
+    client.force_login(owner)
+    assert "<b>English</b> a chance of 97%" in client.get(f"/review/{SEGMENTS.item(clip)}/").text
     assert ("talk.wav", clip.start_ms / 1000) not in [
         (row["source"], row["start"]) for row in released(out)
     ]

@@ -71,7 +71,7 @@ def _by_words(texts: list[str]) -> dict[int, tuple[str, set[str]]]:
             if len(listed.intersection(words)) > 1 and (verdict := _language_of(words, set())):
                 suspects[CONTACTS[verdict[0]].branch][number] = words
 
-    judged = {}
+    judged: dict[int, tuple[str, set[str]] | None] = {}
     for alike in suspects.values():
         aside = Counter(chain.from_iterable(alike.values()))
         own = {
