@@ -40,7 +40,7 @@ WHISPER_SPECIALS = [
 def beeps(text, rate=RATE):
     """Each letter has a pitch of its own."""
     times = np.arange(round(BEEP_SECONDS * rate)) / rate
-    pitches = [0 if letter == " " else 200 + ord(letter) * 617 % 3000 for letter in text]
+    pitches = [200 + ord(letter) * 617 % 3000 for letter in text]
     sounds = [np.sin(2 * np.pi * pitch * times) * np.hanning(len(times)) for pitch in pitches]
     return np.concatenate([[], *sounds]).astype(np.float32) * 0.3, rate
 
@@ -115,7 +115,7 @@ def tiny_ctc(folder, family="Wav2Vec2", has_head=True, **changes):
     return str(folder)
 
 
-def tiny_omnilingual(folder):
+def tiny_omnilingual(folder, **changes):
     """Its blank is `<s>`, not its padding."""
     import tokenizers
     import torch
@@ -127,7 +127,7 @@ def tiny_omnilingual(folder):
     letters.decoder = tokenizers.decoders.Fuse()
     tokenizer = hf.ParakeetTokenizer(tokenizer_object=letters, **specials)
 
-    audio = hf.OmniASRAudioConfig(**FRONT, **STACK)
+    audio = hf.OmniASRAudioConfig(**FRONT | STACK | changes)
     torch.manual_seed(0)
     model = hf.OmniASRForCTC(hf.OmniASRCTCConfig(vocab_size=len(tokens), audio_config=audio))
     return _saved(folder, model, hf.OmniASRCTCProcessor(hf.OmniASRFeatureExtractor(), tokenizer))

@@ -65,7 +65,7 @@ def test_a_whole_window_is_heard_as_stock_whisper_hears_it_and_a_short_one_nearl
 def test_a_padded_batch_scores_as_the_stock_model_does_each_clip_alone(make, frozen, tmp_path):
     parts = load_parts(find(make(tmp_path)))
     layers, clips = layers_of(parts.model, parts.extractor), [beeps("wa")[0], beeps("ngá mo")[0]]
-    layers.prepare(frozen, dropped=0)
+    layers.prepare(frozen, kept=None)
 
     scores, lengths = layers([layers.features(clip) for clip in clips])
 
@@ -147,7 +147,7 @@ def test_clips_of_any_length_come_back_in_order_whatever_their_company(kind, req
     clips = [example("wa"), example(""), example("ngá mwásí láakyá letááma"), example("a")]
     twice = DecodingSettings(temperature_step=1)
 
-    together = list(transcribe(recogniser, iter(clips), twice, threads=1))
+    together = list(transcribe(recogniser, iter(clips), twice, threads=2))
 
     (alone,) = transcribe(recogniser, clips[:1], twice, threads=1)
     assert [one.id for one in together] == [one.id for one in clips]

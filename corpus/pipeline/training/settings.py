@@ -32,7 +32,7 @@ class TrainingSettings(Struct, frozen=True, forbid_unknown_fields=True):
     dev_clips: Count = 2000  # at most, shared evenly between the languages
 
     frozen_layers: Annotated[int, Meta(ge=0)] = 0  # the encoder's lowest
-    dropped_layers: Annotated[int, Meta(ge=0)] = 0  # a CTC encoder's highest
+    kept_layers: Count | None = None  # a CTC encoder loses those above so many
     short_windows: bool = True  # Whisper hears a sample of its padding, not all of it
     own_tokens_only: bool = True  # Whisper spells a new language with its transcripts' tokens
 

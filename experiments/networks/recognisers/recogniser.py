@@ -1,6 +1,7 @@
 """Transcribing clips of any length, with any recogniser."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import torch
@@ -41,9 +42,7 @@ def transcribe(
 ) -> Iterator[Transcript]:
     """In the order given. By default it takes a thread for each core."""
     for held in _handfuls(recogniser, examples):
-        with threads_set(threads or cores()):
-            transcripts = _transcribed(recogniser, held, settings)
-        yield from transcripts
+        yield from _transcribed(recogniser, held, settings, threads or cores())
 
 
 def pieces(samples: Samples, rate: int, max_seconds: float) -> list[Samples]:
@@ -71,7 +70,7 @@ def _handfuls(recogniser: Recogniser, examples: Iterable[Example]) -> Iterator[l
 
 
 def _transcribed(
-    recogniser: Recogniser, examples: Sequence[Example], settings: DecodingSettings
+    recogniser: Recogniser, examples: Sequence[Example], settings: DecodingSettings, threads: int
 ) -> list[Transcript]:
     rate = recogniser.rate
     owners, clips = [], []
@@ -80,12 +79,17 @@ def _transcribed(
         owners += [number] * len(own)
         clips += own
 
+    def read(group: list[int]) -> dict[int, Reading]:
+        languages = [examples[owners[place]].language for place in group]
+        own = _read(recogniser, [clips[place] for place in group], languages, settings)
+        return dict(zip(group, own, strict=True))
+
     readings: dict[int, Reading] = {}
     seconds = [recogniser.footprint(len(clip) / rate) for clip in clips]
-    for group in passes(seconds, recogniser.pass_seconds):
-        languages = [examples[owners[place]].language for place in group]
-        read = _read(recogniser, [clips[place] for place in group], languages, settings)
-        readings.update(zip(group, read, strict=True))
+    at_once = 1 if recogniser.pass_seconds else threads  # a clip in 8 bits can use only one core
+    with threads_set(threads // at_once), ThreadPoolExecutor(at_once) as pool:
+        for found in pool.map(read, passes(seconds, recogniser.pass_seconds)):
+            readings |= found
 
     by_example: list[list[Reading]] = [[] for _ in examples]
     for place, owner in enumerate(owners):

@@ -44,10 +44,8 @@ class RecognitionTask(Task):
 
 
 def check_layers(settings: TrainingSettings, layers: int) -> None:
-    if (
-        settings.frozen_layers + settings.dropped_layers > layers
-        or settings.dropped_layers == layers
-    ):
+    kept = min(settings.kept_layers or layers, layers)
+    if settings.frozen_layers > kept:
         raise Refusal(
-            f"This model's encoder has {layers} layers: lower `frozen_layers` or `dropped_layers`."
+            f"The encoder has {kept} layers, so `frozen_layers` cannot be more than that."
         )

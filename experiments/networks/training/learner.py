@@ -16,6 +16,8 @@ from experiments.networks.training.examples import Example
 from experiments.networks.training.sampling import passes
 from experiments.networks.training.task import Task
 
+_ROOM_WITHOUT_GRADIENTS = 3  # times as much sound in a pass
+
 
 class Learner:
     def __init__(
@@ -37,7 +39,7 @@ class Learner:
         self._network.train()
 
         size = sum(map(self.task.size, batch))
-        own = self._own_passes(batch)
+        own = self._own_passes(batch, self._pass_seconds)
         weight = 1 / size if own else 0.0
         own = own or [batch[:1]]  # the others wait for every process's gradients
 
@@ -63,7 +65,7 @@ class Learner:
 
         self._network.eval()
         with torch.no_grad(), self._accelerator.autocast():
-            for group in self._own_passes(dev):
+            for group in self._own_passes(dev, self._pass_seconds * _ROOM_WITHOUT_GRADIENTS):
                 for example, errors in zip(group, self.task.errors(group), strict=True):
                     counts[languages[example.language]] += torch.tensor(errors)
 
@@ -106,10 +108,10 @@ class Learner:
             for (rate, decay), parameters in groups.items()
         ]
 
-    def _own_passes(self, examples: Sequence[Example]) -> list[Sequence[Example]]:
+    def _own_passes(self, examples: Sequence[Example], most: float) -> list[Sequence[Example]]:
         own = examples[self._accelerator.process_index :: self._accelerator.num_processes]
         seconds = [self.task.footprint(example.seconds) for example in own]
-        return [[own[place] for place in group] for group in passes(seconds, self._pass_seconds)]
+        return [[own[place] for place in group] for group in passes(seconds, most)]
 
     def _update(self, rate_factor: float) -> None:
         for group in self._optimiser.param_groups:

@@ -3,7 +3,6 @@
 import gc
 import hashlib
 import math
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -41,7 +40,6 @@ def train(
 
     Call it again until the run is finished. The model is then in `folder / "model"`.
     """
-    deadline = time.time() + seconds
     files = RunFolder(folder)
     files.claim(_key(recipe, examples, dev, settings))
     if result := files.result():
@@ -49,7 +47,7 @@ def train(
 
     device = torch_device(device)
     pass_seconds = settings.pass_seconds or _PASS_SECONDS[device]
-    order = Order(recipe, examples, dev, files, settings, device, pass_seconds, deadline)
+    order = Order(recipe, examples, dev, files, settings, device, pass_seconds, seconds)
     while order.pass_seconds >= min(_LEAST_PASS_SECONDS, pass_seconds):
         try:
             return _run(order, watch)

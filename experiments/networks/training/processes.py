@@ -5,7 +5,6 @@ import os
 import sys
 import tempfile
 import threading
-from contextlib import suppress
 from datetime import timedelta
 from multiprocessing.connection import wait
 from pathlib import Path
@@ -44,7 +43,8 @@ def run_in_processes(order: Order, watch: Watch, count: int, threads: int) -> Pr
 def _relay(lines: list[Any], watch: Watch) -> Progress:
     """The children live until they are killed, so a line that closes is a crash."""
     while True:
-        for line in [line for line in lines if line in wait(lines)]:
+        ready: list[Any] = wait(lines)
+        for line in ready:
             try:
                 subject, content = line.recv()
             except EOFError:
@@ -59,8 +59,7 @@ def _relay(lines: list[Any], watch: Watch) -> Progress:
 
 
 def _take_part(order: Order, line: Any, rank: int, count: int, threads: int, meeting: Path) -> None:
-    parent = threading.Thread(target=_end_with_parent)
-    parent.daemon = True
+    parent = threading.Thread(target=_end_with_parent, daemon=True)
     parent.start()
 
     def ask(progress: Progress) -> bool:
@@ -97,6 +96,5 @@ def _join(device: str, rank: int, count: int, meeting: Path) -> None:
 
 def _end_with_parent() -> None:
     if parent := multiprocessing.parent_process():
-        with suppress(OSError):
-            parent.join()
+        parent.join()
     os._exit(1)

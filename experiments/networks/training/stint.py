@@ -38,7 +38,7 @@ class Order:
     settings: TrainingSettings
     device: str
     pass_seconds: float
-    deadline: float  # by time.time()
+    seconds: float  # from its first step, so that a slow start cannot use them all up
 
 
 class Stint:
@@ -67,13 +67,14 @@ class Stint:
     def run(self, watch: Watch) -> Progress:
         """Only the first process asks `watch`, and only its answer tells if the run finished."""
         is_main = self._accelerator.is_main_process
+        deadline = time.time() + self._order.seconds
         checks = check_steps(self._progress.steps, self._settings.dev_checks)
 
         while self._progress.step < self._progress.steps:
             is_check = bool(self._dev) and self._progress.step + 1 in checks
             self._step(is_check)
 
-            is_over = is_main and not (watch(self._progress) and time.time() < self._order.deadline)
+            is_over = is_main and not (watch(self._progress) and time.time() < deadline)
             is_over = self._anywhere(is_over) and self._progress.step < self._progress.steps
             if is_main and (is_over or is_check or time.time() > self._next_save):
                 self._save()

@@ -31,9 +31,9 @@ class Layers(nn.Module):
     def depth(self) -> int:
         return int(self.model.config.num_hidden_layers)
 
-    def prepare(self, frozen: int, dropped: int) -> None:
+    def prepare(self, frozen: int, kept: int | None) -> None:
         """Thaw what is to learn."""
-        if frozen or dropped:
+        if frozen or kept:
             family = self.model.config.model_type
             raise Refusal(f"The layers of a {family} model cannot be frozen or dropped.")
 
@@ -82,8 +82,8 @@ class Stacked(Layers):
     def depth(self) -> int:
         return len(self.stack)
 
-    def prepare(self, frozen: int, dropped: int) -> None:
-        del self.stack[self.depth - dropped :]
+    def prepare(self, frozen: int, kept: int | None) -> None:
+        del self.stack[kept or self.depth :]
         self.config.num_hidden_layers, self.frozen = self.depth, frozen
 
         self.model.requires_grad_(not frozen)

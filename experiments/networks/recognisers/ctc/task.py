@@ -43,7 +43,7 @@ class CtcTask(RecognitionTask):
         self._extend_head()
 
         check_layers(settings, self.layers.depth)
-        self.layers.prepare(settings.frozen_layers, settings.dropped_layers)
+        self.layers.prepare(settings.frozen_layers, settings.kept_layers)
 
     def fault(self, example: Example) -> str:
         if fault := super().fault(example):

@@ -1,5 +1,6 @@
 """Fine-tuning Whisper."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -28,7 +29,8 @@ HOLDS_A_TOKEN = "Its text holds one of the model's own tokens"
 
 _PROMPT_TOKENS = 4
 _NOT_SCORED = -100
-_GREEDY = DecodingSettings(temperature_step=0, no_speech_threshold=1)
+# On dev clips only a loop is tried again: one would outweigh all else, and unlikely texts are many.
+_ON_DEV = DecodingSettings(min_log_probability=-math.inf)
 
 
 class WhisperTask(RecognitionTask):
@@ -44,9 +46,9 @@ class WhisperTask(RecognitionTask):
         self._config, self._tokenizer = model.config, processor.tokenizer
         self._frozen, self._cache = settings.frozen_layers, cache
 
+        if settings.kept_layers:
+            raise Refusal("`kept_layers` is for CTC models: Whisper needs its whole encoder.")
         check_layers(settings, model.config.encoder_layers)
-        if settings.dropped_layers:
-            raise Refusal("`dropped_layers` is for CTC models: Whisper needs its whole encoder.")
 
         languages, used = set(), set()
         for example in examples:
@@ -87,7 +89,7 @@ class WhisperTask(RecognitionTask):
 
     def guesses(self, examples: Sequence[Example]) -> list[str]:
         seconds, languages = [one.seconds for one in examples], [one.language for one in examples]
-        readings = self.recogniser.spell(self._heard(examples), seconds, languages, _GREEDY)
+        readings = self.recogniser.spell(self._heard(examples), seconds, languages, _ON_DEV)
         return [reading.text for reading in readings]
 
     def save(self, folder: Path) -> None:
