@@ -48,7 +48,7 @@ def measure(truth: list[dict[str, str]], model: str) -> None:
         spoken = utterances(read(annotated.file), tier.name)
         lines = [replace(one, span=one.span.shifted(annotated.origin_ms)) for one in spoken]
         hear = partial(heard, listener, recording.file, channel=None)
-        return TierFit(fit=match_of(lines, recording.duration_ms, spell, hear).fit)
+        return TierFit(tier=tier, fit=match_of(lines, recording.duration_ms, spell, hear).fit)
 
     recordings = [Recording.objects.get(file__path=f"mboshi/{row['audio']}") for row in truth]
     groups: dict[str, list[TierFit]] = {
@@ -70,6 +70,7 @@ def measure(truth: list[dict[str, str]], model: str) -> None:
         groups["Transcriptions"] += right
         groups["Other tiers"] += wrong
         firsts["transcription tiers"] += _beats(right, wrong)
+        print(row["eaf"], {one.tier.name: one.fit for one in right + wrong})
 
     print(
         f"Of {len(truth)} files, first: {dict(firsts)}; {time.process_time() - start:.1f} s of CPU"

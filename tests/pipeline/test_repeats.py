@@ -111,6 +111,14 @@ def test_a_listeners_yes_is_only_reported_but_a_word_on_every_annotation_is_stam
     assert fired(recording(["Thank you."] * 12, UNEVEN)) == ["stamped_text"] * 12
 
 
+def test_a_phrase_between_other_lines_is_stamped_only_if_it_lasts_too_long():
+    talk = [text for said in sentences(12) for text in (said, "As-salamu alaykum")]
+    lengths = [ms for ms in UNEVEN for _ in range(2)]
+
+    assert fired(recording(talk, lengths)) == ["", "stamped_text"] * 12
+    assert fired(recording(talk, [ms // 3 for ms in lengths])) == ["", "repeated_text"] * 12
+
+
 @pytest.mark.parametrize(
     ("second_ms", "meaning", "expected"),
     [

@@ -16,7 +16,7 @@ from corpus.pipeline.repeats.lines import Found, Written, bare, letters_in, plac
 
 Keyed = tuple[Written, str]  # with its bare text
 
-_SENTENCE = 20  # letters; people often repeat anything shorter
+_PHRASE, _SENTENCE = 12, 20  # letters; people often repeat what is shorter than a sentence
 _FEWEST_STAMPS, _FEWEST_SHORT_STAMPS = 6, 10
 _UNEVEN = 0.25  # the standard deviation of the logarithms of their lengths in time
 _LONG_FOR_A_WORD_MS = 1500
@@ -34,21 +34,21 @@ def pasted_in(lines: Sequence[Keyed]) -> Found:
     for line, key in lines:
         groups[key].append(line)
 
-    sentences = [own for key, own in groups.items() if letters_in(key) >= _SENTENCE]
-    counts = sorted(map(len, sentences))
+    phrases = {key: own for key, own in groups.items() if letters_in(key) >= _PHRASE}
+    counts = list(map(len, phrases.values()))
     repeats = sum(counts) - len(counts)
 
     def is_habit(besides: int) -> bool:
         """Whether it repeats sentences, besides one that stands in this many lines."""
         return repeats - (besides - 1) > _HABIT_SHARE * (sum(counts) - besides)
 
-    stamps = [own for own in sentences if len(own) >= _FEWEST_STAMPS and not is_habit(len(own))]
-    found: Found = {
-        (line.id, "stamped_text"): _stamp(line, own, shortest, longest)
-        for own in filter(_is_uneven, [*stamps, *_short_runs(lines)])
-        for shortest, *_, longest in [sorted(one.span.length for one in own)]
-        for line in own
-    }
+    stamps = [own for key, own in phrases.items() if _are_many(own, key) and not is_habit(len(own))]
+    found: Found = {}
+    for own in filter(_is_uneven, [*stamps, *_short_runs(lines)]):
+        lengths = [line.span.length for line in own]
+        shared = {"others": len(own) - 1, "shortest_ms": min(lengths), "longest_ms": max(lengths)}
+        for line in own:
+            found[line.id, "stamped_text"] = {**shared, "places": places_of(own, line)}
 
     if len(lines) >= _FEWEST_LINES:
         for one, other, key in _doubled(lines):
@@ -58,17 +58,19 @@ def pasted_in(lines: Sequence[Keyed]) -> Found:
     return found
 
 
-def _stamp(line: Written, own: list[Written], shortest: int, longest: int) -> dict[str, object]:
-    lengths = {"shortest_ms": shortest, "longest_ms": longest}
-    return {"others": len(own) - 1, **lengths, "places": places_of(own, line)}
+def _are_many(lines: list[Written], key: str) -> bool:
+    """A formula is said more often than a sentence, and is over in a moment."""
+    if len(lines) < _FEWEST_SHORT_STAMPS:
+        return len(lines) >= _FEWEST_STAMPS and letters_in(key) >= _SENTENCE
+    is_long = letters_in(key) >= _SENTENCE
+    return is_long or median(line.span.length for line in lines) > _LONG_FOR_A_WORD_MS
 
 
 def _short_runs(lines: Sequence[Keyed]) -> Iterator[list[Written]]:
-    """A listener's `yes` has the speaker's lines between, and is over in a moment."""
+    """A listener's `yes` has the speaker's lines between."""
     for key, keyed in groupby(lines, key=lambda one: one[1]):
         run = [line for line, _ in keyed]
-        is_short_run = len(run) >= _FEWEST_SHORT_STAMPS and letters_in(key) < _SENTENCE
-        if is_short_run and median(line.span.length for line in run) > _LONG_FOR_A_WORD_MS:
+        if _are_many(run, key) and letters_in(key) < _PHRASE:
             yield run
 
 
