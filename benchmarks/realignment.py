@@ -10,7 +10,6 @@ import argparse
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -18,14 +17,12 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.checks import load
-from corpus.cache import HEARD, stem_for
-from corpus.pipeline.alignment.emissions import Emissions, LogProbs, frames_of
-from corpus.pipeline.alignment.store import stored_frames
-from corpus.pipeline.alignment.windows import Windows
+from corpus.cache import stem_for
+from corpus.pipeline.alignment.emissions import Emissions
 from corpus.pipeline.audio.probe import probe
 from corpus.pipeline.audio.samples import Samples
-from corpus.pipeline.audio.source import Source, open_audio
-from corpus.pipeline.digests import digest, file_digest
+from corpus.pipeline.audio.source import open_audio
+from corpus.pipeline.digests import file_digest
 from corpus.pipeline.realignment.boundaries import better_boundaries
 from corpus.pipeline.realignment.hearing import RATE, Hearing, Line
 from corpus.pipeline.realignment.retiming import Retiming
@@ -74,42 +71,29 @@ def main() -> None:
     parser.add_argument("--only", choices=["files", "lines"])
     options = parser.parse_args()
 
-    with ExitStack() as stack:
-        files = list(files_in(options.data, Listener(find(options.model)), stack))
-        if options.only != "lines":
-            whole_files(files)
-        if options.only != "files":
-            single_lines(files)
+    files = list(files_in(options.data, Listener(find(options.model))))
+    if options.only != "lines":
+        whole_files(files)
+    if options.only != "files":
+        single_lines(files)
     print(f"Processor time: {time.process_time():.0f} s")
 
 
-def files_in(folder: Path, listener: Listener, stack: ExitStack) -> Iterator[File]:
+def files_in(folder: Path, listener: Listener) -> Iterator[File]:
     for collection, files in load(folder).items():
         for file in files:
             if file.recording and file.lines:
-                stem = stem_for(file_digest(file.recording))
-                source = stack.enter_context(
-                    open_audio(file.recording, probe(file.recording), stem)
-                )
-                lines = [
-                    Line(one.span, listener.speller.spell(one.text).tokens) for one in file.lines
-                ]
+                spell = listener.speller.spell
+                lines = [Line(one.span, spell(one.text).tokens) for one in file.lines]
                 lines.sort(key=lambda line: line.span)
-                yield File(collection, lines, hearing_of(source, stem, listener))
+                yield File(collection, lines, hearing_of(file.recording, listener))
 
 
-def hearing_of(source: Source, stem: Path, listener: Listener) -> Hearing:
-    whole = Span(0, source.info.duration_ms)
-    windows = Windows(partial(source.read, rate=listener.rate), listener.frame_ms)
-
-    def listen(frame: int) -> tuple[range, LogProbs]:
-        window = windows.holding(frame)
-        return window.frames, listener.in_window(window)
-
-    path = stem.with_suffix(f".{digest(listener.identity, None)}{HEARD}")
-    frames, columns = frames_of(whole, listener.frame_ms), len(listener.speller.columns)
-    heard = Emissions(stored_frames(path, frames, columns, listen), 0, listener.frame_ms)
-    return in_memory(heard, source.read(whole, RATE))
+def hearing_of(recording: Path, listener: Listener) -> Hearing:
+    info, stem = probe(recording), stem_for(file_digest(recording))
+    whole, opened = Span(0, info.duration_ms), partial(open_audio, recording, info, stem)
+    with opened() as source:
+        return in_memory(listener.emissions(opened, stem, whole, None), source.read(whole, RATE))
 
 
 def in_memory(heard: Emissions, samples: Samples) -> Hearing:

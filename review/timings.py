@@ -158,14 +158,14 @@ def _carried_edits(
         if not taken.isdisjoint(sources):
             continue  # an earlier answer carried it
 
-        is_by_ear = _has_own_edges(edit)
+        stays = _has_own_edges(edit)
         parts = tuple(
-            replace(part, span=part.span if is_by_ear else moved(part.span), is_carried=True)
+            replace(part, span=part.span if stays else moved(part.span), is_carried=True)
             for part in edit.parts
         )
         if all(part.span.length > 0 for part in parts):
             yield from (logged(edit.tier, part.judged, "review") for part in parts)
-            carried = msgspec.to_builtins(Edit(sources, parts, edit.tier))
+            carried = msgspec.to_builtins(replace(edit, sources=sources, parts=parts))
             yield logged(edit.tier, sources[0], "review", carried)
 
 

@@ -7,7 +7,7 @@ from django.db.models import Count, F, QuerySet
 
 from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
-from corpus.models import Block, Finding, Job, Recording, Segment, WordTimes
+from corpus.models import Block, Build, Finding, Job, Recording, Segment, WordTimes
 from corpus.pipeline.checks.found.boundaries import CLIPPED_SPEECH, SLACK_BOUNDARY, checks
 from corpus.pipeline.realignment.boundaries import better_boundaries
 from corpus.pipeline.realignment.hearing import Line
@@ -20,6 +20,7 @@ from corpus.rows import by_ids
 from corpus.segments.findings import record_findings
 from corpus.sources import Fault, noting
 from corpus.stages import set_aside
+from experiments.alignment import aligner_of
 from experiments.alignment.hearing import listener_of
 from experiments.realignment.hearing import hearing_of, method_of
 
@@ -35,6 +36,9 @@ give_up = set_aside.stretch
 
 
 def plan(job: Job) -> Commit:
+    if not aligner_of(job.build):
+        return lambda: _let_go(job.build)
+
     recordings = job.build.archive.recordings.filter(file__fault="", exclusion="")
     stretches = (
         _untimed(method_of(job.build))
@@ -75,6 +79,14 @@ def time_words(job: Job) -> Commit:
         Fault.save_all(faults)
 
     return commit
+
+
+def _let_go(build: Build) -> None:
+    """Once the aligner is turned off."""
+    WordTimes.objects.filter(segment__recording__archive=build.archive_id).delete()
+    flagged = build.archive.recordings.filter(findings__name__in=_NAMES).distinct()
+    for some in by_ids(Recording.objects.all(), list(flagged.values_list("pk", flat=True))):
+        record_findings(list(some.values_list("pk", flat=True)), _NAMES, {})
 
 
 def _untimed(method: str) -> QuerySet[Segment]:

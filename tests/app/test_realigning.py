@@ -35,6 +35,7 @@ def write(archive, monkeypatch):
     listener = SimpleNamespace(speller=SimpleNamespace(spell=spell))
     stand_ins = {
         "aligner_of": lambda build: "stand-in",
+        "lines.aligner_of": lambda build: "stand-in",
         "files.listener_of": lambda job: listener,
         "lines.listener_of": lambda job: listener,
         "hearing.checkpoint_of": lambda build: SimpleNamespace(identity="stand-in"),
@@ -78,7 +79,7 @@ def test_an_offset_file_is_held_back_by_the_build_that_finds_it_and_then_correct
 
 
 def test_a_clipped_line_waits_with_its_proposal_and_a_slack_one_does_not(
-    write, build, action, client, owner
+    write, build, action, client, owner, monkeypatch
 ):
     lines = list(SPOKEN.lines)
     for index, (start_by, end_by) in {2: (900, 0), 5: (0, 1300)}.items():
@@ -104,3 +105,8 @@ def test_a_clipped_line_waits_with_its_proposal_and_a_slack_one_does_not(
 
     build()
     assert jobs().isdisjoint(["time-files", "time-words"])
+
+    for module in ("experiments.realignment", "experiments.realignment.lines"):
+        monkeypatch.setattr(f"{module}.aligner_of", lambda build: "")
+    build()
+    assert (WordTimes.objects.count(), Finding.objects.count()) == (0, 0)

@@ -7,6 +7,7 @@ import pytest
 
 from corpus import builds
 from corpus.corrected import as_corrected_eaf
+from corpus.jobs.kinds import KINDS
 from corpus.models import AnnotationFile, Segment, Tier, WordTimes
 from corpus.pipeline.release.removal_list import opaque_id
 from corpus.pipeline.release.removing import apply_removals
@@ -18,6 +19,12 @@ from tests.builders.eaf_layouts import rows_of
 from tests.builders.timings import time_words
 
 CLITIC = (7000, 7900, "=ni wa")
+
+
+@pytest.fixture(autouse=True)
+def planted_times_stay(monkeypatch):
+    """A build with no aligner would take them away."""
+    monkeypatch.delitem(KINDS, "plan-words")
 
 
 @pytest.fixture
