@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from corpus import home
@@ -19,6 +19,7 @@ from corpus.pipeline.splits import TEST, TRAIN
 from corpus.removal import ledger
 from corpus.removal.extent import Extent
 from corpus.rows import by_ids
+from experiments.drafts.erasing import forget_labels
 from experiments.runs import cards, evaluations, gate
 from experiments.runs.clips import Shelf, span_of
 from experiments.runs.models import Evaluation, Line, Material, Run
@@ -62,10 +63,12 @@ def apply_list(file: Path) -> list[Run]:
 
     with transaction.atomic():
         touched = forget(Material.objects.select_related("run"), gate.removed_clips())
-        for build in Build.objects.filter(run__in=touched, state=Build.State.RUNNING):
+        had_labels = forget_labels(gate.removed_clips())
+        running = Build.objects.filter(state=Build.State.RUNNING)
+        for build in running.filter(Q(run__in=touched) | Q(trial__isnull=False)):
             build.jobs.filter(state__in=Job.OPEN).update(state=Job.State.ABANDONED, worker=None)
             queue.enter(build, 0)
-    if touched:
+    if touched or had_labels:
         transaction.on_commit(scrub)
         transaction.on_commit(backups.renew_those_in_home)
     return touched

@@ -12,6 +12,7 @@ export interface Chart {
   links: string[];
   edges?: number[];
   across?: number[]; // where a curve has each value
+  intervals?: [low: number, high: number][];
   places?: [longitude: number, latitude: number][];
 }
 
@@ -97,13 +98,15 @@ function histogram(chart: Chart): Figure {
 function curve(chart: Chart): Figure {
   const mode = chart.values.length > 30 ? "lines" : "lines+markers";
   const trace = { type: "scatter", mode, x: chart.across, y: chart.values, line: { color: token("accent") } };
+  const reach = (side: 0 | 1) => chart.intervals?.map((ends, at) => Math.abs(ends[side] - chart.values[at]!));
+  const whiskers = chart.intervals && { error_y: { arrayminus: reach(0), array: reach(1), color: token("edge") } };
   const layout = {
     xaxis: { ...counted(chart), title: { text: chart.axis }, showgrid: false, rangemode: "tozero" },
-    yaxis: { ...counted(chart), rangemode: "tozero", exponentformat: "e" },
+    yaxis: { ...counted(chart), rangemode: whiskers ? "normal" : "tozero", exponentformat: "e" },
     hovermode: "x",
     height: 260,
   };
-  return { data: [{ ...trace, ...hover(chart) }], layout };
+  return { data: [{ ...trace, ...whiskers, ...hover(chart) }], layout };
 }
 
 function lying(chart: Chart, width: number): Layout {
