@@ -55,7 +55,7 @@ def test_an_offset_is_corrected_to_the_annotators_own_boundaries(seed, offset_ms
     retiming = found_in(spoken, lines)
 
     assert retiming.rate == 1
-    assert worst_error(spoken, lines, retiming) <= 50
+    assert worst_error(spoken, lines, retiming) <= 70
 
 
 @pytest.mark.parametrize("rate", RATES)
@@ -63,7 +63,7 @@ def test_a_drift_is_corrected_at_both_ends_of_the_file(rate):
     spoken = Spoken(count=60)
     lines = spoken.written(Retiming(700, rate))
 
-    assert worst_error(spoken, lines, found_in(spoken, lines)) <= 60
+    assert worst_error(spoken, lines, found_in(spoken, lines)) <= 80
 
 
 def test_a_correction_is_for_the_files_own_times_whatever_its_origin():
@@ -73,7 +73,7 @@ def test_a_correction_is_for_the_files_own_times_whatever_its_origin():
     retiming = found_in(spoken, lines, origin_ms)
 
     restored = retiming.span(lines[-1].span.shifted(-origin_ms)).shifted(origin_ms)
-    assert restored == pytest.approx(spoken.lines[-1].span, abs=50)
+    assert restored == pytest.approx(spoken.lines[-1].span, abs=70)
     assert retiming.mix_up == "44.1 and 48 kHz"
 
 

@@ -15,6 +15,8 @@ _AGREE_MS = 400
 _MOST_SLACK_MS = 1000  # by which a line that is longer than its speech may lie further off
 _LEAST_DRIFT_MS = 120  # from the first line to the last
 _SURE = 3  # standard errors
+_DECAY_MS = 40  # a voice dies away, and is heard for longer than it is loud
+_FAR_MORE = 4  # times
 _SPREAD_FLOOR_MS = 100  # what measuring adds to any edge, however carefully it was placed
 
 
@@ -44,17 +46,17 @@ def consensus(matches: Sequence[Match]) -> tuple[Retiming, NDArray[np.bool_]]:
 def fitted(matches: Sequence[Match]) -> Retiming:
     """What puts the lines back as their annotator had them, with the room left round the speech.
 
-    That room is shared between the two edges by how much each varies. An annotator who starts
-    each line just at its speech, and lets it run on to the next, leaves all of it at the end.
+    Both edges get as much of it, unless one varies far more. An annotator who starts each line
+    just at its speech, and lets it run on to the next, leaves all of it at the end.
     """
     lines, speech = np.array(matches, float).transpose(1, 0, 2)
+    speech[:, 1] += _DECAY_MS
     rate = _straight(lines.mean(axis=1), speech.mean(axis=1)).rate
 
     by_starts, by_ends = (speech - rate * lines).T
-    variances = [max(_spread(edge), _SPREAD_FLOOR_MS) ** 2 for edge in (by_starts, by_ends)]
-    share = variances[0] / sum(variances)
-
-    edge = np.array([1 - share, share])
+    spreads = np.maximum([_spread(by_starts), _spread(by_ends)], _SPREAD_FLOOR_MS)
+    is_trusted = spreads < _FAR_MORE * spreads.min()
+    edge = is_trusted / is_trusted.sum()
     return _straight(lines @ edge, speech @ edge)
 
 
