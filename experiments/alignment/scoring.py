@@ -74,7 +74,7 @@ def align(job: Job) -> Commit:
     inputs = _inputs(job.build)
 
     def commit() -> None:
-        present = []  # an undo or a removal may have taken some away
+        present: list[int] = []  # an undo or a removal may have taken some away
         for some in by_ids(Segment.objects.all(), scores):
             Score.objects.filter(segment__in=some).delete()
             present += some.values_list("pk", flat=True)

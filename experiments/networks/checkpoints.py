@@ -80,8 +80,8 @@ def loading(checkpoint: Checkpoint) -> Iterator[dict[str, Any]]:
     """Gives the options for `from_pretrained`, and makes its failures the user's to mend."""
     import transformers
 
-    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     try:
         yield {"local_files_only": True, "trust_remote_code": False}
     except (Refusal, MemoryError):
@@ -108,7 +108,7 @@ def load_ctc(checkpoint: Checkpoint) -> tuple[Any, Any, Any]:
         if any("head" in key for key in report["missing_keys"]):
             raise _not_ctc(checkpoint, "it was never trained to write letters")
 
-        extractor = hf.AutoFeatureExtractor.from_pretrained(folder, **options)  # type: ignore[no-untyped-call]
+        extractor = hf.AutoFeatureExtractor.from_pretrained(folder, **options)
         return model.eval(), extractor, hf.AutoTokenizer.from_pretrained(folder, **options)
 
 

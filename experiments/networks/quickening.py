@@ -26,7 +26,7 @@ def quicken(model: nn.Module) -> None:
     model.requires_grad_(False)
     for name, module in list(model.named_modules()):
         if isinstance(module, nn.Linear) and "head" not in name:
-            module.forward = _product(module.weight, module.bias)  # type: ignore[method-assign]
+            module.forward = _product(module.weight, module.bias)  # type: ignore[method-assign,assignment]
         elif isinstance(module, nn.Conv1d) and _Positions.suits(module):
             module.forward = _Positions(module)  # type: ignore[method-assign,assignment]
         elif _Front.suits(layers := getattr(module, "conv_layers", None)):

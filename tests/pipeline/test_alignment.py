@@ -78,7 +78,7 @@ def test_a_word_runs_from_its_first_token_to_its_last():
 )
 def test_only_the_right_text_beats_its_rivals(others):
     rows = spoken(sentence(0))
-    assert fit(rows, sentence(0), others) > 3
+    assert fit(rows, sentence(0), others) > 4
     assert abs(fit(rows, sentence(99), others)) < 2.4
 
 

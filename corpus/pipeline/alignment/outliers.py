@@ -76,5 +76,5 @@ def standings(fits: Figures, lengths: Figures, norm: Norm | None) -> Figures:
 
 def ranks_among(population: Figures, figures: Figures) -> NDArray[np.int64]:
     """`population` is sorted. Ties take their highest place, so no cut exceeds its share."""
-    others = np.maximum(population.searchsorted(figures, "right") - 1, 0)
+    others: NDArray[np.int64] = np.maximum(population.searchsorted(figures, "right") - 1, 0)
     return others * PLACES // max(1, len(population))

@@ -17,6 +17,7 @@ _RIVALS = 32
 _MOST_CELLS = 1 << 27  # frames times tokens times rivals: about a second's work
 _FEWEST_RIVALS = 6
 _LEAST_SPREAD = 1.0  # of the rivals' log-likelihoods, which in silence are all the same
+_FAR = 7  # median deviations, or nearly five standard ones
 _WORST_FRAMES = 30
 _IMPOSSIBLE = -30.0  # a frame's lowest log-probability
 _MOST_UNSPELT = 0.3  # of a line's letters
@@ -43,7 +44,11 @@ def fit(log_probs: LogProbs, tokens: Tokens, others: Sequence[Tokens]) -> float:
     own, theirs = found[0], found[1:][np.isfinite(found[1:])]
     if not np.isfinite(own) or len(theirs) < 2:
         return 0.0
-    return float((own - np.median(theirs)) / max(theirs.std(ddof=1), _LEAST_SPREAD))
+
+    # One that stands far above the rest shares a phrase with the sound, as in elicitation.
+    above = theirs - np.median(theirs)
+    chance = theirs[above <= _FAR * max(np.median(np.abs(above)), _LEAST_SPREAD)]
+    return float((own - np.median(theirs)) / max(chance.std(ddof=1), _LEAST_SPREAD))
 
 
 def rivals_of(tokens: Tokens, others: Sequence[Tokens], count: int) -> list[Tokens]:

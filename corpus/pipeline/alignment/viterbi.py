@@ -51,7 +51,8 @@ class _Trellis:
     def last_states(self, scores: LogProbs) -> NDArray[np.intp]:
         columns, blank = np.arange(len(self.lengths)), 2 * self.lengths
         token = np.maximum(blank - 1, 0)
-        return np.where(scores[token, columns] > scores[blank, columns], token, blank)
+        ends_in_token = scores[token, columns] > scores[blank, columns]
+        return np.array(np.where(ends_in_token, token, blank), np.intp)
 
     def state_before(self, state: int, scores: LogProbs) -> int:
         """Of the first text, given the scores one frame earlier."""

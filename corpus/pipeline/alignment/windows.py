@@ -53,7 +53,7 @@ class Windows:
         is_sound = levels > max(min(peak - _UNDER_PEAK_DB, noise + _OVER_NOISE_DB), _SILENCE_DB)
 
         margin = self._count(_MARGIN_MS)
-        is_heard = sliding_window_view(np.pad(is_sound, margin), 2 * margin + 1).any(axis=1)
+        is_heard = np.convolve(is_sound, np.ones(2 * margin + 1), "same") > 0
 
         pauses = np.flatnonzero(~is_heard) + first
         is_heard[: pauses[pauses <= own.start].max(initial=first) - first] = False
