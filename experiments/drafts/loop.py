@@ -14,6 +14,7 @@ from experiments.drafts.models import Drafting
 from experiments.drafts.obstacles import stock_of
 from experiments.runs import gate, starting
 from experiments.runs.models import Run
+from experiments.runs.selectors import runs_for
 from experiments.runs.sources import Source
 
 
@@ -90,7 +91,7 @@ def _order(drafting: Drafting, release: Release) -> starting.Order:
     source.languages([code])  # refuses one that has no labelled clips
     seconds = sum(shard.milliseconds for shard in source.shards([code])) / 1000
     usual, given = recipe_for(seconds, drafting.model)
-    model, parent = starting.model_named(usual)
+    model, parent = starting.model_named(usual, runs_for(drafting.author, Role.STEWARD))
     settings, decoding = starting.settings_from(given | drafting.changes)
     return starting.Order(source, model, [code], settings, decoding, parent, author=drafting.author)
 
