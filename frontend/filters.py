@@ -1,10 +1,13 @@
 """Template filters, available on every page."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
 from django import template
 from django.urls import reverse
+from django.utils.html import escape
+from django.utils.safestring import SafeString
 
 from corpus.pipeline import wording
 from corpus.pipeline.reasons import Reason
@@ -25,6 +28,12 @@ def in_hours(hours: float) -> str:
 @register.filter
 def spaced(name: str) -> str:
     return name.replace("_", " ")
+
+
+@register.filter
+def with_code(message: str) -> SafeString:
+    """What stands between backticks is shown as code."""
+    return SafeString(re.sub("`([^`]+)`", r"<code>\1</code>", escape(message)))
 
 
 @register.filter
