@@ -19,6 +19,8 @@ interface Draft {
 }
 
 export class Editor {
+  private static wasTyping = false;
+
   private readonly list: HTMLElement;
   private readonly merge: HTMLInputElement;
   private readonly original: Draft;
@@ -44,6 +46,15 @@ export class Editor {
       part(scope, "[data-earlier] bdi").textContent = kept.draft.parts.map(({ text }) => text).join(" | ");
       part(scope, "[data-earlier]").hidden = false;
     }
+
+    // Someone who saved one draft from the keyboard goes on typing in the next.
+    if (Editor.wasTyping) {
+      scope.querySelector<HTMLElement>("textarea.drafted")?.focus();
+    }
+    Editor.wasTyping = false;
+    scope.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+      Editor.wasTyping = key === "Enter" && (ctrlKey || metaKey);
+    });
 
     player.onDrawn = () => this.markParts();
     scope.addEventListener("input", () => this.change(this.read()));

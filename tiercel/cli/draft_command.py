@@ -137,7 +137,7 @@ def _print_drafts(drafting: "Drafting", out: Path | None, as_json: bool) -> None
         return
 
     if cer is not None:
-        say(f"{drafting.run.title} gets {cer:.1%} of characters wrong in its test.")
+        say(f"{drafting.run.title} has a character error rate of {cer:.1%} in its test.")
     say(f"To correct: {counted(drafts, 'machine draft')} in {counted(drafted, 'recording')}.")
     say(f"Run `tiercel serve`, and open /languages/{code}/drafts/.")
     if out:
