@@ -92,7 +92,9 @@ def forget(rows: Iterable[Material], is_gone: IsGone) -> list[Run]:
         if run.finished_at and TRAIN in lost and not run.is_outside:
             _withdraw(run)
         elif not run.finished_at and lost != {TEST}:
-            _undo_training(run)
+            if run.training:
+                run.notes = sorted({*run.notes, STARTED_AGAIN})
+            undo_training(run)
         tidy(run, is_gone)
     return list(splits)
 
@@ -147,9 +149,7 @@ def _thin(row: Material, gone: set[str]) -> None:
         row.delete()
 
 
-def _undo_training(run: Run) -> None:
-    if run.training:
-        run.notes = sorted({*run.notes, STARTED_AGAIN})
+def undo_training(run: Run) -> None:
     run.training, run.restarts = None, run.restarts + 1
     run.save(update_fields=["notes", "training", "restarts"])
     run.evaluations.filter(is_before=False).delete()

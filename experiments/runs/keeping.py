@@ -26,9 +26,8 @@ def keep(job: Job) -> Commit:
     if follow_folder(run) and not run.training:
         return lambda: queue.enter(job.build, 0)
 
-    made = run.training_folder / "model"
+    made = run.made_folder
     if not made.is_dir():
-        Run.objects.filter(pk=run.pk).update(training=None)
         raise Refusal(f"The trained model has gone from {made}. Resume the run to train it again.")
     files = [file for file in sorted(made.iterdir()) if file.is_file() and file.name != CARD]
     run.files = {file.name: checksum(file) for file in files}

@@ -100,6 +100,11 @@ class Run(models.Model):
         return self.work_folder / f"training-{self.restarts}"
 
     @property
+    def made_folder(self) -> Path:
+        """Its model, from the end of training until it is kept."""
+        return self.training_folder / "model"
+
+    @property
     def model_folder(self) -> Path:
         return home.folder() / "trained" / self.key
 

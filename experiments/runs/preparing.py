@@ -26,6 +26,8 @@ def plan(job: Job) -> Commit:
     is_planned = shelf.has(RELEASED) and run.material.exists()
     if is_planned:
         follow_folder(run)
+        if run.progress and run.progress.is_finished and not run.made_folder.is_dir():
+            erasing.undo_training(run)
         erasing.tidy(run, gate.removed_clips())
         gate.require_open(run)
         if all(shelf.sound_file(clip.id).exists() for clip in shelf.clips()):

@@ -40,7 +40,7 @@ def test_before(job: Job) -> Commit:
 
 def test_after(job: Job) -> Commit:
     run = run_of(job)
-    return _test_own(job, run, str(run.training_folder / "model"), is_before=False)
+    return _test_own(job, run, str(run.made_folder), is_before=False)
 
 
 def train(job: Job) -> Commit:

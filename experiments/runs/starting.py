@@ -23,6 +23,8 @@ from experiments.runs.sources import Source
 DEVICES = ("auto", "cpu", "cuda")
 MAX_NAME = 200
 
+_SETTINGS = (TrainingSettings, DecodingSettings)
+_OF_THE_MACHINE = ("pass_seconds", "cache_gigabytes", "processes", "threads")
 _HUB_NAME = re.compile(r"(?:\w[\w.-]{0,95}/)?\w[\w.-]{0,95}", re.ASCII)
 
 
@@ -48,18 +50,25 @@ class Order:
 
 def settings_from(given: Mapping[str, object]) -> tuple[TrainingSettings, DecodingSettings]:
     """Values may be text, as people type them."""
-    plain = {name.strip().lower().replace("-", "_"): value for name, value in given.items()}
-    plain = {name: _number(one) if isinstance(one, str) else one for name, one in plain.items()}
+    kinds = {one.name: one.type for group in _SETTINGS for one in msgspec.structs.fields(group)}
+    values = {}
+    for typed, value in given.items():
+        name = re.sub(r"[\s-]+", "_", typed.strip().lower())
+        if name not in kinds:
+            raise Refusal(f"There is no setting “{typed[:50]}”. There are: {', '.join(kinds)}.")
+        try:
+            plain = _number(value) if isinstance(value, str) else value
+            values[name] = msgspec.convert(plain, kinds[name], strict=False)
+        except msgspec.ValidationError as error:
+            raise Refusal(f"{name} cannot be “{str(value)[:50]}”. {_wanted(error)}") from error
+
     decoding = {
-        name: plain.pop(name) for name in DecodingSettings.__struct_fields__ if name in plain
+        name: values.pop(name) for name in DecodingSettings.__struct_fields__ & values.keys()
     }
     try:
-        return (
-            msgspec.convert(plain, TrainingSettings, strict=False),
-            msgspec.convert(decoding, DecodingSettings, strict=False),
-        )
-    except msgspec.ValidationError as error:
-        raise Refusal(f"A setting is wrong: {str(error).replace('$.', '')}.") from error
+        return TrainingSettings(**values), DecodingSettings(**decoding)
+    except ValueError as error:
+        raise Refusal(f"{error}.") from error
 
 
 def model_named(given: str, runs: QuerySet[Run]) -> tuple[str, Run | None]:
@@ -152,7 +161,7 @@ def _run_for(order: Order) -> Run:
     run.name = checked_name(order.name) or f"{run.model_name.rpartition('/')[2]} on {spoken}"
     run.identity = digest(
         *(run.release_id, run.folder, run.languages, run.model, run.parent_id, run.is_continued),
-        *(run.settings, run.decoding, order.before, order.after),
+        *(run.settings | dict.fromkeys(_OF_THE_MACHINE), run.decoding, order.before, order.after),
     )
     return run
 
@@ -180,3 +189,10 @@ def _number(text: str) -> str:
     """With a decimal comma made a point, and the zero that a leading point stands for."""
     text = re.sub(r"^(-?\d+),(\d{1,2}|\d{4,})$|^(0),(\d+)$", r"\1\3.\2\4", text.strip())
     return re.sub(r"^\.", "0.", text)
+
+
+def _wanted(error: msgspec.ValidationError) -> str:
+    """Its "Expected `int | null` >= 1", for someone who is no programmer."""
+    found = re.match(r"Expected `(int|float|bool)[^`]*`( [<>]=? [^ ,]+)?", str(error))
+    kinds = {"int": "a whole number", "float": "a number", "bool": "true or false"}
+    return f"It takes {kinds[found[1]]}{found[2] or ''}." if found else f"{error}."

@@ -58,8 +58,8 @@ def finished_run(hears=lambda text: text[1:], **changes):
 
 def _stand_in(run, kind, hears):
     if kind == "train":
-        (run.training_folder / "model").mkdir(parents=True, exist_ok=True)
-        (run.training_folder / "model" / "model.safetensors").write_bytes(b"weights")
+        run.made_folder.mkdir(parents=True, exist_ok=True)
+        (run.made_folder / "model.safetensors").write_bytes(b"weights")
         curve = [{"step": 4, "loss": 1.5, "learning_rate": 1e-5, "dev_error": 0.5}]
         run.training = {"steps": 4, "batch_size": 2, "clips": 9, "step": 4, "curve": curve}
         run.training["is_finished"] = True

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import msgspec
+
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.wording import clock
 from experiments import extra
@@ -142,7 +144,8 @@ def _start(request: Request) -> "Run":
 
     sweeper.sweep()  # its last worker may have been killed
     run.device, run.slice_seconds = order.device, order.slice_seconds
-    run.save(update_fields=["device", "slice_seconds"])
+    run.settings = msgspec.to_builtins(order.settings)  # only the machine's can differ
+    run.save(update_fields=["device", "slice_seconds", "settings"])
     try:
         starting.resume(run)
     except Refusal as refusal:

@@ -29,7 +29,7 @@ def read_hypotheses(file: Path, clip_ids: Collection[str], suffix: str = "") -> 
     if not texts:
         raise BadFile(f"It names none of the test clips, whose ids are like {min(clip_ids)}.")
 
-    notes = []
+    notes = [] if any(map(str.strip, texts.values())) else ["The file has ids, but no text."]
     if missing := len(clip_ids) - len(texts):
         notes.append(
             f"The file has nothing for {missing:,} of {counted(len(clip_ids), 'test clip')}, "

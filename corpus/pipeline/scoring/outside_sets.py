@@ -30,7 +30,7 @@ _ADVICE = (
     "Give each sound file a .txt file of the same name, or list them in a CSV file with the "
     "columns `file` and `text`."
 )
-_SECONDS = re.compile(r"\d{1,6}(?:[.,]\d*)?")
+_SECONDS = re.compile(r"\d{1,6}(?:[.,]\d*)?(?:[eE][-+]?0?\d)?")
 
 
 @dataclass(frozen=True)
@@ -177,8 +177,9 @@ def _clip(row: Row, file: Path, language: str) -> OutsideClip:
     start, end, length = (_ms(row, role) for role in ("start", "end", "duration"))
     if end is None and start is not None and length is not None:
         end = start + length
-    if (start or end is not None) and (end or 0) <= (start or 0):
-        raise Refusal(f"A line for {row['clip']} has a start, and no end that comes after it.")
+    is_whole = not start and end is None
+    if not is_whole and (start is None or end is None or end <= start):
+        raise Refusal(f"A line for {row['clip']} needs both a start, and an end after it.")
 
     return OutsideClip(
         source=row["clip"],
