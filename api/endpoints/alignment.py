@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from api.endpoints.builds import Progress, progress_of
 from api.routing import Routes
 from experiments.alignment.choice import rebuild_with
-from experiments.alignment.standing import Standing, standing_of
+from experiments.alignment.standing import AlignerStanding, standing_of
 from review import permissions
 
 routes = Routes("Archives and builds")
@@ -19,7 +19,7 @@ class AskedAligner(Struct, forbid_unknown_fields=True):
 
 
 @routes("GET /archives/<id:pk>/aligner/")
-def get_aligner(request: Request, pk: int) -> Standing:
+def get_aligner(request: Request, pk: int) -> AlignerStanding:
     """The model that checks an archive's transcripts, and what it holds back. For admins."""
     return standing_of(permissions.archive(request.user, pk))
 

@@ -27,7 +27,7 @@ class Unjudged:
 
 
 @dataclass(frozen=True)
-class Standing:
+class AlignerStanding:
     model: str  # empty while the checks are off
     lines: int
     judged: int
@@ -35,13 +35,13 @@ class Standing:
     mostly_unjudged: list[Unjudged]
 
 
-def standing_of(archive: Archive) -> Standing:
+def standing_of(archive: Archive) -> AlignerStanding:
     """As its last build left it. It is for admins, since it covers all collections."""
     rankings = Ranking.objects.filter(recording__archive=archive)
     name = Coalesce("recording__language__name", "recording__session__collection__name")
     sums = list(rankings.values_list(name).annotate(Sum("lines"), Sum("unjudged")).order_by(name))
 
-    return Standing(
+    return AlignerStanding(
         model=aligner_for(archive, home.settings()),
         lines=sum(lines for _, lines, _ in sums),
         judged=sum(lines - unjudged for _, lines, unjudged in sums),
