@@ -11,8 +11,7 @@ from typing import Any
 
 import transformers
 
-_BLANK, _UNKNOWN = "<pad>", "<unk>"
-_WORD_BREAKS = "|▁␣"  # the first that the transcripts lack, since `|` is also a click
+_BLANK, _UNKNOWN, _WORD_BREAK = "<pad>", "<unk>", "|"
 
 
 @dataclass(frozen=True)
@@ -63,22 +62,26 @@ def alphabet_of(tokenizer: Any, rows: int, blank: int) -> Alphabet:
         if row >= rows or row == blank:
             continue
         if token == word_break:
-            letters[row] = " "
+            letters[row] = tokenizer.replace_word_delimiter_char
         elif token not in specials:
             letters[row] = token.lower() if is_lowered else token
-    if not word_break:
+    if " " not in letters:
         letters = [letter.replace("▁", " ") for letter in letters]
     return Alphabet(tuple(letters), blank)
 
 
 def tokenizer_for(alphabet: Alphabet) -> Any:
-    """A stock tokenizer that writes exactly these letters."""
-    word_break = next((one for one in _WORD_BREAKS if one not in alphabet.letters), "<space>")
+    """A stock tokenizer that writes exactly these letters.
+
+    Once loaded, it takes `|` for the word break whatever it was saved with. So where that is a
+    letter, as for a click, the break is told to write `|`, and the space gets a token of its own.
+    """
+    word_break = _WORD_BREAK if _WORD_BREAK in alphabet.letters else " "
     spare = iter([_UNKNOWN, *(f"<unused{row}>" for row in range(len(alphabet.letters)))])
 
     rows = {_BLANK: alphabet.blank}
     for row, letter in enumerate(alphabet.letters):
-        token = word_break if letter == " " else letter
+        token = _WORD_BREAK if letter == word_break else letter
         if row != alphabet.blank:
             rows[token if token and token not in rows else next(spare)] = row
 
@@ -91,7 +94,7 @@ def tokenizer_for(alphabet: Alphabet) -> Any:
             eos_token=None,
             unk_token=_UNKNOWN,
             pad_token=_BLANK,
-            word_delimiter_token=word_break,
+            replace_word_delimiter_char=word_break,
             extra_special_tokens=[token for token in rows if token.startswith("<unused")],
             clean_up_tokenization_spaces=False,
         )

@@ -120,8 +120,10 @@ class Stacked(Layers):
         if not self.frozen:
             frames = self._entered(frames, is_sound)
         mask = torch.where(is_sound, 0.0, -torch.inf)[:, None, None]
+        # Above frozen layers there may be only two or three, too few to do without one.
+        skipped = self.config.layerdrop if self.training and not self.frozen else 0
         for layer in self.stack[self.frozen :]:
-            if not (self.training and torch.rand(()) < self.config.layerdrop):
+            if torch.rand(()) >= skipped:
                 frames = layer(frames, attention_mask=mask)
 
         for module in self._top():

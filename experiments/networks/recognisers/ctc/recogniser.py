@@ -35,7 +35,7 @@ def load_parts(checkpoint: Checkpoint) -> Parts:
         model, report = transformers.AutoModelForCTC.from_pretrained(
             folder, dtype=torch.float32, output_loading_info=True, **options
         )
-        extractor = transformers.AutoFeatureExtractor.from_pretrained(folder, **options)  # type: ignore[no-untyped-call]
+        extractor = transformers.AutoFeatureExtractor.from_pretrained(folder, **options)
         model.eval().requires_grad_(False)
 
         missing = report["missing_keys"]
@@ -83,7 +83,7 @@ class CtcRecogniser(nn.Module):
 def best_path(scores: Tensor, alphabet: Alphabet, settings: DecodingSettings) -> Reading:
     """A letter's probability is its highest in the frames that write it."""
     highest, rows = scores.float().softmax(1).max(1)
-    rows, runs = rows.unique_consecutive(return_inverse=True)
+    rows, runs = torch.unique_consecutive(rows, return_inverse=True)
     peaks = highest.new_zeros(len(rows)).scatter_reduce(0, runs, highest, "amax")
 
     letters = [alphabet.letters[row] for row in rows.tolist()]

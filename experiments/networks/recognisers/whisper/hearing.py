@@ -47,7 +47,7 @@ def short_seconds(seconds: float) -> float:
 
 def embedded(encoder: Any, columns: Tensor, is_short: bool, is_random: bool = False) -> Tensor:
     """One clip's frames, as the first layer gets them."""
-    places = encoder.embed_positions.weight
+    places: Tensor = encoder.embed_positions.weight
     whole, dense = len(places), columns.shape[1] // 2 + _MARGIN
     is_short = is_short and dense + _PICKS < whole
 

@@ -1,0 +1,1 @@
+"""Training and transcription, timed beside the stock transformers recipes."""
