@@ -9,6 +9,9 @@ Positive = Annotated[float, Meta(gt=0, le=1e6)]
 Rate = Annotated[float, Meta(gt=0, le=1)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 
+# These may change midway through a run.
+OF_THE_MACHINE = ("pass_seconds", "cache_gigabytes", "processes", "threads")
+
 
 class TrainingSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """What is None takes the paper's value for the kind of model and the number of languages."""

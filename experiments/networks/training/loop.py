@@ -12,7 +12,7 @@ import torch
 
 from corpus.pipeline.digests import digest
 from corpus.pipeline.errors import Refusal
-from corpus.pipeline.training.settings import TrainingSettings
+from corpus.pipeline.training.settings import OF_THE_MACHINE, TrainingSettings
 from experiments.networks.training.examples import Example
 from experiments.networks.training.machine import cores, threads_set, torch_device
 from experiments.networks.training.processes import run_in_processes
@@ -23,7 +23,6 @@ from experiments.networks.training.task import Recipe
 
 _PASS_SECONDS = {"cpu": 24.0, "cuda": 320.0}
 _LEAST_PASS_SECONDS = 1.0
-_OF_THE_MACHINE = ("pass_seconds", "cache_gigabytes", "processes", "threads")  # may change midway
 
 
 def train(
@@ -86,5 +85,5 @@ def _key(
             clips.update(msgspec.json.encode([one.id, one.language, one.text, float(one.seconds)]))
         clips.update(b"\n")
 
-    method = msgspec.structs.asdict(settings) | dict.fromkeys(_OF_THE_MACHINE)
+    method = msgspec.structs.asdict(settings) | dict.fromkeys(OF_THE_MACHINE)
     return digest(recipe.name, method, clips.hexdigest())
