@@ -91,7 +91,7 @@ def _terms(build: Build, recordings: Sequence[Recording]) -> tuple[Terms, ...]:
     for recording_id, system in used.values_list("annotation_file__recording", "writing_system"):
         written_in[recording_id].add(system)
 
-    given = terms_by_collection(build.archive_id)
+    given = terms_by_collection(build.archive.pk)
     of_collection = {}
     systems: dict[tuple[str, str, str, str], set[str]] = defaultdict(set)
     permanent_ids: dict[tuple[str, str, str, str], set[str]] = defaultdict(set)

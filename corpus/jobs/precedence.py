@@ -2,15 +2,24 @@
 
 from collections.abc import Mapping
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from corpus.jobs.kinds import CPU, GPU
 from corpus.models import Build, Job, Worker
 
 
-def in_line(queue: str, listeners: Mapping[str, int]) -> QuerySet[Job]:
-    """The waiting jobs of a queue that may start now. `listeners` counts each queue's workers."""
+def in_line(listeners: Mapping[str, int]) -> dict[str, QuerySet[Job]]:
+    """Each queue's waiting jobs that may start now. `listeners` counts each queue's workers."""
     waiting = Job.objects.filter(state=Job.State.WAITING)
+    giving_way = Q(archive=None) | Q(after__isnull=False)
+    if Build.objects.filter(giving_way, state=Build.State.RUNNING).exists():
+        return {queue: _beside_experiments(waiting, queue, listeners) for queue in (GPU, CPU)}
+    return {queue: waiting.filter(queue=queue).order_by("-build", "pk") for queue in (GPU, CPU)}
+
+
+def _beside_experiments(
+    waiting: QuerySet[Job], queue: str, listeners: Mapping[str, int]
+) -> QuerySet[Job]:
     waiting = waiting.exclude(build__after__state=Build.State.RUNNING)
     own = waiting.filter(queue=queue)
     rivals = own if listeners[GPU] else waiting

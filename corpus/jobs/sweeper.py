@@ -54,9 +54,8 @@ def dispatch(send: Callable[[int, str], object], idle_on: Collection[str] = ()) 
     listeners = Counter(name for own in queues for name in own)
 
     now = timezone.now()
-    for wanted in (GPU, CPU):
+    for wanted, waiting in precedence.in_line(listeners).items():
         to = wanted if listeners[wanted] else CPU
-        waiting = precedence.in_line(wanted, listeners)
         next_up = waiting.values_list("pk", "sent_at")[: listeners[to]]
         for job_id, sent_at in next_up:
             is_due = sent_at is None or (to in idle_on and abs(now - sent_at) > RESEND_AFTER)

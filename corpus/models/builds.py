@@ -24,7 +24,6 @@ class Build(models.Model):
     archive: "models.ForeignKey[Archive, Archive]" = models.ForeignKey(
         "Archive", models.CASCADE, null=True, related_name="builds"
     )
-    archive_id: int
     title = models.TextField(default="", help_text="An experiment's, such as a training run's")
     after = models.ForeignKey(
         "self", models.SET_NULL, null=True, related_name="+", help_text="Its jobs wait for this one"

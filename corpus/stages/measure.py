@@ -54,7 +54,7 @@ def measure(job: Job) -> Commit:
 
 
 def judge_recordings(job: Job) -> Commit:
-    rulings, settings = Rulings(job.build.archive_id), job.build.settings.quality
+    rulings, settings = Rulings(job.build.archive.pk), job.build.settings.quality
     changed = defaultdict(list)
     recordings = job.build.archive.recordings.exclude(clipped="").select_related("file")
     for recording in recordings.defer("fields", "file__facts"):

@@ -104,7 +104,7 @@ def _is_allowed(build: Build, shards: Sequence[Shard]) -> bool:
     """Whether the gate still lets all of it out, on the terms that its clips carry."""
     recordings = releasable(build.archive.recordings.all(), recipe_of(build).purpose)
     allowed = set(recordings.values_list("key", flat=True))
-    has_same_terms = order_of(build).terms == terms_digest(build.archive_id)
+    has_same_terms = order_of(build).terms == terms_digest(build.archive.pk)
     return has_same_terms and all(allowed.issuperset(shard.recording_keys) for shard in shards)
 
 

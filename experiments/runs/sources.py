@@ -104,7 +104,7 @@ class Source:
             return sorted({shard.language for shard in single})
 
         codes = sorted({shard.language for shard in labelled})
-        names = []
+        names: list[str] = []
         for given in wanted:  # a name may have a comma in it, but a list of codes is none
             parts = re.split(r"[\s,;]+", given.strip().lower())
             names += parts if set(parts) <= set(codes) else [given]
