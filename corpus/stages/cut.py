@@ -38,7 +38,7 @@ class _Part:
 
 def cut(job: Job) -> Commit:
     faults: list[Fault] = []
-    sieve, terms = Sieve.of(job.build), terms_by_collection(job.build.archive_id)
+    sieve, terms = Sieve.of(job.build), terms_by_collection(job.build.archive.pk)
     made = [_make_shard(job, list(_parts(bucket, sieve, terms)), faults) for bucket in job.items]
 
     def commit() -> None:

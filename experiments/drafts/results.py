@@ -1,5 +1,7 @@
 """What a trial of pseudo-labels has found: the error rate against the share that was kept."""
 
+from typing import Any
+
 from django.db.models import Sum
 from msgspec import Struct
 
@@ -12,7 +14,7 @@ from experiments.runs.comparisons import MOST_RUNS, compare_runs
 from experiments.runs.models import Material, Run
 
 
-class Share(Struct):
+class KeptShare(Struct):
     """`cer` is the mean over languages, and `change` its difference from the row with none kept."""
 
     percent: int
@@ -33,10 +35,10 @@ class TrialReport(Struct):
     state: str
     message: str
     is_continued: bool
-    changes: dict[str, object]
+    changes: dict[str, Any]
     labels: int
     test_clips: int
-    shares: list[Share]
+    shares: list[KeptShare]
 
 
 def report_on(trial: Trial) -> TrialReport:
@@ -69,10 +71,10 @@ def _standings(finished: list[Run]) -> tuple[int, dict[int, Standing]]:
     return 0, {}
 
 
-def _share(percent: int, run: Run | None, standings: dict[int, Standing]) -> Share:
+def _share(percent: int, run: Run | None, standings: dict[int, Standing]) -> KeptShare:
     added = Material.objects.filter(run=run if percent else None, origin=Material.Origin.MACHINE)
     standing = standings.get(run.pk) if run else None
-    return Share(
+    return KeptShare(
         percent=percent,
         run_id=run.pk if run else None,
         state=run.state if run else "not started",

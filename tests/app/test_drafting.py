@@ -3,11 +3,13 @@
 import pytest
 
 from corpus.jobs import precedence
-from corpus.models import Build, Language
+from corpus.models import Build, Language, Recording
+from corpus.removal import holds, upholding
 from experiments import extra
-from experiments.drafts import ordering, results, trials
+from experiments.drafts import ordering
 from experiments.drafts.models import Draft, PseudoLabel
 from experiments.runs.models import Run
+from review.requests import references
 from tests.builders.api import Caller, problem
 from tests.builders.archive import LINES
 from tests.builders.recognisers import tiny_ctc
@@ -94,7 +96,7 @@ def test_it_says_what_is_missing(archive, build, owner, monkeypatch):
 
 
 def test_a_trial_keeps_the_surest_and_nothing_of_a_held_out_session(
-    archive, spoken, start, work, model, owner, caplog
+    archive, spoken, start, work, model, owner, client, caplog
 ):
     stems = ("frog", "pear", "moon")
     clear_speech(archive, "story.wav", *(f"{stem}_Careful.wav" for stem in stems))
@@ -104,14 +106,16 @@ def test_a_trial_keeps_the_surest_and_nothing_of_a_held_out_session(
     work()
     parent = Run.objects.get()
 
-    trial = trials.start_trial(owner, parent, [50, 100])
+    client.force_login(owner)
+    client.post(f"/runs/{parent.pk}/pseudo-labels/", {"keep": [50, 100]})
     work()
 
     held_out = set(parent.material.exclude(split="train").values_list("session", flat=True))
-    report = results.report_on(trial)
+    [shown] = client.get(f"/runs/{parent.pk}/pseudo-labels/").context["trials"]
+    report = shown["report"]
     assert (len(held_out), report.state, caplog.text) == (2, "done", "")
     assert [(one.percent, one.clips) for one in report.shares] == [(0, 0), (50, 3), (100, 6)]
-    assert all(one.cer for one in report.shares)
+    assert shown["chart"]["across"] == [0, 50, 100]
 
     added = Run.objects.get(arm__percent=50).material.filter(origin="machine")
     surest = PseudoLabel.objects.order_by("-confidence", "clip").values_list("clip", flat=True)
@@ -121,6 +125,15 @@ def test_a_trial_keeps_the_surest_and_nothing_of_a_held_out_session(
     assert {row.split for row in every} == {"train"}
     assert held_out.isdisjoint(row.session for row in every)
 
-    assert trials.start_trial(owner, parent, [50]) == trial
+    again = Caller(owner).send("POST", f"/runs/{parent.pk}/pseudo-labels/", {"keep": [50]})
+    assert again["id"] == report.id
     work()
     assert Run.objects.count() == 3
+
+    scope = references.of_recording(Recording.objects.get(file__path="story.wav"), "story")
+    upholding.uphold([holds.place(scope.hold(), True)], "Asked for", owner, by_job=False)
+    assert PseudoLabel.objects.count() == 3
+    assert (Run.objects.get(arm__percent=100).state, Run.objects.get(arm=None).state) == (
+        "withdrawn",
+        "done",
+    )

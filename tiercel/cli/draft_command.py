@@ -87,10 +87,13 @@ def run_trial(
 
 def _language_named(name: str) -> "Language":
     from corpus.models import Language
+    from corpus.pipeline.languages import other_names
 
     held = Language.objects.filter(recordings__exclusion="").distinct().order_by("code")
+    wanted = fold(name.strip())
     called = held.values_list("pk", "name", "glottocode", "recordings__language_name")
-    ids = {pk for pk, *names in called if fold(name.strip()) in map(fold, filter(None, names))}
+    ids = {pk for pk, *names in called if wanted in map(fold, filter(None, names))}
+    ids = ids or {one.pk for one in held if wanted in map(fold, other_names(one.code))}
     found = list(held.filter(code__iexact=name.strip()) or held.filter(pk__in=ids))
     if len(found) == 1:
         return found[0]
