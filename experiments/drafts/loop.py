@@ -12,6 +12,7 @@ from corpus.pipeline.release.recipe import Recipe
 from corpus.pipeline.subsets import LABELLED
 from experiments.drafts.models import Drafting
 from experiments.drafts.obstacles import stock_of
+from experiments.drafts.recipes import BY_DEVICE
 from experiments.runs import gate, starting
 from experiments.runs.models import Run
 from experiments.runs.selectors import runs_for
@@ -85,13 +86,16 @@ def _archive_of(drafting: Drafting) -> Archive:
 
 
 def _order(drafting: Drafting, release: Release) -> starting.Order:
-    from experiments.drafts.recipes import recipe_for  # loads torch
+    from experiments.networks.training.machine import torch_device  # loads torch
 
     source, code = Source(release), drafting.language.code
     source.languages([code])  # refuses one that has no labelled clips
     seconds = sum(shard.milliseconds for shard in source.shards([code])) / 1000
-    usual, given = recipe_for(seconds, drafting.model)
-    model, parent = starting.model_named(usual, runs_for(drafting.author, Role.STEWARD))
+    usual = BY_DEVICE[torch_device("auto")]
+
+    runs = runs_for(drafting.author, Role.STEWARD)
+    model, parent = starting.model_named(drafting.model or usual.model, runs)
+    given = {} if drafting.model else usual.for_text(seconds)
     settings, decoding = starting.settings_from(given | drafting.changes)
     return starting.Order(source, model, [code], settings, decoding, parent, author=drafting.author)
 

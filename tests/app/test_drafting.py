@@ -8,6 +8,7 @@ from corpus.removal import holds, upholding
 from experiments import extra
 from experiments.drafts import ordering
 from experiments.drafts.models import Draft, PseudoLabel
+from experiments.drafts.recipes import BY_DEVICE
 from experiments.runs.models import Run
 from review.requests import references
 from tests.builders.api import Caller, problem
@@ -137,3 +138,9 @@ def test_a_trial_keeps_the_surest_and_nothing_of_a_held_out_session(
         "withdrawn",
         "done",
     )
+
+
+def test_training_on_a_cpu_is_bounded_however_much_text_there_is():
+    epochs = [BY_DEVICE["cpu"].for_text(3600 * hours)["epochs"] for hours in (0.1, 1, 50)]
+
+    assert epochs == [20, 6, 0.12]
