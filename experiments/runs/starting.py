@@ -14,7 +14,7 @@ from corpus.jobs import control
 from corpus.models import Build, Job, User
 from corpus.pipeline.digests import checksum, digest
 from corpus.pipeline.errors import Refusal
-from corpus.pipeline.training.settings import DecodingSettings, TrainingSettings
+from corpus.pipeline.training.settings import OF_THE_MACHINE, DecodingSettings, TrainingSettings
 from experiments import extra
 from experiments.runs import gate, slices
 from experiments.runs.models import Run
@@ -24,7 +24,6 @@ DEVICES = ("auto", "cpu", "cuda")
 MAX_NAME = 200
 
 _SETTINGS = (TrainingSettings, DecodingSettings)
-_OF_THE_MACHINE = ("pass_seconds", "cache_gigabytes", "processes", "threads")
 _HUB_NAME = re.compile(r"(?:\w[\w.-]{0,95}/)?\w[\w.-]{0,95}", re.ASCII)
 
 
@@ -161,7 +160,7 @@ def _run_for(order: Order) -> Run:
     run.name = checked_name(order.name) or f"{run.model_name.rpartition('/')[2]} on {spoken}"
     run.identity = digest(
         *(run.release_id, run.folder, run.languages, run.model, run.parent_id, run.is_continued),
-        *(run.settings | dict.fromkeys(_OF_THE_MACHINE), run.decoding, order.before, order.after),
+        *(run.settings | dict.fromkeys(OF_THE_MACHINE), run.decoding, order.before, order.after),
     )
     return run
 
