@@ -1,9 +1,12 @@
-# One image for the web process and the workers. `--build-arg GPU=yes` adds CUDA's libraries.
+# One image for the web process and the workers. `--build-arg GPU=yes` adds CUDA's libraries,
+# and `--build-arg ML=yes` the `ml` extra.
 FROM python:3.11-bookworm AS build
 
+ARG ML=""
 COPY . /source
 RUN python -m venv /opt/tiercel \
-    && /opt/tiercel/bin/pip install --no-cache-dir --constraint /source/constraints.txt /source
+    && /opt/tiercel/bin/pip install --no-cache-dir --constraint /source/constraints.txt \
+        "/source${ML:+[ml]}"
 
 ARG GPU=""
 RUN if [ -n "$GPU" ]; then \
@@ -21,5 +24,5 @@ RUN useradd --uid 1000 --create-home tiercel \
 
 USER tiercel
 WORKDIR /data
-ENV PATH=/opt/tiercel/bin:$PATH TIERCEL_HOME=/data PYTHONUNBUFFERED=1
+ENV PATH=/opt/tiercel/bin:$PATH TIERCEL_HOME=/data HF_HOME=/data/huggingface PYTHONUNBUFFERED=1
 CMD ["tiercel", "--help"]

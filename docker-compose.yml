@@ -2,7 +2,10 @@
 name: tiercel
 
 x-tiercel: &tiercel
-  build: .
+  build:
+    context: .
+    args:
+      ML: ${TIERCEL_ML:-}
   init: true
   restart: unless-stopped
   cap_drop: [ALL]
@@ -62,6 +65,7 @@ services:
       context: .
       args:
         GPU: "yes"
+        ML: ${TIERCEL_ML:-}
     command: [tiercel, worker, --queue, gpu, --device, cuda]
     healthcheck:
       <<: *patience
