@@ -83,7 +83,7 @@ def _training(given: argparse.Namespace, examples: list[Example]) -> Iterator[Re
     if is_whisper(checkpoint):
         yield "Seq2SeqTrainer", stock.train_whisper(*arguments), []
     else:
-        yield "Trainer", stock.train_ctc(*arguments, is_grouped=False), []
+        yield "Trainer", stock.train_ctc(*arguments, is_sorted=False), []
 
     recipe, marks = recipe_for(checkpoint), []
 
@@ -104,7 +104,7 @@ def _training(given: argparse.Namespace, examples: list[Example]) -> Iterator[Re
     yield "Tiercel, later epochs", marks[2] - marks[1], []
 
     if not is_whisper(checkpoint):
-        yield "Trainer, grouped by length", stock.train_ctc(*arguments, is_grouped=True), []
+        yield "Trainer, sorted by length", stock.train_ctc(*arguments, is_sorted=True), []
 
 
 def _transcription(given: argparse.Namespace, examples: list[Example]) -> Iterator[Result]:

@@ -11,6 +11,7 @@ from corpus.pipeline.training.settings import TrainingSettings
 from experiments.networks.training.examples import Example
 
 RATE = 16_000
+_PARTS = 2  # of a sorted batch, so that a few clips need as little padding as a corpus would
 
 
 class _Stopwatch(hf.TrainerCallback):  # type: ignore[misc]
@@ -36,7 +37,7 @@ def train_whisper(folder: str, examples: Sequence[Example], settings: TrainingSe
 
 
 def train_ctc(
-    folder: str, examples: Sequence[Example], settings: TrainingSettings, is_grouped: bool
+    folder: str, examples: Sequence[Example], settings: TrainingSettings, is_sorted: bool
 ) -> Times:
     """Letters that the model lacks become its unknown token, which takes the same time."""
     processor: Any = hf.AutoProcessor.from_pretrained(folder)
@@ -54,10 +55,14 @@ def train_ctc(
         return _padded(processor, rows, "input_values")
 
     rows = _rows(processor, examples, "input_values")
-    options = {
-        "per_device_train_batch_size": settings.batch_size,
-        "train_sampling_strategy": "group_by_length" if is_grouped else "random",
-    }
+    options: dict[str, Any] = {"per_device_train_batch_size": settings.batch_size}
+    if is_sorted:  # as by `group_by_length`, which would not sort so few
+        rows.sort(key=lambda row: len(row["input_values"]))
+        options = {
+            "per_device_train_batch_size": (settings.batch_size or 0) // _PARTS,
+            "gradient_accumulation_steps": _PARTS,
+            "train_sampling_strategy": "sequential",
+        }
     return _epoch(hf.Trainer, hf.TrainingArguments, model, rows, collate, options)
 
 
@@ -109,8 +114,6 @@ def _epoch(
             **options,
         )
         run = trainer(model, given, collate, rows, callbacks=[stopwatch])
-        if "input_values" in rows[0]:
-            run.processing_class = hf.Wav2Vec2FeatureExtractor()  # names what it groups by
         run.remove_callback(hf.PrinterCallback)
         run.train()
     return stopwatch.taken
