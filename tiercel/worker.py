@@ -50,7 +50,7 @@ def main(name: str, parent_pid: int, wanted: Device, queues: list[str]) -> None:
 
         device = choose_device(wanted)
         if sys.stdin.readline():  # the crew's word that the database is migrated
-            _work(persist(lambda: sweeper.register(name, device, queues)))
+            _work(persist(lambda: sweeper.register(name, device, queues, wanted != "cpu")))
 
 
 def _work(worker: "Worker") -> None:

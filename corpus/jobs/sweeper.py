@@ -28,14 +28,16 @@ RESEND_AFTER = timedelta(seconds=2)
 _own_locks: dict[str, FileLock] = {}
 
 
-def register(name: str, device: str = "cpu", queues: Sequence[str] = ()) -> Worker:
+def register(
+    name: str, device: str = "cpu", queues: Sequence[str] = (), may_use_gpu: bool = False
+) -> Worker:
     """The process holds a file lock from now on, which the system lets go when it dies."""
     _own_locks[name] = FileLock(_lock_file(name), thread_local=False, is_singleton=True)
     _own_locks[name].acquire()
 
     place = {"host": socket.gethostname(), "pid": os.getpid(), "seen_at": Now()}
     usual = [GPU, CPU] if device == "cuda" else [CPU]
-    work = {"device": device, "queues": list(queues) or usual}
+    work = {"device": device, "queues": list(queues) or usual, "may_use_gpu": may_use_gpu}
     return Worker.objects.update_or_create(place | work, name=name)[0]
 
 

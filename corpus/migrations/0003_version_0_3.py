@@ -173,6 +173,13 @@ class Migration(migrations.Migration):
                 db_default=False, default=False, help_text="Its text began as a machine's"
             ),
         ),
+        migrations.AddField(
+            model_name="worker",
+            name="may_use_gpu",
+            field=models.BooleanField(
+                default=False, help_text="For torch, which may find one where ONNX Runtime does not"
+            ),
+        ),
         migrations.AlterField(
             model_name="annotationfile",
             name="state",

@@ -68,6 +68,9 @@ class Worker(models.Model):
     host = models.TextField()
     pid = models.IntegerField()
     device = models.CharField(max_length=4, help_text="cpu or cuda")
+    may_use_gpu = models.BooleanField(
+        default=False, help_text="For torch, which may find one where ONNX Runtime does not"
+    )
     queues = models.JSONField(default=list, help_text="Those that it listens to")
     seen_at = models.DateTimeField()
     doubted_at = models.DateTimeField(null=True, help_text="When its silence was noticed")
@@ -107,3 +110,8 @@ class Job(models.Model):
     @property
     def title(self) -> str:
         return KINDS[self.kind].title
+
+    @property
+    def torch_device(self) -> str:
+        """A network that is asked for a GPU and finds none runs on the processor."""
+        return "cuda" if self.worker and self.worker.may_use_gpu else "cpu"

@@ -28,7 +28,7 @@ def listener_of(job: Job) -> "Listener":
     checkpoint = checkpoint_of(job.build)
     from experiments.networks.listening import listener  # loads torch
 
-    return listener(checkpoint, checkpoint.identity, job.worker.device if job.worker else "cpu")
+    return listener(checkpoint, checkpoint.identity, job.torch_device)
 
 
 def heard(listener: "Listener", file: SourceFile, span: Span, channel: int | None) -> Emissions:

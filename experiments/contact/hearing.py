@@ -113,7 +113,7 @@ def _checkpoint(build: Build) -> Checkpoint:
 def _identifier(checkpoint: Checkpoint, job: Job) -> "Identifier":
     from experiments.networks.identifying import identifier  # loads torch
 
-    return identifier(checkpoint, checkpoint.identity, job.worker.device if job.worker else "cpu")
+    return identifier(checkpoint, checkpoint.identity, job.torch_device)
 
 
 def _sound(audio_digest: str, removed: Any, model: str) -> str:
