@@ -59,9 +59,10 @@ def choose(
             shards = [shard for shard in shards if shard.split in HELD_OUT]
 
         clips = list(_allowed(source, shards, gate, choice.left_out))
-        if {DEV, TEST} <= {clip.split for clip in clips}:
+        splits = {clip.split for clip in clips}
+        if splits >= {DEV, TEST} or splits <= {DEV, TEST}:  # or it would learn the release's tests
             choice.clips += [(clip, Origin.RELEASE) for clip in clips]
-        elif clips:
+        else:
             _divide(clips, placed, choice)
 
     choice.keep_from_tests(FROM_DRAFT, lambda clip: clip.from_draft)

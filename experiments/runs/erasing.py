@@ -64,8 +64,9 @@ def apply_list(file: Path) -> list[Run]:
     with transaction.atomic():
         touched = forget(Material.objects.select_related("run"), gate.removed_clips())
         had_labels = forget_labels(gate.removed_clips())
-        running = Build.objects.filter(state=Build.State.RUNNING)
-        for build in running.filter(Q(run__in=touched) | Q(trial__isnull=False)):
+        for build in Build.objects.filter(state=Build.State.RUNNING).filter(
+            Q(run__in=touched) | Q(trial__isnull=False) | Q(drafting__isnull=False)
+        ):
             build.jobs.filter(state__in=Job.OPEN).update(state=Job.State.ABANDONED, worker=None)
             queue.enter(build, 0)
     if touched or had_labels:
@@ -162,6 +163,12 @@ def _withdraw(first: Run) -> None:
         run.save(update_fields=["withdrawn_at"])
         for build in _builds_of(run):
             queue.end(build, Build.State.FAILED, gate.WITHDRAWN)
+
+        # A model recites what it learnt from, above all where it cannot make out the speech.
+        tests = run.evaluations.filter(is_before=False)
+        if run != first and run.is_continued:
+            tests = run.evaluations.all()
+        Line.objects.filter(evaluation__in=tests).update(hypothesis="")
         tidy(run, lambda clip_id: False)
 
 

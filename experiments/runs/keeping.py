@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from corpus import builds
@@ -89,6 +90,7 @@ def delete_run(run: Run) -> None:
             )
 
         own = [run.build_id, *run.evaluations.values_list("build", flat=True)]
+        own += run.trials.values_list("build", flat=True)
         record(Topic.BUILDS, "run deleted", run=run.pk)
         run.delete()
         Build.objects.filter(pk__in=own).delete()
@@ -104,6 +106,6 @@ def _require_idle(run: Run) -> None:
     if run.build and not builds.has_ended(run.build):
         raise Refusal("Stop the run first.")
 
-    running = Build.objects.filter(state=Build.State.RUNNING)
-    if running.filter(evaluation__run=run).exists() or running.filter(run__parent=run).exists():
+    uses = Q(evaluation__run=run) | Q(run__parent=run) | Q(trial__run=run) | Q(drafting__run=run)
+    if Build.objects.filter(uses, state=Build.State.RUNNING).exists():
         raise Refusal("Its model is in use. Wait for that to end, or stop it.")

@@ -170,11 +170,18 @@ def _evaluation(run: Run, place: Path, name: str, language: str) -> Evaluation:
     if place.is_relative_to(home.folder()) or manifest_as_written(place):
         raise Refusal(f"{place} is Tiercel's own. An outside set is sound files with their text.")
 
-    usual = place.name if place.is_dir() else f"{place.parent.name}/{place.stem}"
-    language = checked_name(language).lower()
-    return Evaluation(
-        run=run, test_set=checked_name(name) or usual, place=str(place), language=language
-    )
+    name, language = checked_name(name) or _name_of(place), checked_name(language).lower()
+    return Evaluation(run=run, test_set=name, place=str(place), language=language)
+
+
+def _name_of(place: Path) -> str:
+    """As much of its path as tells it from other sets, since so many are called `test`."""
+    others = Evaluation.objects.exclude(place__in=["", str(place)])
+    taken = set(others.values_list("test_set", flat=True))
+
+    parts = place.parts if place.is_dir() else (*place.parent.parts, place.stem)
+    names = ("/".join(parts[-count:]) for count in range(1 if place.is_dir() else 2, len(parts)))
+    return next((name for name in names if name not in taken), str(place))
 
 
 def _read(evaluation: Evaluation) -> OutsideSet:

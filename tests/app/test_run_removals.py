@@ -67,6 +67,8 @@ def test_a_removal_withdraws_the_models_that_learnt_it_and_restarts_what_is_lear
         (str(tmp_path / "copy"),),
     )
     for run in Run.objects.filter(pk__in=receipt.models):
+        assert not Line.objects.filter(evaluation__run=run, hypothesis__gt="")
+        assert own_scores(run).macro.cer.value < 0.1
         assert "**Withdrawn on" in (run.model_folder / "README.md").read_text(encoding="utf-8")
         with pytest.raises(Refusal, match="since been removed"):
             keeping.copy_out(run, tmp_path / "again")

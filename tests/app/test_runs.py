@@ -101,6 +101,27 @@ def test_a_tiny_release_is_divided_as_soundly_as_it_can_be(archive, build):
     assert set(pair["test"]).isdisjoint(pair["train"] + pair["dev"])
 
 
+def test_a_release_of_test_clips_alone_is_not_trained_on(archive, build, monkeypatch):
+    record(archive, 2)
+    source = Source(build().release)
+    tests = [msgspec.structs.replace(one, split="test") for one in source.shards(["mdw"])]
+    monkeypatch.setattr(Source, "shards", lambda *_: tests)
+
+    with pytest.raises(Refusal, match="too few labelled clips"):
+        choose(source, ["mdw"])
+    assert len(outside.clips_to_transcribe(source)) == 6
+
+
+def test_two_outside_sets_in_folders_of_one_name_are_kept_apart(tmp_path):
+    (tmp_path / "theirs.csv").write_text("one,wa")
+    for corpus in ("radio", "bible", "radio"):
+        write_sound(tmp_path / corpus / "test" / "one.wav", speech(1))
+        (tmp_path / corpus / "test" / "one.txt").write_text(corpus)
+        run = outside.score_on_set(tmp_path / corpus / "test", tmp_path / "theirs.csv", "Theirs")
+
+    assert sorted(run.evaluations.values_list("test_set", flat=True)) == ["bible/test", "test"]
+
+
 def test_a_release_is_known_by_folder_or_number_and_read_alike_in_any_format(
     archive, build, out, tmp_path
 ):

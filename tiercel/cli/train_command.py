@@ -127,7 +127,7 @@ def _let_it_save(build: "Build") -> None:
 
 def _start(request: Request) -> "Run":
     from corpus.jobs import sweeper
-    from experiments.runs import erasing, starting
+    from experiments.runs import asking, erasing, starting
 
     if request.removal_list:
         erasing.apply_list(request.removal_list)
@@ -136,8 +136,10 @@ def _start(request: Request) -> "Run":
     if site := order.source.folder and not request.removal_list and order.source.manifest.site:
         say(f"To honour removals, give --removal-list the file {site}/removal/list.txt", err=True)
 
-    run = None if request.restart else starting.unfinished_like(order)
-    if not run:
+    run = starting.unfinished_like(order)
+    if run and request.restart:
+        asking.stop(run)  # one that was killed would otherwise go on, turn about with the new one
+    if not run or request.restart:
         run = starting.start_run(order)
         say(run.title, bold=True, err=True)
         return run
@@ -186,6 +188,9 @@ class _Reporter:
         from corpus.jobs.kinds import KINDS
 
         job = self._build.jobs.filter(state="running").order_by("pk").first()
+        if not job:
+            self._name_the_rival()
+
         label = KINDS[job.kind].label if job else ""
         is_due = label != self._label or time.monotonic() - self._said_at >= _QUIET_SECONDS
         if not (job and label and is_due):
@@ -197,6 +202,16 @@ class _Reporter:
         if line != self._line:
             say(line, err=True)
         self._label, self._line, self._said_at = label, line, time.monotonic()
+
+    def _name_the_rival(self) -> None:
+        from corpus.models import Job
+
+        others = Job.objects.filter(state="running", queue="gpu", build__archive=None)
+        title = others.exclude(build=self._build).values_list("build__title", flat=True).first()
+        line = f"Taking turns with {title}. It can be stopped on the jobs page."
+        if title and line != self._line:
+            say(line, err=True)
+            self._line = line
 
     def _training(self) -> str:
         from experiments.runs.models import Run
