@@ -79,6 +79,22 @@ def cache_stem(file: SourceFile) -> Path:
 
 
 @contextmanager
+def caching(file: SourceFile) -> Iterator[Path]:
+    """The stem for what the block caches, which is erased if a removal has come meanwhile.
+
+    A removal clears the cache, but does not wait for the jobs that are still filling it.
+    """
+    stem = cache_stem(file)
+    try:
+        yield stem
+    finally:
+        if SourceFile.objects.values_list("removed", flat=True).get(pk=file.pk) != file.removed:
+            for path in stem.parent.glob(f"{stem.name}.*"):
+                path.unlink(missing_ok=True)
+            raise Refusal("Some of it has just been removed on request.")
+
+
+@contextmanager
 def audio_of(file: SourceFile) -> Iterator["Source"]:
     """Removed stretches are silent."""
     from corpus.pipeline.audio.source import open_audio  # loads numpy and the codecs

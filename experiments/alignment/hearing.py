@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from corpus.models import Job, SourceFile
 from corpus.pipeline.alignment.emissions import Emissions
 from corpus.pipeline.spans import Span
-from corpus.sources import audio_of, cache_stem
+from corpus.sources import audio_of, caching
 from experiments import extra
 from experiments.alignment import aligner_of
 from experiments.alignment.choice import WHAT, offering_a_way_out
@@ -33,4 +33,5 @@ def listener_of(job: Job) -> "Listener":
 
 def heard(listener: "Listener", file: SourceFile, span: Span, channel: int | None) -> Emissions:
     """From the first frame at or after zero. Past the recording's end there is silence."""
-    return listener.emissions(partial(audio_of, file), cache_stem(file), span, channel)
+    with caching(file) as stem:
+        return listener.emissions(partial(audio_of, file), stem, span, channel)
