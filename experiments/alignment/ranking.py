@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+import msgspec
 import numpy as np
 from django.db.models import Count, Max, Q, QuerySet
 
@@ -12,7 +13,7 @@ from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
 from corpus.models import Build, Job, Segment
 from corpus.pipeline.alignment import outliers
-from corpus.pipeline.alignment.outliers import Figures
+from corpus.pipeline.alignment.outliers import Figures, Norm
 from corpus.pipeline.alignment.settings import AlignmentSettings
 from corpus.pipeline.checks.found.alignment import MISFIT
 from corpus.pipeline.digests import digest
@@ -35,25 +36,12 @@ class _Outcome:
     rankings: list[Ranking] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
 class _Language:
     """What is usual in the lines as their files have them, whatever people have decided since."""
 
-    def __init__(self, lines: QuerySet[Segment], settings: AlignmentSettings) -> None:
-        self.settings = settings
-        originals = lines.filter(edit=None, score__tokens__gt=0)
-        figures = originals.values_list("score__fit", "score__tokens", "score__worst_frames")
-        fits, lengths, worst = np.array(list(figures), float).reshape(-1, 3).T
-
-        self.norm = outliers.norm_of(fits, lengths)
-        self._population = np.sort(self._standings(fits, lengths, worst))
-
-    def ranks(self, fits: Figures, lengths: Figures, worst: Figures) -> list[int]:
-        own = self._standings(fits, lengths, worst)
-        return list(outliers.ranks_among(self._population, own).tolist())
-
-    def _standings(self, fits: Figures, lengths: Figures, worst: Figures) -> Figures:
-        is_by_fit = self.settings.rank_by == "fit"
-        return outliers.standings(fits, lengths, self.norm) if is_by_fit else worst
+    norm: Norm | None
+    cuts: list[float]
 
 
 def plan(job: Job) -> Commit:
@@ -64,7 +52,9 @@ def plan(job: Job) -> Commit:
     batches: list[list[Any]] = []
     for group, inputs, sizes in _groups(build) if aligner_of(build) else ():
         stale = [(pk, size) for pk, size in sizes.items() if before.pop(pk, None) != inputs]
-        batches += ([[group, inputs, ids]] for ids in queue.batched(stale, _BATCH_LINES))
+        if stale:  # read once, however many jobs the language takes
+            language = msgspec.to_builtins(_language(build, group))
+            batches += ([[language, inputs, ids]] for ids in queue.batched(stale, _BATCH_LINES))
 
     # These have no scores now, or the checks are off.
     batches += ([[None, "", ids]] for ids in queue.batched(((pk, 1) for pk in before), 100))
@@ -72,16 +62,15 @@ def plan(job: Job) -> Commit:
 
 
 def rank(job: Job) -> Commit:
-    [[group, inputs, recording_ids]] = job.items
-    outcome = _Outcome()
-    if group:
-        lines = _scored(job.build).filter(_within(*group))
-        language = _Language(lines, job.build.settings.alignment)
+    [[usual, inputs, recording_ids]] = job.items
+    outcome, settings = _Outcome(), job.build.settings.alignment
+    if usual:
+        lines, language = _scored(job.build), msgspec.convert(usual, _Language)
         for recording_id in recording_ids:
             own = Score.objects.filter(segment__in=lines.filter(recording=recording_id))
             scores = list(own.order_by("pk"))
             ranking = Ranking(recording_id=recording_id, inputs=inputs, lines=len(scores))
-            ranking.unjudged = len(scores) - _judge(scores, language, outcome)
+            ranking.unjudged = len(scores) - _judge(scores, language, settings, outcome)
             outcome.rankings.append(ranking)
 
     def commit() -> None:
@@ -93,18 +82,36 @@ def rank(job: Job) -> Commit:
     return commit
 
 
-def _judge(scores: list[Score], language: _Language, outcome: _Outcome) -> int:
+def _language(build: Build, group: Group) -> _Language:
+    originals = _scored(build).filter(_within(*group), edit=None, score__tokens__gt=0)
+    figures = originals.values_list("score__fit", "score__tokens", "score__worst_frames")
+    fits, lengths, worst = np.array(list(figures), float).reshape(-1, 3).T
+
+    norm, settings = outliers.norm_of(fits, lengths), build.settings.alignment
+    return _Language(norm, outliers.cuts_of(_standings(fits, lengths, worst, norm, settings)))
+
+
+def _standings(
+    fits: Figures, lengths: Figures, worst: Figures, norm: Norm | None, settings: AlignmentSettings
+) -> Figures:
+    return outliers.standings(fits, lengths, norm) if settings.rank_by == "fit" else worst
+
+
+def _judge(
+    scores: list[Score], language: _Language, settings: AlignmentSettings, outcome: _Outcome
+) -> int:
     """Adds one recording's lines to `outcome`. Returns how many of them could have been held."""
     scores = [one for one in scores if one.tokens]
     figures = [(one.fit, one.tokens, one.worst_frames) for one in scores]
     fits, lengths, worst = np.array(figures, float).reshape(-1, 3).T
 
-    ranks = language.ranks(fits, lengths, worst)
+    norm = language.norm
+    ranks = outliers.ranks_by(language.cuts, _standings(fits, lengths, worst, norm, settings))
     outcome.ranks.update(zip((one.segment_id for one in scores), ranks, strict=True))
-    if not (norm := language.norm):
+    if not norm:
         return 0
 
-    bars, usual = norm.bars(lengths, language.settings), norm.usual(lengths)
+    bars, usual = norm.bars(lengths, settings), norm.usual(lengths)
     is_held, is_doubtful = outliers.held_back(fits, bars)
     for index in np.flatnonzero(is_held):
         score = scores[index]

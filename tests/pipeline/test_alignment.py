@@ -132,7 +132,9 @@ def test_in_a_recording_that_is_mostly_wrong_only_clear_lines_pass():
 @given(st.lists(st.integers(0, 9), min_size=1, max_size=60))
 def test_a_cut_takes_no_more_than_its_share_rounded_up(values):
     figures = np.array(values, float)
-    ranks = outliers.ranks_among(np.sort(figures), figures)
+    ranks = np.array(outliers.ranks_by(outliers.cuts_of(figures), figures))
+    no_better = (figures[:, None] >= figures).sum(axis=1) - 1
+    assert ranks.tolist() == (1000 * no_better // len(values)).tolist()
     assert (ranks < 100).sum() <= -(-len(values) // 10)
     assert (np.diff(ranks[figures.argsort()]) >= 0).all()
 

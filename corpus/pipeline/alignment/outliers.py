@@ -4,6 +4,7 @@ A wrong text has a fit of 0 ± 1 in any language. A right one's grows with the r
 at a rate that tells how well the model hears the language.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -74,7 +75,12 @@ def standings(fits: Figures, lengths: Figures, norm: Norm | None) -> Figures:
     return (fits - norm.usual(lengths)) / norm.spread(lengths) if norm else fits
 
 
-def ranks_among(population: Figures, figures: Figures) -> NDArray[np.int64]:
-    """`population` is sorted. Ties take their highest place, so no cut exceeds its share."""
-    others: NDArray[np.int64] = np.maximum(population.searchsorted(figures, "right") - 1, 0)
-    return others * PLACES // max(1, len(population))
+def cuts_of(population: Figures) -> list[float]:
+    """The least figure for each rank from 1 up: all that ranking needs to know of a language."""
+    places = -(-np.arange(1, PLACES) * len(population) // PLACES)
+    return list(np.sort(population)[places[places < len(population)]].tolist())
+
+
+def ranks_by(cuts: Sequence[float], figures: Figures) -> list[int]:
+    """Ties take their highest place, so no cut exceeds its share."""
+    return list(np.searchsorted(cuts, figures, "right").tolist())
