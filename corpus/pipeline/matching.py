@@ -5,7 +5,7 @@ from statistics import median
 from typing import NamedTuple
 
 from corpus.pipeline.alignment.emissions import Emissions, Spelling
-from corpus.pipeline.alignment.scores import fit
+from corpus.pipeline.alignment.scores import fit, is_judgeable
 from corpus.pipeline.annotations.model import Utterance
 from corpus.pipeline.spans import Span
 
@@ -34,10 +34,10 @@ def match_of(
 
     fits = []
     for line in lines_to_hear(inside):
-        tokens = spell(line.text).tokens
+        own = spell(line.text)
         rivals = [spell(one.text).tokens for one in others if one.text != line.text]
-        if len(tokens) >= _FEWEST_LETTERS:
-            fits.append(fit(hear(line.span).log_probs, tokens, rivals))
+        if len(own.tokens) >= _FEWEST_LETTERS and is_judgeable(own):
+            fits.append(fit(hear(line.span).log_probs, own.tokens, rivals))
     return Match(round(median(fits), 1) if fits else None, len(fits))
 
 

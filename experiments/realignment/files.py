@@ -19,7 +19,7 @@ from corpus.sources import Fault, document_as_written, noting
 from corpus.stages import set_aside
 from corpus.stages.catalogue import catalogue
 from experiments.alignment.hearing import listener_of
-from experiments.realignment.hearing import hearing_of, method_of
+from experiments.realignment.hearing import hearing_of, method_of, spelt
 
 if TYPE_CHECKING:
     from experiments.networks.listening import Listener
@@ -97,9 +97,9 @@ def _stale(
 
 
 def _lines_of(annotated: AnnotationFile, listener: "Listener") -> list[Line]:
-    document, spell = document_as_written(annotated.file), listener.speller.spell
+    document = document_as_written(annotated.file)
     return [
-        Line(one.span.shifted(annotated.origin_ms), spell(one.text).tokens, tier.channel)
+        Line(one.span.shifted(annotated.origin_ms), spelt(one.text, listener).tokens, tier.channel)
         for tier in annotated.tiers.all()
         for one in utterances(document, tier.name)
         if not one.is_placeholder

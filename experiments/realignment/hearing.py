@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from corpus.models import Build, Recording
+from corpus.pipeline.alignment.emissions import Spelling
+from corpus.pipeline.alignment.scores import is_judgeable
 from corpus.pipeline.digests import digest
 from corpus.pipeline.realignment.hearing import RATE, Hearing
 from corpus.sources import audio_of
@@ -28,3 +30,9 @@ def hearing_of(recording: Recording, listener: "Listener") -> Iterator[Hearing]:
             emissions=lambda span, channel: heard(listener, recording.file, span, channel),
             samples=lambda span, channel: source.read(span, RATE, channel),
         )
+
+
+def spelt(text: str, listener: "Listener") -> Spelling:
+    """With no tokens if many of its letters have none, for the rest would be found anywhere."""
+    spelling = listener.speller.spell(text)
+    return spelling if is_judgeable(spelling) else listener.speller.spell("")

@@ -22,7 +22,7 @@ from corpus.sources import Fault, noting
 from corpus.stages import set_aside
 from experiments.alignment import aligner_of
 from experiments.alignment.hearing import listener_of
-from experiments.realignment.hearing import hearing_of, method_of
+from experiments.realignment.hearing import hearing_of, method_of, spelt
 
 if TYPE_CHECKING:
     from experiments.networks.listening import Listener
@@ -106,7 +106,7 @@ def _realigned(
     with hearing_of(recording, listener) as hearing:
         for segment in segments.select_related("words").order_by("start_ms"):
             text, span, channel = segment.words.text, segment.span, segment.channel
-            spelling, evidence = listener.speller.spell(text), {}
+            spelling, evidence = spelt(text, listener), {}
 
             line = Line(span, spelling.tokens, channel)
             if not segment.edit_id and (

@@ -4,11 +4,12 @@ import shutil
 import pytest
 
 from corpus import builds
-from corpus.models import Archive, Finding, Job
+from corpus.models import Archive, Finding, Job, WordTimes
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.release.recipe import Recipe
 from corpus.releasing.previews import preview
 from corpus.removal import upholding
+from corpus.removal.finishing import finish
 from corpus.removal.naming import Named
 from experiments import extra
 from experiments.alignment.models import AlignerChoice, Score
@@ -228,3 +229,25 @@ def test_a_removal_leaves_no_score_and_nothing_that_was_heard(checked, home, own
     upholding.uphold(Named(recording="story.wav").holds(), "They asked", owner)
     work()
     assert (list(home.glob("cache/*.heard")), Score.objects.count()) == ([], 0)
+
+
+def test_a_job_that_a_removal_overtakes_caches_none_of_it(command, model, listener, home, owner):
+    command()
+
+    def remove_and_listen(samples):
+        del listener.log_probs
+        upholding.uphold(Named(recording="story.wav").holds(), "They asked", owner)
+        finish()
+        return listener.log_probs(samples)
+
+    listener.log_probs = remove_and_listen
+    assert command(str(model)).state == "empty"
+    assert not list(home.glob("cache/*.heard"))
+
+
+def test_a_line_that_is_mostly_in_a_private_font_gets_no_word_times(archive, command, model):
+    beeps.write(archive, "story", [SAID[0][:6] + "\ue000" * 12, *SAID[1:]])
+    command(str(model))
+
+    timed = WordTimes.objects.order_by("segment__start_ms").values_list("places", flat=True)
+    assert [len(places) for places in timed[:2]] == [0, 3]
