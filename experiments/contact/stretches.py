@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 import msgspec
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from corpus.models import Archive, Job, Recording, Segment
 from corpus.pipeline.contact.spoken import SHORTEST_MS
 from corpus.pipeline.reasons import Reason
+from corpus.pipeline.subsets import LABELLED
 from experiments.contact.models import Hearing
 
 PRECISION = "<f2"  # of stored log-probabilities
@@ -29,10 +30,10 @@ def recordings_in(archive: Archive) -> QuerySet[Recording]:
 
 
 def audible(subset: str) -> QuerySet[Segment]:
-    """As their files have them: a person has already heard one that was edited."""
+    """A person has heard a line that they edited, but not passed what it left of a clip."""
     return Segment.objects.filter(
+        Q(edit=None) if subset == LABELLED else Q(),
         subset=subset,
-        edit=None,
         fault__in=["", Reason.REPLACED],
         has_speech=True,
         end_ms__gte=F("start_ms") + SHORTEST_MS,

@@ -17,6 +17,7 @@ from experiments.contact.switch import listens, why_not_running
 from review.queues import SEGMENTS
 from tests.builders.archive import LINES, RATE, column, released
 from tests.builders.sound import write_sound
+from tests.builders.untranscribed import answer, build_with_turns, clear_speech, rows_of, segment_at
 
 HAWAIIAN = Path(tiercel.__file__).parent / "sample/hawaiian/haw01.ogg"
 PROMPT = Path(__file__).parents[1] / "builders/english_prompt.ogg"  # by Piper's ljspeech voice
@@ -111,6 +112,20 @@ def test_a_flagged_unlabelled_clip_waits(archive, build, stand_in, out, model, c
     assert ("talk.wav", clip.start_ms / 1000) not in [
         (row["source"], row["start"]) for row in released(out)
     ]
+
+
+def test_a_prompt_that_a_transcriber_trims_off_is_not_released(
+    archive, start, work, stand_in, out, client, owner
+):
+    clear_speech(archive, "story.wav")
+    build_with_turns(start, work, [(500, 3500, 0), (5000, 9000, 0)])
+    client.force_login(owner)
+
+    answer(client, segment_at(5000), (6700, 9000, TEXTS[0]))
+    build_with_turns(start, work, [(500, 3500, 0), (5000, 9000, 0)])
+
+    assert rows_of(out) == [(500, 3500, ""), (6700, 9000, TEXTS[0])]
+    assert segment_at(5000).reason == "doubtful"
 
 
 def test_nothing_is_flagged_in_the_recordings_own_language(archive, build, stand_in, out):
