@@ -66,6 +66,14 @@ def test_a_language_is_not_foreign_to_itself_or_its_relatives(code, name):
     assert judged("où est le chien", kin=kin_of(code, name))[0] == "French"
 
 
+@pytest.mark.parametrize(
+    ("code", "name", "source"),
+    [("msa", "Malay", "Indonesian"), ("crg", "Heritage Michif", "French")],
+)
+def test_a_macrolanguage_or_a_mixed_one_is_kin_to_the_source_of_its_words(code, name, source):
+    assert source in kin_of(code, name).relatives
+
+
 def test_a_creole_that_no_catalogue_lists_is_not_flooded():
     creole = [
         "dem pikni go a maakit",

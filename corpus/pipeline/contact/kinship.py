@@ -40,6 +40,15 @@ CONTACTS = {
     "Thai": Contact("th", "sout3184"),
 }
 
+# Macrolanguages and mixed languages, which the tree does not put beside the source of their words.
+_NAMESAKES = {name.lower(): name for name in CONTACTS} | {
+    "malay": "Indonesian",
+    "kriol": "English",
+    "michif": "French",
+    "media lengua": "Spanish",
+    "yiddish": "German",
+}
+
 # With more of a collection than this in one language, that is what the collection is in. Prompts
 # may well be half of it, but only if the tree says that its own language is another.
 _USUAL_SHARE, _USUAL_SHARE_UNPLACED = 2 / 3, 1 / 4
@@ -66,7 +75,7 @@ class Kin(NamedTuple):
 def kin_of(code: str, name: str) -> Kin:
     """Its name counts too, for the tree lacks macrolanguages and a depositor's own names."""
     words = f" {name_key(name)} "
-    named = {one.branch for contact, one in CONTACTS.items() if f" {contact.lower()} " in words}
+    named = {CONTACTS[contact].branch for one, contact in _NAMESAKES.items() if f" {one} " in words}
     relatives = [
         contact
         for contact, (_, branch) in CONTACTS.items()
