@@ -39,18 +39,21 @@ def plan(job: Job) -> Commit:
 
     recordings = _audible(archive)
     trials = [*_of_pairings(archive, recordings), *_of_tiers(archive, recordings)]
-    stale, kept = {}, set()
-    for tier, recording, origin_ms in trials:
+    origins = {
+        (tier, recording): origin_ms for tier, recording, origin_ms in trials
+    }  # one fit each
+    stale, kept = [], set()
+    for (tier, recording), origin_ms in origins.items():
         *inputs, pk = done.get((tier.pk, recording.pk), [None])
         if inputs == [subject_of(tier, recording, origin_ms), method]:
             kept.add(pk)
         else:
-            stale[tier.pk, recording.pk] = [tier.pk, recording.pk, origin_ms, method]
+            stale.append([tier.pk, recording.pk, origin_ms, method])
 
     def commit() -> None:
         for some in by_ids(TierFit.objects.all(), {pk for *_, pk in done.values()} - kept):
             some.delete()
-        batches = queue.batched(((item, 1) for item in stale.values()), _BATCH_TRIALS)
+        batches = queue.batched(((item, 1) for item in stale), _BATCH_TRIALS)
         queue.enqueue(job.build, "match", batches)
 
     return commit
