@@ -17,7 +17,7 @@ from corpus.pipeline.spans import Span
 from corpus.removal.extent import Extent
 from corpus.rows import by_ids, overwrite
 from corpus.segments.derive import refresh
-from corpus.segments.findings import record_findings
+from corpus.segments.findings import store_findings
 
 WRITTEN = ("pk", "recording", "start_ms", "end_ms", "speaker", "words__text")
 
@@ -44,13 +44,13 @@ class Search:
         self.found |= find_repeats(lines, usual_pace, self.settings.repeats)
         self.recording_ids.update(line.recording for line in lines)
 
-    def record(self) -> set[int]:
-        """Returns the recordings with a finding whose points a user has changed."""
-        record_findings(self.recording_ids, [check.name for check in REPEATS], self.found)
+    def store(self) -> set[int]:
+        """Returns the recordings whose findings, or the points for them, have changed."""
+        changed = store_findings(self.recording_ids, [check.name for check in REPEATS], self.found)
         reweighed = Finding.objects.filter(
             recording__in=self.recording_ids, name__in=self.settings.checks.points
         )
-        return set(reweighed.values_list("recording", flat=True).distinct())
+        return changed.union(reweighed.values_list("recording", flat=True).distinct())
 
 
 def lines_at(places: Iterable[Sequence[int]], segment: Segment) -> list[Segment]:

@@ -18,6 +18,14 @@ _COLUMNS = ("segment", "name", "recording", "evidence")
 @transaction.atomic
 def record_findings(recording_ids: Collection[int], names: Collection[str], found: Found) -> None:
     """All that the checks `names` find in these recordings. A segment may have gone meanwhile."""
+    if changed := store_findings(recording_ids, names, found):
+        refresh_once_heard(changed)
+
+
+def store_findings(
+    recording_ids: Collection[int], names: Collection[str], found: Found
+) -> set[int]:
+    """Likewise, but returns the recordings that the caller must derive again."""
     stored = Finding.objects.filter(recording__in=recording_ids, name__in=names)
     before = {row[:2]: row[2:] for row in stored.values_list(*_COLUMNS, "pk")}
 
@@ -33,5 +41,4 @@ def record_findings(recording_ids: Collection[int], names: Collection[str], foun
     insert(Finding, _COLUMNS, rows)
 
     changed = {recording for pk, name, recording, _ in rows if (pk, name) not in before}
-    if changed := changed | {before[key][0] for key in before.keys() - found.keys()}:
-        refresh_once_heard(changed)
+    return changed | {before[key][0] for key in before.keys() - found.keys()}

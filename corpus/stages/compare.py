@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 import msgspec
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Max, QuerySet, Sum
 
 from corpus import algorithms, repeats
 from corpus.jobs import queue
@@ -19,8 +19,9 @@ from corpus.pipeline.flags import HELD_BY_CHECKS
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.spans import Span, Timeline
 from corpus.pipeline.subsets import LABELLED
+from corpus.pipeline.tiers.contact_languages import BY_SCRIPT
 from corpus.segments import service
-from corpus.segments.findings import record_findings
+from corpus.segments.findings import store_findings
 
 _GROUP = ("recording__session__collection", "recording__language")
 _BATCH_SEGMENTS = 20_000
@@ -31,11 +32,12 @@ def plan(job: Job) -> Commit:
     stored = {row[:2]: row[2] for row in usages.values_list("collection", "language", "inputs")}
 
     # Segments are never changed in place, so their ids tell whether there are new ones.
-    groups = _written(job.build).values_list(*_GROUP).annotate(Count("pk"), Max("pk"))
+    sums = (Count("pk"), Max("pk"), Sum("pk"), Sum("recording__language_count"))
+    groups = _written(job.build).values_list(*_GROUP).annotate(*sums)
     method = (algorithms.TEXT_CHECKS, job.build.settings.checks, job.build.settings.repeats)
     stale = []
-    for collection, language, count, last in groups:
-        inputs = digest(method, count, last)
+    for collection, language, count, *state in groups:
+        inputs = digest(method, count, state)
         if stored.pop((collection, language), "") != inputs:
             stale.append(([collection, language, inputs], count))
 
@@ -91,8 +93,8 @@ def compare(job: Job) -> Commit:
     def commit() -> None:
         for collection, language, values in usages:
             Usage.objects.update_or_create(values, collection_id=collection, language_id=language)
-        record_findings(rejudged, [WRITTEN.name], foreign)
-        touched.update(repeated.record())
+        store_findings(rejudged, [WRITTEN.name], foreign)
+        touched.update(repeated.store())
         service.record_text_checks(touched | rejudged, found)
 
     return commit
@@ -113,23 +115,26 @@ def _foreign(rows: list[Any], language_id: int | None) -> list[tuple[Any, Foreig
     """A recording that is said to be in several languages has none that is foreign to it."""
     rows = [row for row in rows if row.recording__language_count < 2]
     found = foreign_lines([row.words__text for row in rows], kin_of_row(language_id))
-    if language_id is None:
-        found = _in_own_recordings(rows, found)
-    return [(rows[number], evidence) for number, evidence in found.items()]
+
+    # Each recording may have a script of its own, and a language too where nobody has named it.
+    unsure = {
+        n for n, one in found.items() if not language_id or one.language in BY_SCRIPT.values()
+    }
+    usual = unsure - _foreign_at_home(rows, {rows[number].recording for number in unsure})
+    return [(rows[number], evidence) for number, evidence in found.items() if number not in usual]
 
 
-def _in_own_recordings(rows: list[Any], found: dict[int, Foreign]) -> dict[int, Foreign]:
-    """Where nobody has named the language, each recording may have another."""
-    numbers: dict[int, list[int]] = {rows[number].recording: [] for number in found}
+def _foreign_at_home(rows: list[Any], recording_ids: set[int]) -> set[int]:
+    """The rows of these recordings that stand out from their own recording."""
+    numbers: dict[int, list[int]] = {pk: [] for pk in recording_ids}
     for number, row in enumerate(rows):
         numbers.get(row.recording, []).append(number)
 
-    still = {
+    return {
         own[position]
         for own in numbers.values()
         for position in foreign_lines([rows[number].words__text for number in own], Kin())
     }
-    return {number: evidence for number, evidence in found.items() if number in still}
 
 
 def kin_of_row(language_id: int | None) -> Kin:

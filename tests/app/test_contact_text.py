@@ -54,3 +54,29 @@ def test_nothing_is_foreign_to_a_recording_in_several_languages(archive, build):
 
     assert Segment.objects.first().recording.language_count == 2
     assert not Finding.objects.filter(name="contact_text").exists()
+
+
+def test_a_line_is_let_go_once_its_recording_is_said_to_be_in_several_languages(archive, build):
+    lines = [(*one[:2], f"{one[2]} {one[2]}") for one in LINES[:2]]
+    archive.session("one", {"tx@S1": [*lines, (5000, 6700, "you say it")]})
+    build(language="")
+    assert Finding.objects.filter(name="contact_text").exists()
+
+    archive.sheet({"file": "one.wav", "language": "mdw; eng"})
+    build(language="")
+
+    assert not Finding.objects.filter(name="contact_text").exists()
+
+
+def test_a_recording_may_be_written_in_another_script_than_its_collection(archive, build):
+    kana = ["イランカラプテ", "クアニ アナクネ", "タント シリピリカ"]
+    archive.session("latin", {"tx@S1": [*LINES[:2], (5000, 6700, "これは何ですか")]})
+    archive.session("other")
+    lines = [(*one[:2], text) for one, text in zip(LINES, kana, strict=True)]
+    archive.session("kana", {"tx@S1": lines})
+
+    build(language="ain")
+
+    assert Segment.objects.count() == 9
+    flagged = Finding.objects.filter(name="contact_text")
+    assert [one.segment.words.text for one in flagged] == ["これは何ですか"]
