@@ -24,6 +24,7 @@ from experiments.networks.spelling import Speller
 _VERSION = 1  # raise it when the same sound gives other log-probabilities
 _LEAST = 1e-13  # a probability, so that no path is impossible
 _SHORTEST_MS = 200  # every model's convolutions fit in this
+_PROBE_MS = 2400  # a whole number of frames at any usual rate
 
 
 class Listener:
@@ -35,8 +36,10 @@ class Listener:
         self.identity = digest(_VERSION, checkpoint.identity, is_exact)
         self.rate: int = self._extractor.sampling_rate
 
-        short, long = (self._logits(self._stock, np.zeros(self.rate * n, "f")) for n in (1, 2))
-        self.frame_ms = 10 * round(100 / (len(long) - len(short)))
+        probes = (np.zeros(self.rate * ms // 1000, "f") for ms in (400, 400 + _PROBE_MS))
+        short, long = (self._logits(self._stock, probe) for probe in probes)
+        self._own_frame_ms = _PROBE_MS / (len(long) - len(short))
+        self.frame_ms = 10 * max(1, round(self._own_frame_ms / 10))
 
         blank = blank_of(self._stock.config)
         self.speller = Speller(tokenizer.get_vocab(), short.shape[1], blank)
@@ -80,7 +83,9 @@ class Listener:
         columns = torch.from_numpy(self.speller.column_of_output).to(outputs.device)
         summed = outputs.new_zeros(len(outputs), len(self.speller.columns))
         rows = summed.index_add_(1, columns, outputs).clamp_(_LEAST, 1).log_().cpu().numpy()
-        return np.pad(rows, ((0, max(0, count - len(rows))), (0, 0)), "edge")[:count]
+
+        nearest = (np.arange(count) + 0.5) * self.frame_ms / self._own_frame_ms
+        return np.asarray(rows.take(nearest.astype(np.intp), axis=0, mode="clip"))
 
     def in_window(self, window: Window) -> LogProbs:
         """For each of its own frames. Those that were left out as pauses are blank."""

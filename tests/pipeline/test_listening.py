@@ -92,6 +92,20 @@ def test_each_family_hears_the_same_when_quickened(tmp_path, kind, options, extr
     assert quick.log_probs(samples[:640]).shape == (40 // frame_ms, 27)
 
 
+@pytest.mark.parametrize(("stride", "frame_ms"), [(64, 10), (256, 20)])
+def test_a_model_with_an_unusual_frame_rate_keeps_time(tmp_path, stride, frame_ms):
+    front = {"conv_dim": (8, 8), "conv_stride": (8, stride // 8), "conv_kernel": (8, 32)}
+    config = hf.Wav2Vec2Config(**SMALL, **front, vocab_size=30, num_conv_pos_embeddings=16)
+    listener = Listener(saved(tmp_path, hf.Wav2Vec2ForCTC(config), hf.Wav2Vec2FeatureExtractor()))
+    samples = np.zeros(48_000, np.float32)
+    samples[32_000:32_800] = np.random.default_rng(0).normal(size=800)
+
+    rows = listener.log_probs(samples)
+    strangest = np.abs(rows - np.median(rows, axis=0)).sum(axis=1).argmax()
+    assert (listener.frame_ms, len(rows)) == (frame_ms, 3000 // frame_ms)
+    assert strangest * frame_ms == pytest.approx(2025, abs=100)
+
+
 def test_a_model_that_writes_no_letters_is_refused(tmp_path):
     model = hf.Wav2Vec2Model(hf.Wav2Vec2Config(**WAVEFORM))
     checkpoint = saved(tmp_path, model, hf.Wav2Vec2FeatureExtractor())
