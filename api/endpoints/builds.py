@@ -1,7 +1,6 @@
 """Starting, following and stopping builds."""
 
 from datetime import datetime
-from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
@@ -166,7 +165,7 @@ def progress_of(build: models.Build) -> Progress:
     )
 
 
-def _builds(request: Request) -> QuerySet[Any]:
+def _builds(request: Request) -> QuerySet[models.Build]:
     if sees_everything(request.user):
         return models.Build.objects.filter(title="")
     return models.Build.objects.filter(order__author=permissions.author(request.user))

@@ -21,7 +21,7 @@ class Build(models.Model):
         CANCELLED = "cancelled"
 
     # Only an experiment has none, and the stages that read it never run in one.
-    archive: "models.ForeignKey[Archive, Archive]" = models.ForeignKey(
+    archive: "models.ForeignKey[Archive, Archive]" = models.ForeignKey(  # type: ignore[misc]
         "Archive", models.CASCADE, null=True, related_name="builds"
     )
     title = models.TextField(default="", help_text="An experiment's, such as a training run's")
