@@ -25,6 +25,11 @@ if TYPE_CHECKING:
 
 _POLL_SECONDS = 0.25
 _QUIET_SECONDS = 10  # between lines of progress
+_LONG_SECONDS = 20 * 60
+_QUICKER = (
+    "These are the paper's settings, made for a GPU. For a quicker run, press Ctrl-C and add "
+    "--epochs 3 --batch-size 8 --learning-rate 1e-4"
+)
 
 
 @dataclass(frozen=True)
@@ -54,7 +59,7 @@ def run_training(request: Request) -> None:
 
         run = _start(request)
         assert run.build
-        see_through(run.build, crew)
+        see_through(run.build, crew, "" if request.settings else _QUICKER)
 
     run.refresh_from_db()
     print_run(run, request.as_json)
@@ -92,10 +97,11 @@ def one_worker() -> Iterator[Crew]:
         crew.stop()
 
 
-def see_through(build: "Build", crew: Crew) -> None:
+def see_through(build: "Build", crew: Crew, advice: str = "") -> None:
+    """`advice` is given once, if training will take long."""
     from corpus import builds
 
-    reporter = _Reporter(build)
+    reporter = _Reporter(build, advice)
     try:
         while not builds.has_ended(build):
             crew.tend()
@@ -181,8 +187,9 @@ def _order_of(request: Request) -> "Order":
 class _Reporter:
     """A line when a step starts, then one now and then."""
 
-    def __init__(self, build: "Build") -> None:
+    def __init__(self, build: "Build", advice: str) -> None:
         self._build, self._label, self._line, self._said_at = build, "", "", 0.0
+        self._advice = advice
 
     def report(self) -> None:
         from corpus.jobs.kinds import KINDS
@@ -219,6 +226,10 @@ class _Reporter:
         progress = Run.objects.get(build=self._build).progress
         if not (progress and progress.seconds_left is not None):
             return ""
+
+        if progress.seconds_left > _LONG_SECONDS and self._advice:
+            say(self._advice, err=True)
+            self._advice = ""
 
         facts = [f"step {progress.step:,} of {progress.steps:,}"]
         if progress.curve:
