@@ -6,5 +6,8 @@ Functions go by name, so that a process loads only what it runs.
 # (Extent) -> the runs whose models learnt from it, by id, each with the folders it was copied to
 MODEL_FINDERS: list[str] = []
 
+# () -> None, to erase again what the restored rows have brought back
+AFTER_A_RESTORE: list[str] = []
+
 # For `tiercel check`: a title, a function that yields faults, and whether it is slow.
 CHECKS: list[tuple[str, str, bool]] = []

@@ -9,8 +9,9 @@ from pathlib import Path
 from django.db import DataError, IntegrityError, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.sqlite3.base import DatabaseWrapper as SQLite
+from django.utils.module_loading import import_string
 
-from corpus import home, schema, upkeep
+from corpus import higher_apps, home, schema, upkeep
 from corpus.backups import contents, files, making, places, replacing, tables
 from corpus.backups.contents import Header
 from corpus.jobs import queue
@@ -57,6 +58,8 @@ def restore(path: Path) -> Path | None:
         places.remember([*map(Path, header.places), path])
 
     upkeep.bring_up_to_date()
+    for name in higher_apps.AFTER_A_RESTORE:
+        import_string(name)()
     return earlier
 
 

@@ -15,6 +15,8 @@ from corpus.pipeline.release.recipe import recipe_from
 # These come of a forgotten flag, and say nothing against an earlier release.
 NO_VERDICT = (Reason.NO_RIGHTS, Reason.NO_ACCESS, Reason.NO_LICENCE)
 
+_ANY = Q()
+
 
 def bars_on(release: Release) -> list[Reason]:
     """Why it may not be handed out now."""
@@ -29,9 +31,9 @@ def bars_on(release: Release) -> list[Reason]:
     return sorted({Reason(bars[key]) for keys in held for key in keys if key in bars})
 
 
-def bars_in(archive: Archive, purpose: Purpose) -> dict[str, str]:
-    """By recording key, what now keeps its clips from that use."""
-    barred = with_bar(archive.recordings.all(), purpose, is_cut=True).exclude(bar="")
+def bars_in(archive: Archive, purpose: Purpose, among: Q = _ANY) -> dict[str, str]:
+    """By recording key, what now keeps its clips from that use. Asking `among` fewer is quicker."""
+    barred = with_bar(archive.recordings.filter(among), purpose, is_cut=True).exclude(bar="")
     bars = dict(barred.values_list("key", "bar"))
     if Purpose.PRIVATE in purpose:
         return bars

@@ -19,6 +19,7 @@ KINDS: dict[str, Kind] = {
 ERASERS: list[str] = ["experiments.runs.erasing.erase"]
 
 higher_apps.MODEL_FINDERS.append("experiments.runs.erasing.models_trained_on")
+higher_apps.AFTER_A_RESTORE.append("experiments.runs.erasing.apply_kept_lists")
 higher_apps.CHECKS += [
     ("Removals, in runs", "experiments.runs.integrity.nothing_removed_is_kept", True),
     ("Trained models", "experiments.runs.integrity.models_are_whole", True),

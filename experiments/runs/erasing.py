@@ -32,11 +32,13 @@ STARTED_AGAIN = "Some of its material was removed, so its training started again
 def erase(extent: Extent, blanked: list[int]) -> None:
     forget(_material_in(extent), extent.holds_clip)
 
-    # What a kill left behind, just as a run was finished or deleted.
-    in_use = set(Run.objects.filter(finished_at=None).values_list("key", flat=True))
-    for folder in home.folder().glob("runs/*"):
-        if folder.name not in in_use:
-            shutil.rmtree(folder, ignore_errors=True)
+    # What a kill or a restore left behind: nothing records what it was made of.
+    owners = {"runs": Run.objects.filter(finished_at=None), "trained": Run.objects.all()}
+    for place, runs in owners.items():
+        in_use = set(runs.values_list("key", flat=True))
+        for folder in home.folder().glob(f"{place}/*"):
+            if folder.name not in in_use:
+                shutil.rmtree(folder, ignore_errors=True)
 
 
 def models_trained_on(extent: Extent) -> dict[int, list[str]]:
@@ -52,14 +54,21 @@ def models_trained_on(extent: Extent) -> dict[int, list[str]]:
 
 def apply_list(file: Path) -> list[Run]:
     """Keep another archive's removal list, and erase what it names. Returns the runs touched."""
-    from corpus import backups
-    from corpus.removal.scrubbing import scrub
-
     listed = sorted(read_list(file))
     kept = home.subfolder("removals") / f"list-{digest(listed)}.txt"
     with writing(kept):
         kept.with_suffix(".partial").write_text(write_list(listed))
         kept.with_suffix(".partial").replace(kept)
+    return apply_kept_lists()
+
+
+def apply_kept_lists() -> list[Run]:
+    """Also after a restore, whose rows may be older than a list."""
+    from corpus import backups
+    from corpus.removal.scrubbing import scrub
+
+    if not gate.removal_lists():
+        return []
 
     with transaction.atomic():
         touched = forget(Material.objects.select_related("run"), gate.removed_clips())

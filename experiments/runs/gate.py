@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 
+from django.db.models import Q
+
 from corpus import home
 from corpus.models import Archive, Release
 from corpus.pipeline.errors import Refusal
@@ -26,17 +28,9 @@ WITHDRAWN = "It was trained on material that has since been removed on request."
 class Gate:
     """This home's word on the recordings that it knows, and each clip's own terms besides."""
 
-    def __init__(
-        self, release: Release | None, is_private: bool, purpose: Purpose = Purpose.TRAINING
-    ) -> None:
-        end_embargoes()
+    def __init__(self, release: Release | None, is_private: bool) -> None:
         self._is_private = is_private
-        self.bars: dict[str, str] = {}  # by recording key
-        for archive in Archive.objects.all():
-            # A copy that was built with no terms says nothing against those of the release.
-            silent = () if release and release.archive_id == archive.pk else NO_VERDICT
-            found = bars_in(archive, Purpose.PRIVATE if is_private else purpose)
-            self.bars |= {key: bar for key, bar in found.items() if bar not in silent}
+        self._bars = _bars(release, Purpose.PRIVATE if is_private else Purpose.TRAINING, Q())
 
     @cached_property
     def _is_removed(self) -> Callable[[str], bool]:
@@ -45,7 +39,7 @@ class Gate:
     def bar(self, clip_id: str) -> str:
         if self._is_removed(clip_id):
             return Reason.REMOVED
-        return self.bars.get(recording_of(clip_id), "")
+        return self._bars.get(recording_of(clip_id), "")
 
     def bar_by_terms(self, clip: Clip, manifest: Manifest) -> str:
         if self._is_private:
@@ -60,6 +54,18 @@ class Gate:
         ):
             return Reason.LICENCE_FORBIDS
         return ""
+
+
+def _bars(release: Release | None, purpose: Purpose, among: Q) -> dict[str, str]:
+    """By recording key."""
+    end_embargoes()
+    bars = {}
+    for archive in Archive.objects.all():
+        # A copy that was built with no terms says nothing against those of the release.
+        silent = () if release and release.archive_id == archive.pk else NO_VERDICT
+        found = bars_in(archive, purpose, among)
+        bars |= {key: bar for key, bar in found.items() if bar not in silent}
+    return bars
 
 
 def removal_lists() -> list[Path]:
@@ -83,11 +89,11 @@ def why_barred(run: Run, purpose: Purpose = Purpose.TRAINING) -> str:
     if run.withdrawn_at:
         return WITHDRAWN
 
-    bars = Gate(run.release, run.is_private, purpose).bars
     learnt = Material.objects.filter(run__in=run.lineage, split=TRAIN)
     used = learnt if run.finished_at else learnt | run.material.all()
-    keys = used.values_list("recording_key", flat=True) if bars else ()
-    if reasons := {bars[key] for key in keys if key in bars}:
+    keys = used.values_list("recording_key", flat=True)
+    bars = _bars(run.release, Purpose.PRIVATE if run.is_private else purpose, Q(key__in=keys))
+    if reasons := {bars[key] for key in (keys if bars else ()) if key in bars}:
         return f"Some of its material may not be used now: {worded(reasons)}."
     return ""
 

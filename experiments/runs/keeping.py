@@ -27,9 +27,12 @@ def keep(job: Job) -> Commit:
     if follow_folder(run) and not run.training:
         return lambda: queue.enter(job.build, 0)
 
-    made = run.made_folder
+    # A kill may have come between moving the model and recording that.
+    made = run.made_folder if run.made_folder.is_dir() else run.model_folder
     if not made.is_dir():
-        raise Refusal(f"The trained model has gone from {made}. Resume the run to train it again.")
+        raise Refusal(
+            f"The trained model has gone from {run.made_folder}. Resume the run to train it again."
+        )
     files = [file for file in sorted(made.iterdir()) if file.is_file() and file.name != CARD]
     run.files = {file.name: checksum(file) for file in files}
     run.size = sum(file.stat().st_size for file in files)
@@ -40,8 +43,10 @@ def keep(job: Job) -> Commit:
         run.save(update_fields=["files", "size", "finished_at"])
 
         with writing(run.model_folder):
-            run.model_folder.parent.mkdir(exist_ok=True)
-            shutil.move(made, run.model_folder)
+            if made != run.model_folder:
+                shutil.rmtree(run.model_folder, ignore_errors=True)  # one from before a restore
+                run.model_folder.parent.mkdir(exist_ok=True)
+                shutil.move(made, run.model_folder)
         cards.write_card(run)
         _delete_after(run.work_folder)
 

@@ -95,13 +95,39 @@ def test_a_removed_test_clip_takes_its_lines_and_their_scores_but_not_the_model(
 
 def test_another_archives_removal_list_reaches_earlier_runs_and_later_ones(out, tmp_path):
     run = finished_run(source=Source(folder=out))
+    before = backups.make_backup(tmp_path / "before.zip")
     clip = run.material.filter(split="train").first().clip_ids[0]
     (tmp_path / "list.txt").write_text(write_list([opaque_id(clip)]))
 
     erasing.apply_list(tmp_path / "list.txt")
+    assert Run.objects.get().state == "withdrawn"
 
+    backups.restore(before)
     assert Run.objects.get().state == "withdrawn"
     assert finished_run(source=Source(folder=out)).left_out == {"Removed on request": 1}
+
+
+def test_a_restore_leaves_no_earlier_model_in_a_runs_place_nor_one_that_no_removal_reaches():
+    run = go_on(starting.start_run(order()), until="train")
+    backup = backups.make_backup()
+    (go_on(run).model_folder / "model.safetensors").write_bytes(b"earlier")
+    unrecorded = finished_run().model_folder
+
+    backups.restore(backup)
+    starting.resume(Run.objects.get())
+    run = go_on(Run.objects.get())
+    assert (run.model_folder / "model.safetensors").read_bytes() == b"weights"
+
+    remove(named(run, "test"))
+    assert (run.model_folder.exists(), unrecorded.exists()) == (True, False)
+
+
+def test_a_kill_just_after_its_model_was_moved_loses_no_training():
+    run = go_on(starting.start_run(order()), until="keep-model")
+    run.model_folder.parent.mkdir()
+    run.made_folder.rename(run.model_folder)
+
+    assert gate.why_unusable(go_on(run)) == ""
 
 
 def test_models_are_backed_up_checked_and_deleted(django_capture_on_commit_callbacks):
