@@ -182,6 +182,10 @@ def _clear_shards(extent: Extent) -> None:
 
 
 def _clear_tables(extent: Extent) -> None:
+    """A table that a build was still writing goes too, since one of words holds text."""
+    for path in home.subfolder("tables").glob("*.partial"):
+        path.unlink(missing_ok=True)
+
     for path in home.subfolder("tables").glob("*.csv"):
         with path.open(encoding="utf-8") as table:
             clips = (line.partition(",")[0] for line in table if "_" in line.partition(",")[0])

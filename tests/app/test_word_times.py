@@ -92,6 +92,8 @@ def test_a_toolkit_gets_them_until_a_removal_list_takes_them(
 def test_a_removal_takes_them_from_the_stored_release(timed, owner, work, home):
     [hold] = Named(recording="frog.wav").holds()
     hold.start_ms, hold.end_ms = 3000, 4000
+    [stored] = (home / "tables").iterdir()
+    (home / "tables" / "of-a-killed-build.partial").write_bytes(stored.read_bytes())
     upholding.uphold([hold], "They asked", owner)
     work()
 
