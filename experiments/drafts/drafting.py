@@ -25,7 +25,7 @@ from experiments.drafts.selectors import fitting
 from experiments.drafts.transcribing import Transcriber
 from experiments.networks.training.examples import Example, Sound
 from experiments.runs import gate
-from experiments.runs.models import Run
+from experiments.runs.models import Material, Run
 from experiments.runs.slices import Slice
 
 if TYPE_CHECKING:
@@ -88,6 +88,11 @@ def draftable(drafting: Drafting, run: Run) -> QuerySet[Recording]:
 
     own = drafting.language.recordings.filter(session__collection__in=collections, file__fault="")
     wanted = own.exclude(Q(clipped="") | Q(quality="reject") | Q(session__split__in=HELD_OUT))
+
+    # Later runs hold the same sessions out, so they could never learn from corrections there.
+    tested = run.material.filter(split__in=HELD_OUT, origin=Material.Origin.SESSION)
+    events = Recording.objects.filter(key__in=tested.values("recording_key"))
+    wanted = wanted.exclude(session__split_key__in=events.values("session__split_key"))
     return releasable(wanted, Purpose.PRIVATE)
 
 

@@ -18,6 +18,8 @@ from experiments.runs.models import Run
 from experiments.runs.selectors import runs_for
 from experiments.runs.sources import Source
 
+_USABLE_ERROR = 0.5  # on dev. A model that was trained in another way is taken only if it is better
+
 
 def bring_release(job: Job) -> Commit:
     """A build redoes only what has changed, and is the one way to learn whether anything has."""
@@ -101,7 +103,7 @@ def _order(drafting: Drafting, release: Release) -> starting.Order:
 
 
 def _current_runs(drafting: Drafting, order: starting.Order) -> Iterator[Run]:
-    """Those that learnt from the language's text as it stands, and in the way that was asked."""
+    """Those that learnt from the language's text as it stands, and either well or as was asked."""
     code, release = drafting.language.code, order.source.release
 
     def text_in(release: Release | None) -> set[str]:
@@ -110,16 +112,19 @@ def _current_runs(drafting: Drafting, order: starting.Order) -> Iterator[Run]:
 
     runs = Run.objects.filter(release__archive=drafting.archive, is_private=False)
     runs = runs.exclude(finished_at=None).select_related("release").order_by("-pk")
-    if drafting.model:
-        runs = runs.filter(parent=order.parent) if order.parent else runs.filter(model=order.model)
 
     wanted = text_in(release)
     for run in runs:
-        settings = run.settings | run.decoding
-        is_as_asked = all(settings.get(name) == one for name, one in drafting.changes.items())
         is_current = code in run.languages and text_in(run.release) == wanted
-        if is_as_asked and is_current and not gate.why_unusable(run):
+        is_welcome = not (drafting.model or drafting.changes) and _dev_error(run) < _USABLE_ERROR
+        if is_current and (is_welcome or _follows(run, order)) and not gate.why_unusable(run):
             yield run
+
+
+def _follows(run: Run, order: starting.Order) -> bool:
+    is_same_start = run.parent == order.parent and (run.is_continued or run.model == order.model)
+    settings = starting.settings_from(run.settings | run.decoding)
+    return is_same_start and settings == (order.settings, order.decoding)
 
 
 def _dev_error(run: Run) -> float:

@@ -56,6 +56,9 @@ def test_one_order_builds_trains_and_drafts_and_redoes_only_what_is_stale(
     assert Draft.objects.filter(run=second).count() == 5
     assert Draft.objects.filter(run=first).count() == 1  # for an undo
 
+    wishes["changes"] = QUICK | {"seed": 1}
+    assert press()[0] not in (first, second)
+
     learnt = Run.objects.get(pk=second).material.filter(session="story")
     assert list(learnt.values_list("split", "clips")) == [("train", 1)]
 
@@ -70,7 +73,7 @@ def test_it_waits_for_its_training_and_goes_on_after_a_stop(
     client.post("/languages/mdw/drafts/", form)
 
     work(until="train")
-    in_line = precedence.in_line("cpu", {"cpu": 1, "gpu": 0})
+    in_line = precedence.in_line({"cpu": 1, "gpu": 0})["cpu"]
     assert not in_line.exists()
     assert client.get("/languages/mdw/drafts/").context["standing"].phase == "training"
 
@@ -106,6 +109,8 @@ def test_a_trial_keeps_the_surest_and_nothing_of_a_held_out_session(
     ordering.start_loop(owner, Language.objects.get(), model, QUICK)
     work()
     parent = Run.objects.get()
+    drafted = set(Draft.objects.values_list("recording__session__name", flat=True))
+    assert {"story", *stems} - drafted == {parent.material.get(split="test").session}
 
     client.force_login(owner)
     client.post(f"/runs/{parent.pk}/pseudo-labels/", {"keep": [50, 100]})
