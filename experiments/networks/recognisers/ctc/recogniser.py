@@ -20,6 +20,8 @@ from experiments.networks.recognisers.transcripts import Reading, doubt_of
 
 MAX_SECONDS = 30.0  # attention's memory grows with the square of a clip's length
 
+_TOKENIZERS = ("vocab.json", "tokenizer.json", "tokenizer_config.json")
+
 
 @dataclass(frozen=True)
 class Parts:
@@ -47,6 +49,11 @@ def load_parts(checkpoint: Checkpoint) -> Parts:
         if any("head" in key for key in missing):
             return Parts(model, extractor, None, NO_LETTERS)
 
+        if not any((folder / name).exists() for name in _TOKENIZERS):
+            raise Refusal(
+                f"{checkpoint.name} has no tokenizer to say what its outputs write. "
+                "Save the model's processor into its folder, with `save_pretrained`."
+            )
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **options)
     alphabet = alphabet_of(tokenizer, model.config.vocab_size, blank_of(model.config))
     return Parts(model, extractor, tokenizer, alphabet)

@@ -6,20 +6,24 @@ from typing import Any
 import torch
 import transformers
 from torch import Tensor, nn
+from transformers.models.whisper.tokenization_whisper import LANGUAGES, TASK_IDS
 
 from corpus.pipeline.audio.samples import Samples
+from corpus.pipeline.errors import Refusal
 from corpus.pipeline.training.settings import DecodingSettings
 from experiments.networks.checkpoints import Checkpoint, loading
 from experiments.networks.recognisers.transcripts import Reading
 from experiments.networks.recognisers.whisper import decoding, hearing
 from experiments.networks.recognisers.whisper.hearing import Heard
-from experiments.networks.recognisers.whisper.languages import new_token, old_token
+from experiments.networks.recognisers.whisper.languages import ENGLISH, new_token, old_token
 from experiments.networks.recognisers.whisper.speller import Speller
 
 SHORT_WINDOWS = "trained_on_short_windows"  # in a saved model's configuration
 
 _TOKENS_A_SECOND = 60  # fast speech, in a script of three tokens a letter
 _SPARE_TOKENS = 16
+_NEEDED = ("<|endoftext|>", "<|startoftranscript|>", "<|notimestamps|>")
+_ENGLISH_ONLY_END = 50256  # such a model has the tokens of languages, and never learnt them
 
 
 def load_whisper(checkpoint: Checkpoint) -> tuple[Any, Any]:
@@ -29,7 +33,39 @@ def load_whisper(checkpoint: Checkpoint) -> tuple[Any, Any]:
             checkpoint.folder, dtype=torch.float32, attn_implementation="sdpa", **options
         )
         processor = transformers.WhisperProcessor.from_pretrained(checkpoint.folder, **options)
+
+    _check_tokens(checkpoint, model.config, processor.tokenizer)
+    _describe_tokens(model, processor.tokenizer)
     return model.eval().requires_grad_(False), processor
+
+
+def _check_tokens(checkpoint: Checkpoint, config: Any, tokenizer: Any) -> None:
+    """Those that spell text come first, then the end of a text, and then those of prompts."""
+    ids = tokenizer.get_vocab()
+    end, *prompts = (ids.get(token, -1) for token in _NEEDED)
+    if not 0 < end < min(prompts) <= max(prompts) < config.vocab_size:
+        raise Refusal(
+            f"The tokenizer of {checkpoint.name} is missing, or is not that of a Whisper of its "
+            "size. Save the model's processor into its folder, with `save_pretrained`."
+        )
+
+
+def _describe_tokens(model: Any, tokenizer: Any) -> None:
+    """Older checkpoints, and any that was made from a configuration, do not say what these are."""
+    generation, ids = model.generation_config, tokenizer.get_vocab()
+    if hasattr(generation, "no_timestamps_token_id"):
+        return
+
+    end, start, generation.no_timestamps_token_id = (ids[token] for token in _NEEDED)
+    for config in (model.config, generation):
+        config.eos_token_id, config.decoder_start_token_id = end, start
+
+    languages = {token: ids[token] for code in LANGUAGES if (token := f"<|{code}|>") in ids}
+    tasks = {task: ids[f"<|{task}|>"] for task in TASK_IDS if f"<|{task}|>" in ids}
+    if ENGLISH in languages and "transcribe" in tasks and end != _ENGLISH_ONLY_END:
+        generation.is_multilingual = True
+        generation.lang_to_id, generation.task_to_id = languages, tasks
+    generation._from_model_config = False  # or loading would make it anew, without these
 
 
 class WhisperRecogniser(nn.Module):
@@ -42,7 +78,7 @@ class WhisperRecogniser(nn.Module):
         self.max_seconds: float = processor.feature_extractor.chunk_length
         self.is_short: bool = getattr(model.config, SHORT_WINDOWS, False)
 
-        self._specials: dict[str, int] = processor.tokenizer.get_added_vocab()
+        self._specials: dict[str, int] = processor.tokenizer.get_vocab()
         self._languages = language_ids(model)
         self._start = self._specials["<|startoftranscript|>"]
         self._task = [self._specials["<|transcribe|>"]] if self._languages else []

@@ -142,7 +142,7 @@ def _add_languages(model: Any, tokenizer: Any, languages: list[str]) -> dict[str
     if not language_ids(model):
         return {}
 
-    known = tokenizer.get_added_vocab()
+    known = tokenizer.get_vocab()
     tokens = [old if (old := old_token(one)) in known else new_token(one) for one in languages]
     new = [token for token in dict.fromkeys(tokens) if token not in known]
 
