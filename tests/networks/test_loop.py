@@ -8,6 +8,7 @@ from corpus.pipeline.errors import Refusal
 from corpus.pipeline.training.settings import TrainingSettings
 from experiments.networks.training.features import FeatureCache
 from experiments.networks.training.loop import train
+from experiments.networks.training.run_folder import RunFolder
 from tests.builders.toy_task import fitted, line_recipe, points
 
 POINTS = points(9)
@@ -92,8 +93,11 @@ def test_the_weights_that_did_best_on_dev_are_kept(tmp_path):
 
 def test_a_batch_that_does_not_fit_in_memory_is_split_with_the_same_result(tmp_path):
     train(line_recipe(), POINTS, [], tmp_path / "roomy", QUICK)
+    train(line_recipe(room=1), POINTS, [], tmp_path, QUICK, seconds=0)
+    limit = RunFolder(tmp_path).pass_limit()
     train(line_recipe(room=1), POINTS, [], tmp_path, QUICK)
 
+    assert limit <= 3
     assert fitted(tmp_path) == pytest.approx(fitted(tmp_path / "roomy"), abs=1e-5)
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-Count = Annotated[int, Meta(ge=1)]
+Count = Annotated[int, Meta(ge=1, le=10**8)]
 Positive = Annotated[float, Meta(gt=0, le=1e6)]
 Rate = Annotated[float, Meta(gt=0, le=1)]
 Share = Annotated[float, Meta(ge=0, le=1)]
@@ -31,7 +31,7 @@ class TrainingSettings(Struct, frozen=True, forbid_unknown_fields=True):
     max_gradient_norm: Positive = 1.0
 
     sampling_power: Share = 0.5  # of a language's share of the clips
-    dev_checks: Count = 10  # spread evenly over the steps
+    dev_checks: Annotated[int, Meta(ge=1, le=1000)] = 10  # spread evenly over the steps
     dev_clips: Count = 2000  # at most, shared evenly between the languages
 
     frozen_layers: Annotated[int, Meta(ge=0)] = 0  # the encoder's lowest
@@ -54,3 +54,7 @@ class DecodingSettings(Struct, frozen=True, forbid_unknown_fields=True):
     max_compression: Positive = 2.4
     min_log_probability: Annotated[float, Meta(le=0)] = -1.0  # the mean over a text's tokens
     no_speech_threshold: Share = 0.6
+
+    def __post_init__(self) -> None:
+        if 0 < self.temperature_step < 0.05:
+            raise ValueError("`temperature_step` must be 0, or at least 0.05")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 import numpy as np
 import torch
@@ -17,7 +18,12 @@ from experiments.networks.recognisers.task import LEAST_SECONDS
 from experiments.networks.recognisers.transcripts import Doubt, Reading, Transcript
 from experiments.networks.recognisers.whisper.recogniser import WhisperRecogniser, load_whisper
 from experiments.networks.training.examples import Example
-from experiments.networks.training.machine import cores, threads_set, torch_device
+from experiments.networks.training.machine import (
+    half_precision,
+    thread_count,
+    threads_set,
+    torch_device,
+)
 from experiments.networks.training.sampling import passes
 
 Recogniser = WhisperRecogniser | CtcRecogniser
@@ -42,7 +48,7 @@ def transcribe(
 ) -> Iterator[Transcript]:
     """In the order given. By default it takes a thread for each core."""
     for held in _handfuls(recogniser, examples):
-        yield from _transcribed(recogniser, held, settings, threads or cores())
+        yield from _transcribed(recogniser, held, settings, thread_count(threads))
 
 
 def pieces(samples: Samples, rate: int, max_seconds: float) -> list[Samples]:
@@ -101,8 +107,9 @@ def _read(
     recogniser: Recogniser, clips: list[Samples], languages: list[str], settings: DecodingSettings
 ) -> list[Reading]:
     is_on_gpu = next(recogniser.parameters()).is_cuda
+    precision = torch.autocast("cuda", half_precision()) if is_on_gpu else nullcontext()
     try:
-        with torch.inference_mode(), torch.autocast("cuda", enabled=is_on_gpu):
+        with torch.inference_mode(), precision:
             return recogniser.read(clips, languages, settings)
     except torch.OutOfMemoryError as error:
         if len(clips) == 1:

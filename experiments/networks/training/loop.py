@@ -3,6 +3,7 @@
 import gc
 import hashlib
 import math
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +15,7 @@ from corpus.pipeline.digests import digest
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.training.settings import OF_THE_MACHINE, TrainingSettings
 from experiments.networks.training.examples import Example
-from experiments.networks.training.machine import cores, threads_set, torch_device
+from experiments.networks.training.machine import thread_count, threads_set, torch_device
 from experiments.networks.training.processes import run_in_processes
 from experiments.networks.training.progress import Progress, Watch
 from experiments.networks.training.run_folder import RunFolder
@@ -45,27 +46,35 @@ def train(
         return result
 
     device = torch_device(device)
-    pass_seconds = settings.pass_seconds or _PASS_SECONDS[device]
+    pass_seconds = min(settings.pass_seconds or _PASS_SECONDS[device], files.pass_limit())
     order = Order(recipe, examples, dev, files, settings, device, pass_seconds, seconds)
-    while order.pass_seconds >= min(_LEAST_PASS_SECONDS, pass_seconds):
+    while True:
+        began = time.monotonic()
         try:
             return _run(order, watch)
         except torch.OutOfMemoryError:
-            order = replace(order, pass_seconds=order.pass_seconds / 2)
+            order = _with_half_the_memory(order, time.monotonic() - began)
         finally:
             if device == "cuda":  # for the next try, or the worker's next job
                 gc.collect()
                 torch.cuda.empty_cache()
 
-    raise Refusal(
-        "The GPU has too little memory to train this model, even on one clip at a time. "
-        "Raise `frozen_layers`, or choose a smaller model."
-    )
+
+def _with_half_the_memory(order: Order, seconds_spent: float) -> Order:
+    half = order.pass_seconds / 2
+    if half < _LEAST_PASS_SECONDS:
+        raise Refusal(
+            "The GPU has too little memory to train this model, even on one clip at a time. "
+            "Raise `frozen_layers`, or choose a smaller model."
+        )
+
+    order.folder.set_pass_limit(half)
+    return replace(order, pass_seconds=half, seconds=order.seconds - seconds_spent)
 
 
 def _run(order: Order, watch: Watch) -> Progress:
-    threads = order.settings.threads or cores()
-    processes = order.settings.processes or 1
+    threads = thread_count(order.settings.threads)
+    processes = min(order.settings.processes or 1, max(thread_count(None), 2))
     if order.device == "cuda":
         gpus = torch.cuda.device_count()
         processes = min(order.settings.processes or gpus, gpus)

@@ -1,5 +1,6 @@
 """Where torch runs."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -18,7 +19,17 @@ def torch_device(wanted: str) -> str:
     return "cpu"
 
 
-def cores() -> int:
+def half_precision() -> torch.dtype:
+    """For a GPU. What was learned with bfloat16's range may overflow in float16."""
+    has_range = torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.bfloat16 if has_range else torch.float16
+
+
+def thread_count(wanted: int | None) -> int:
+    return min(wanted, os.cpu_count() or 1) if wanted else _cores()
+
+
+def _cores() -> int:
     """Physical ones that this process may use: a core's second thread only slows torch down."""
     process = psutil.Process()
     physical = psutil.cpu_count(logical=False) or 1

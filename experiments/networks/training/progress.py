@@ -1,5 +1,6 @@
 """How far a run has come."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -27,7 +28,7 @@ class Progress:
 
     @property
     def epochs(self) -> float:
-        return self.steps * self.batch_size / self.clips
+        return self.steps / math.ceil(self.clips / self.batch_size)
 
     @property
     def seconds_left(self) -> float | None:

@@ -1,5 +1,6 @@
 """A run's files. Each appears whole or not at all, so a kill loses only the latest steps."""
 
+import math
 import os
 import shutil
 from collections.abc import Callable
@@ -21,6 +22,7 @@ class RunFolder:
         self.features = path / _WORK / "features"
         self._work = path / _WORK
         self._state = path / _WORK / "state.pt"
+        self._pass_limit = path / _WORK / "pass_limit.pt"
         self._key = path / "inputs.txt"
         self._result = path / "progress.json"
 
@@ -42,6 +44,13 @@ class RunFolder:
 
         _delete(self._work)
         return msgspec.json.decode(self._result.read_bytes(), type=Progress)
+
+    def pass_limit(self) -> float:
+        """In seconds of sound, if an earlier slice ran out of memory."""
+        return _load(self._pass_limit)["seconds"] if self._pass_limit.exists() else math.inf
+
+    def set_pass_limit(self, seconds: float) -> None:
+        _save({"seconds": seconds}, self._pass_limit)
 
     def load_state(self) -> dict[str, Any] | None:
         return _load(self._state) if self._state.exists() else None

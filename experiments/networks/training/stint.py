@@ -18,6 +18,7 @@ from corpus.pipeline.training.settings import TrainingSettings
 from experiments.networks.training.examples import Example
 from experiments.networks.training.features import FeatureCache
 from experiments.networks.training.learner import Learner
+from experiments.networks.training.machine import half_precision
 from experiments.networks.training.progress import Point, Progress, Watch
 from experiments.networks.training.run_folder import RunFolder
 from experiments.networks.training.sampling import Indices, Sampler, even_sample
@@ -162,9 +163,9 @@ def _accelerator(device: str) -> Accelerator:
     AcceleratorState._reset_state(reset_partial_state=True)  # a worker's last run chose for itself
     precision = "no"
     if device == "cuda":
-        precision = "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
+        precision = "bf16" if half_precision() == torch.bfloat16 else "fp16"
 
-    layer_drop = DistributedDataParallelKwargs(find_unused_parameters=True, broadcast_buffers=False)
+    layer_drop = DistributedDataParallelKwargs(find_unused_parameters=True)
     return Accelerator(cpu=device == "cpu", mixed_precision=precision, kwargs_handlers=[layer_drop])
 
 
