@@ -56,10 +56,11 @@ def plan(build: Build, choice: Choice) -> Commit:
         if done.get(code) != inputs:
             stale.append(([code, inputs, list(own.items())], clips[code]))
 
+    gone = set() if recipe_of(build).name else _no_longer_held_out(build, tested)
+
     def commit() -> None:
         stored.exclude(language__in=tested).delete()
-        if not recipe_of(build).name:
-            _forget_all_but(build, tested)
+        record_findings(gone, [IN_TRAINING.name], {})
         queue.enqueue(build, "overlap", queue.batched(stale, _BATCH_CLIPS))
 
     return commit
@@ -129,9 +130,8 @@ def _rows(segments: QuerySet[Any], recordings: QuerySet[Recording]) -> QuerySet[
     return own.order_by("recording", "start_ms").values_list(*repeats.WRITTEN, named=True)
 
 
-def _forget_all_but(build: Build, tested: dict[str, dict[int, str]]) -> None:
+def _no_longer_held_out(build: Build, tested: dict[str, dict[int, str]]) -> set[int]:
     """A recording may have left the release, or been given another split."""
     flagged = build.archive.recordings.filter(findings__name=IN_TRAINING.name)
     held_out = {pk for own in tested.values() for pk, split in own.items() if split in HELD_OUT}
-    if gone := set(flagged.values_list("pk", flat=True).distinct()) - held_out:
-        record_findings(gone, [IN_TRAINING.name], {})
+    return set(flagged.values_list("pk", flat=True).distinct()) - held_out

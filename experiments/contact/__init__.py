@@ -4,6 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from corpus.jobs.kinds import GPU, Kind
+from corpus.pipeline.checks.found.contact import SPOKEN
 from corpus.pipeline.subsets import LABELLED, UNLABELLED
 
 if TYPE_CHECKING:
@@ -17,9 +18,11 @@ def _is_on(build: "Build") -> bool:
 
 
 def _was_on(build: "Build") -> bool:
+    """Its findings outlast a build that was stopped while it let go of them."""
     from experiments.contact.switch import has_listened
 
-    return not _is_on(build) and has_listened(build.archive)
+    flagged = build.archive.recordings.filter(flag_counts__name=SPOKEN.name)
+    return not _is_on(build) and (has_listened(build.archive) or flagged.exists())
 
 
 _kind = partial(Kind, package=__name__)
@@ -39,6 +42,7 @@ def _kinds(subset: str, follows: str) -> dict[str, Kind]:
 KINDS = {
     **_kinds(LABELLED, "plan-checks"),
     **_kinds(UNLABELLED, "plan-clips"),
-    "forget-contact": _kind("sifting.forget", follows="plan-checks", is_wanted=_was_on),
+    "plan-forgetting": _kind("sifting.plan_forgetting", follows="plan-checks", is_wanted=_was_on),
+    "forget-contact": _kind("sifting.forget", "Letting go of what sounded foreign"),
 }
 ERASERS = ["experiments.contact.erasing.erase"]

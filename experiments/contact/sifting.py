@@ -23,7 +23,7 @@ from experiments.contact.models import Hearing, Sifting
 from experiments.contact.switch import NOT_HEARD
 
 _GROUP = ("recording__session__collection", "recording__language")
-_BATCH_STRETCHES = 200
+_BATCH_STRETCHES, _BATCH_RECORDINGS = 200, 50
 _SAMPLE_STRETCHES = 500
 
 
@@ -98,16 +98,20 @@ def sift(job: Job) -> Commit:
     return commit
 
 
-def forget(job: Job) -> Commit:
+def plan_forgetting(job: Job) -> Commit:
     """It has been turned off. What was heard stays, in case it is turned on again."""
     archive = job.build.archive
-    flagged = _recordings_of(_findings(archive))
+    flagged = [(pk, 1) for pk in sorted(_recordings_of(_findings(archive)))]
 
     def commit() -> None:
-        record_findings(flagged, [SPOKEN.name], {})
         Sifting.objects.filter(collection__archive=archive).delete()
+        queue.enqueue(job.build, "forget-contact", queue.batched(flagged, _BATCH_RECORDINGS))
 
     return commit
+
+
+def forget(job: Job) -> Commit:
+    return lambda: record_findings(job.items, [SPOKEN.name], {})
 
 
 def _hearings(archive: Archive, subset: str) -> QuerySet[Hearing]:

@@ -30,5 +30,6 @@ KINDS: dict[str, Kind] = {
     "hold-mistimed": _Kind("files.hold_mistimed", follows="plan-timings"),
     "plan-words": _Kind("lines.plan", follows="plan-checks", is_wanted=_has_or_had_aligner),
     "time-words": _Kind("lines.time_words", "Timing words", "lines.give_up", GPU),
+    "forget-words": _Kind("lines.forget", "Dropping word times"),
 }
 ERASERS = ["experiments.realignment.erasing.erase"]

@@ -7,7 +7,7 @@ from django.db.models import Count, F, QuerySet
 
 from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
-from corpus.models import Block, Build, Finding, Job, Recording, Segment, WordTimes
+from corpus.models import Block, Finding, Job, Recording, Segment, WordTimes
 from corpus.pipeline.checks.found.boundaries import CLIPPED_SPEECH, SLACK_BOUNDARY, checks
 from corpus.pipeline.realignment.boundaries import better_boundaries
 from corpus.pipeline.realignment.hearing import Line
@@ -27,7 +27,7 @@ from experiments.realignment.hearing import hearing_of, method_of, spelt
 if TYPE_CHECKING:
     from experiments.networks.listening import Listener
 
-_BATCH_SEGMENTS = 300
+_BATCH_SEGMENTS, _BATCH_FORGOTTEN = 300, 10_000
 _NAMES = [check.name for check in checks]
 
 Evidence = dict[tuple[int, str], dict[str, Any]]  # by segment id and check
@@ -37,7 +37,10 @@ give_up = set_aside.stretch
 
 def plan(job: Job) -> Commit:
     if not aligner_of(job.build):
-        return lambda: _let_go(job.build)
+        timed = job.build.archive.recordings.filter(segments__word_times__isnull=False)
+        sizes = list(timed.values_list("pk").annotate(Count("segments")).order_by("pk"))
+        batches = list(queue.batched(sizes, _BATCH_FORGOTTEN))
+        return lambda: queue.enqueue(job.build, "forget-words", batches)
 
     recordings = job.build.archive.recordings.filter(file__fault="", exclusion="")
     stretches = (
@@ -81,12 +84,14 @@ def time_words(job: Job) -> Commit:
     return commit
 
 
-def _let_go(build: Build) -> None:
+def forget(job: Job) -> Commit:
     """Once the aligner is turned off."""
-    WordTimes.objects.filter(segment__recording__archive=build.archive_id).delete()
-    flagged = build.archive.recordings.filter(findings__name__in=_NAMES).distinct()
-    for some in by_ids(Recording.objects.all(), list(flagged.values_list("pk", flat=True))):
-        record_findings(list(some.values_list("pk", flat=True)), _NAMES, {})
+
+    def commit() -> None:
+        WordTimes.objects.filter(segment__recording__in=job.items).delete()
+        record_findings(job.items, _NAMES, {})
+
+    return commit
 
 
 def _untimed(method: str) -> QuerySet[Segment]:

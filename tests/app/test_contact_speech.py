@@ -140,16 +140,20 @@ def test_nothing_is_flagged_in_the_recordings_own_language(archive, build, stand
     assert column(out, "text") == TEXTS[:2]
 
 
-def test_turning_it_off_lets_the_segments_go(archive, build, stand_in, choose, model, out):
+def test_turning_it_off_lets_the_segments_go(
+    archive, build, start, work, stand_in, choose, model, out
+):
     archive.session("one")
     build()
 
     choose(model, listen="false")
+    start()
+    work(until="forget-contact")
     off = build()
 
     assert column(out, "text") == TEXTS
     assert "settings.toml turns it off" in why_not_running(off.archive, off.settings)
-    assert not [stage for stage in build().stages if "contact" in stage or "hear-" in stage]
+    assert not [stage for stage in build().stages if "forget" in stage or "hear-" in stage]
 
 
 def test_a_removal_erases_what_was_heard(archive, build, stand_in, owner, work):
