@@ -39,7 +39,7 @@ def plan(job: Job) -> Commit:
     if not aligner_of(job.build):
         timed = job.build.archive.recordings.filter(segments__word_times__isnull=False)
         sizes = list(timed.values_list("pk").annotate(Count("segments")).order_by("pk"))
-        batches = list(queue.batched(sizes, _BATCH_FORGOTTEN))
+        batches: list[list[int]] = list(queue.batched(sizes, _BATCH_FORGOTTEN))
         return lambda: queue.enqueue(job.build, "forget-words", batches)
 
     recordings = job.build.archive.recordings.filter(file__fault="", exclusion="")
