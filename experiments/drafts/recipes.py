@@ -17,6 +17,6 @@ class Usual(NamedTuple):
 _ON_A_CPU = {"batch_size": 8, "learning_rate": 1e-4, "dev_checks": 4, "dev_clips": 200}
 
 BY_DEVICE = {
-    "cpu": Usual("openai/whisper-tiny", most_epochs=20, most_hours=6, settings=_ON_A_CPU),
+    "cpu": Usual("openai/whisper-tiny", most_epochs=20, most_hours=3, settings=_ON_A_CPU),
     "cuda": Usual("openai/whisper-small", most_epochs=25, most_hours=300, settings={}),
 }

@@ -47,8 +47,10 @@ def start_trial(
         trial = next(alike, None) or Trial(run=run, author=user, **wishes)
         if not trial.pk or builds.has_ended(trial.build):
             title = f"Pseudo-labels for run {run.pk}"
+            ended = Build.objects.filter(pk=trial.build_id)
             trial.build = builds.start(Build(title=title, stages=_STAGES))
             trial.save()
+            ended.delete()
 
         for percent in percents:
             Arm.objects.get_or_create(trial=trial, percent=percent)

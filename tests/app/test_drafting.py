@@ -148,4 +148,4 @@ def test_a_trial_keeps_the_surest_and_nothing_of_a_held_out_session(
 def test_training_on_a_cpu_is_bounded_however_much_text_there_is():
     epochs = [BY_DEVICE["cpu"].for_text(3600 * hours)["epochs"] for hours in (0.1, 1, 50)]
 
-    assert epochs == [20, 6, 0.12]
+    assert epochs == [20, 3, 0.06]
