@@ -10,7 +10,7 @@ from corpus.pipeline.audio.clips import encode_clip
 from corpus.pipeline.audio.peaks import peaks
 from corpus.pipeline.errors import writing
 from corpus.pipeline.spans import Span
-from corpus.sources import audio_of, cache_stem
+from corpus.sources import audio_of, cache_stem, caching
 
 MAX_MS = 600_000
 
@@ -34,7 +34,7 @@ def waveform(recording: Recording) -> list[float]:
     if not cached.exists():
         with audio_of(recording.file) as source:
             heights = peaks(source, Span(0, recording.duration_ms), _BINS)
-        with writing(cached):
+        with caching(recording.file), writing(cached):
             with NamedTemporaryFile("w", dir=cached.parent, delete=False) as draft:
                 json.dump(heights, draft)
             Path(draft.name).replace(cached)

@@ -84,14 +84,10 @@ def caching(file: SourceFile) -> Iterator[Path]:
 
     A removal clears the cache, but does not wait for the jobs that are still filling it.
     """
-    stem = cache_stem(file)
     try:
-        yield stem
+        yield cache_stem(file)
     finally:
-        if SourceFile.objects.values_list("removed", flat=True).get(pk=file.pk) != file.removed:
-            for path in stem.parent.glob(f"{stem.name}.*"):
-                path.unlink(missing_ok=True)
-            raise Refusal("Some of it has just been removed on request.")
+        _erase_if_overtaken(file)
 
 
 @contextmanager
@@ -105,8 +101,18 @@ def audio_of(file: SourceFile) -> Iterator["Source"]:
         raise Refusal("It was removed on request.")
 
     with open_audio(file.unchanged_path(), info, cache_stem(file), removed) as source:
+        if source.is_copy:
+            _erase_if_overtaken(file)
         cache.trim_now_and_then()
         yield source
+
+
+def _erase_if_overtaken(file: SourceFile) -> None:
+    if SourceFile.objects.values_list("removed", flat=True).get(pk=file.pk) != file.removed:
+        stem = cache_stem(file)
+        for path in stem.parent.glob(f"{stem.name}.*"):
+            path.unlink(missing_ok=True)
+        raise Refusal("Some of it has just been removed on request.")
 
 
 def _removed_from(file: SourceFile) -> list[Span]:

@@ -503,3 +503,16 @@ def test_a_damaged_shard_does_not_stand_in_the_way(built, remove):
 
     assert remove(recording="congo/secret.wav").finished_at
     assert not file.exists()
+
+
+def test_a_decoding_that_a_removal_overtakes_leaves_no_copy(archive, build, remove, home):
+    write_sound(archive / "talk.mp3", speech(8, 1, RATE), RATE, subtype=None)
+    archive.transcript("talk.eaf", media="talk.mp3")
+    build()
+    as_a_job_read_it = Recording.objects.select_related("file").get()
+    remove(recording="talk.mp3")
+
+    with pytest.raises(Refusal, match="just been removed"):
+        playback.clip(as_a_job_read_it, Span(0, 1000), None)
+
+    assert list(home.glob("cache/*.pcm")) == []

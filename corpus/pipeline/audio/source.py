@@ -26,6 +26,7 @@ class Source:
 
     info: AudioInfo
     track: Track
+    is_copy: bool = False  # decoded into the cache
 
     def read(self, span: Span, rate: int, channel: int | None = None) -> Samples:
         """Exactly the span's length in samples. Time outside the recording is silence.
@@ -84,4 +85,4 @@ def open_audio(
     from corpus.pipeline.audio.decoded import open_decoded  # FFmpeg is slow to load
 
     with open_decoded(path, info, cache, silenced) as track:
-        yield Source(info, track)
+        yield Source(info, track, is_copy=True)
