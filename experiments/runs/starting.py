@@ -42,9 +42,8 @@ class Order:
     device: str = "auto"
     slice_seconds: float = slices.USUAL_SECONDS
 
-    # Kinds of job. Those before can add machine labels, and those after have the kept model.
+    # Kinds of job to run before training, which can add machine labels.
     before: Sequence[str] = ()
-    after: Sequence[str] = ()
 
 
 def settings_from(given: Mapping[str, object]) -> tuple[TrainingSettings, DecodingSettings]:
@@ -95,9 +94,7 @@ def start_run(order: Order) -> Run:
         run.save()
         if order.parent:
             run.collections.set(order.parent.collections.all())
-        run.build = builds.start(
-            Build(title=run.title, stages=[*stages, *order.after, "finish-errand"])
-        )
+        run.build = builds.start(Build(title=run.title, stages=[*stages, "finish-errand"]))
         run.save(update_fields=["build"])
     return run
 
@@ -160,7 +157,7 @@ def _run_for(order: Order) -> Run:
     run.name = checked_name(order.name) or f"{run.model_name.rpartition('/')[2]} on {spoken}"
     run.identity = digest(
         *(run.release_id, run.folder, run.languages, run.model, run.parent_id, run.is_continued),
-        *(run.settings | dict.fromkeys(OF_THE_MACHINE), run.decoding, order.before, order.after),
+        *(run.settings | dict.fromkeys(OF_THE_MACHINE), run.decoding, order.before),
     )
     return run
 

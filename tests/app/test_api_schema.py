@@ -17,6 +17,7 @@ from schemathesis.specs.openapi.checks import positive_data_acceptance
 
 from api.schema import document
 from tests.builders.api import Caller, Places, fill, rolled_back
+from tests.builders.endpoints import calls_on
 
 EXAMPLES = int(os.environ.get("API_EXAMPLES", 2))  # valid, and as many invalid, for each endpoint
 
@@ -39,7 +40,9 @@ def test_the_schema_is_valid_and_is_made_with_no_warning():
 def places(archive, build, owner):
     fill(archive)
     build()
-    return Places(owner)
+    places = Places(owner)
+    calls_on(places)  # which adds the rows that later subjects need
+    return places
 
 
 @pytest.fixture

@@ -43,7 +43,8 @@ def addresses(archive, build):
     rows |= {"tiers": Tier.objects.get(outcome="review"), "pairings": annotated}
     rows |= {"segments": Segment.objects.get(reason="no_speech")}
     for name, queue in QUEUES.items():
-        found[f"one of {name}"] = f"/review/{queue.item(rows[name])}/"
+        if name != "timings":  # which needs an aligner, and has tests of its own
+            found[f"one of {name}"] = f"/review/{queue.item(rows[name])}/"
         found[f"next of {name}"] = f"/review/{name}/next/"
     return found | {"audio": found["audio"] + "?start=500&end=2100"}
 
