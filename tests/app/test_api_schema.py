@@ -21,8 +21,9 @@ from tests.builders.endpoints import calls_on
 
 EXAMPLES = int(os.environ.get("API_EXAMPLES", 2))  # valid, and as many invalid, for each endpoint
 
-# No schema can say what these may hold: a search's cursor, an expression, an end after a start.
-BEYOND_THE_SCHEMA = ("cursor:", "q:", "end:", "rules:")
+# No schema can say what these may hold: a search's cursor, an expression, an end after a start,
+# a list of runs.
+BEYOND_THE_SCHEMA = ("cursor:", "q:", "end:", "rules:", "others:")
 
 
 def test_the_schema_is_valid_and_is_made_with_no_warning():
@@ -95,8 +96,11 @@ def explore(operation, mode, places):
 
 
 def is_sent_whole(case):
-    """The WSGI client drops a null from a repeated parameter, which can leave a valid request."""
-    return not any(isinstance(one, list) and None in one for one in (case.query or {}).values())
+    """The WSGI client drops a null from a list and sends an object as text: both may be valid."""
+    values = (case.query or {}).values()
+    return not any(
+        isinstance(one, dict) or (isinstance(one, list) and None in one) for one in values
+    )
 
 
 def check(case):
