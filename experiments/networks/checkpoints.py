@@ -72,7 +72,7 @@ def require_ctc(checkpoint: Checkpoint) -> None:
         raise Refusal(f"The config.json of {checkpoint.name} cannot be read.") from error
 
     if kinds and "ForCTC" not in str(kinds):
-        raise _not_ctc(checkpoint, "it was not trained as one")
+        raise not_ctc(checkpoint, "it was not trained as one")
 
 
 @contextmanager
@@ -100,13 +100,13 @@ def load_ctc(checkpoint: Checkpoint) -> tuple[Any, Any, Any]:
     with loading(checkpoint) as options:
         config = hf.AutoConfig.from_pretrained(folder, **options)
         if type(config) not in hf.MODEL_FOR_CTC_MAPPING:
-            raise _not_ctc(checkpoint, f"it is a {config.model_type} model")
+            raise not_ctc(checkpoint, f"it is a {config.model_type} model")
 
         model, report = hf.AutoModelForCTC.from_pretrained(
             folder, dtype=torch.float32, output_loading_info=True, **options
         )
         if any("head" in key for key in report["missing_keys"]):
-            raise _not_ctc(checkpoint, "it was never trained to write letters")
+            raise not_ctc(checkpoint, "it was never trained to write letters")
 
         extractor = hf.AutoFeatureExtractor.from_pretrained(folder, **options)
         return model.eval(), extractor, hf.AutoTokenizer.from_pretrained(folder, **options)
@@ -160,7 +160,7 @@ def _cause(error: BaseException) -> str:
     return getattr(error, "strerror", None) or "the connection to the hub failed"
 
 
-def _not_ctc(checkpoint: Checkpoint, cause: str) -> Refusal:
+def not_ctc(checkpoint: Checkpoint, cause: str) -> Refusal:
     return Refusal(
         f"{checkpoint.name} is not a CTC speech recogniser: {cause}. "
         "Choose one such as facebook/wav2vec2-base-960h."

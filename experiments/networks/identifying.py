@@ -18,7 +18,8 @@ from torch.nn.functional import gelu
 
 from corpus.pipeline.audio.samples import Samples
 from corpus.pipeline.errors import Refusal
-from experiments.networks.checkpoints import Checkpoint, loading
+from experiments.networks.checkpoints import Checkpoint
+from experiments.networks.loading import loading
 from experiments.networks.quickening import quicken
 
 _STEP = 3200  # samples. Clips are padded to a multiple, so that a GPU can take many at once

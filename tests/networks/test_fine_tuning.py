@@ -10,7 +10,8 @@ from safetensors.torch import load_file
 
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.training.settings import DecodingSettings, TrainingSettings
-from experiments.networks.checkpoints import find, load_ctc
+from experiments.networks.checkpoints import find
+from experiments.networks.loading import load_ctc
 from experiments.networks.recognisers.fine_tuning import fine_tune, whisper_length
 from experiments.networks.recognisers.recogniser import load_recogniser, transcribe
 from experiments.networks.training.examples import Example

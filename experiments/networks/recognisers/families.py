@@ -3,7 +3,8 @@
 import transformers
 
 from corpus.pipeline.errors import Refusal
-from experiments.networks.checkpoints import Checkpoint, loading
+from experiments.networks.checkpoints import Checkpoint
+from experiments.networks.loading import loading
 
 
 def is_whisper(checkpoint: Checkpoint) -> bool:

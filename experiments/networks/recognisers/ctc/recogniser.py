@@ -12,7 +12,8 @@ from torch import Tensor, nn
 from corpus.pipeline.audio.samples import Samples
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.training.settings import DecodingSettings
-from experiments.networks.checkpoints import Checkpoint, blank_of, loading
+from experiments.networks.checkpoints import Checkpoint
+from experiments.networks.loading import blank_of, loading
 from experiments.networks.quickening import quicken
 from experiments.networks.recognisers.ctc.alphabet import NO_LETTERS, Alphabet, alphabet_of
 from experiments.networks.recognisers.ctc.layers import layers_of

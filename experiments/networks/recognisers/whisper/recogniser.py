@@ -11,7 +11,8 @@ from transformers.models.whisper.tokenization_whisper import LANGUAGES, TASK_IDS
 from corpus.pipeline.audio.samples import Samples
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.training.settings import DecodingSettings
-from experiments.networks.checkpoints import Checkpoint, loading
+from experiments.networks.checkpoints import Checkpoint
+from experiments.networks.loading import loading
 from experiments.networks.recognisers.transcripts import Reading
 from experiments.networks.recognisers.whisper import decoding, hearing
 from experiments.networks.recognisers.whisper.hearing import Heard
