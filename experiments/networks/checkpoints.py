@@ -1,13 +1,11 @@
-"""Finding a Hugging Face checkpoint by its name or folder, and loading it."""
+"""Finding a Hugging Face checkpoint by its name or folder."""
 
 import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from corpus.pipeline.digests import digest, file_digest
 from corpus.pipeline.errors import Refusal
@@ -73,49 +71,6 @@ def require_ctc(checkpoint: Checkpoint) -> None:
 
     if kinds and "ForCTC" not in str(kinds):
         raise not_ctc(checkpoint, "it was not trained as one")
-
-
-@contextmanager
-def loading(checkpoint: Checkpoint) -> Iterator[dict[str, Any]]:
-    """Gives the options for `from_pretrained`, and makes its failures the user's to mend."""
-    import transformers
-
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        yield {"local_files_only": True, "trust_remote_code": False}
-    except (Refusal, MemoryError):
-        raise
-    except Exception as error:  # each format's reader has errors of its own
-        cause = str(error).strip().partition("\n")[0][:300] or type(error).__name__
-        raise Refusal(f"The model {checkpoint.name} cannot be loaded: {cause}") from error
-
-
-def load_ctc(checkpoint: Checkpoint) -> tuple[Any, Any, Any]:
-    """Its model, ready to listen, with its feature extractor and its tokenizer."""
-    import torch
-    import transformers as hf
-
-    folder = checkpoint.folder
-    with loading(checkpoint) as options:
-        config = hf.AutoConfig.from_pretrained(folder, **options)
-        if type(config) not in hf.MODEL_FOR_CTC_MAPPING:
-            raise not_ctc(checkpoint, f"it is a {config.model_type} model")
-
-        model, report = hf.AutoModelForCTC.from_pretrained(
-            folder, dtype=torch.float32, output_loading_info=True, **options
-        )
-        if any("head" in key for key in report["missing_keys"]):
-            raise not_ctc(checkpoint, "it was never trained to write letters")
-
-        extractor = hf.AutoFeatureExtractor.from_pretrained(folder, **options)
-        return model.eval(), extractor, hf.AutoTokenizer.from_pretrained(folder, **options)
-
-
-def blank_of(config: Any) -> int:
-    """The token for "nothing new in this frame". Most families use their padding for it."""
-    own = getattr(config, "blank_token_id", None)
-    return int((config.pad_token_id or 0) if own is None else own)
 
 
 def _from_hub(name: str) -> Path:

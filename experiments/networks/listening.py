@@ -17,7 +17,8 @@ from corpus.pipeline.audio.source import Source
 from corpus.pipeline.digests import digest
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.spans import Span
-from experiments.networks.checkpoints import Checkpoint, blank_of, load_ctc
+from experiments.networks.checkpoints import Checkpoint
+from experiments.networks.loading import blank_of, load_ctc
 from experiments.networks.quickening import quicken
 from experiments.networks.spelling import Speller
 

@@ -16,6 +16,7 @@ from corpus.pipeline.audio.source import open_audio
 from corpus.pipeline.errors import Refusal
 from experiments.networks import checkpoints
 from experiments.networks.listening import Listener
+from experiments.networks.loading import load_ctc
 from experiments.networks.spelling import Speller
 from tests.builders.sound import speech
 
@@ -110,7 +111,7 @@ def test_a_model_that_writes_no_letters_is_refused(tmp_path):
     model = hf.Wav2Vec2Model(hf.Wav2Vec2Config(**WAVEFORM))
     checkpoint = saved(tmp_path, model, hf.Wav2Vec2FeatureExtractor())
 
-    for attempt in (checkpoints.require_ctc, checkpoints.load_ctc):
+    for attempt in (checkpoints.require_ctc, load_ctc):
         with pytest.raises(Refusal, match="not a CTC speech recogniser"):
             attempt(checkpoint)
 
@@ -123,7 +124,7 @@ def test_damaged_weights_are_refused_and_have_another_identity(tmp_path):
 
     assert checkpoint.identity != before
     with pytest.raises(Refusal, match="cannot be loaded"):
-        checkpoints.load_ctc(checkpoint)
+        load_ctc(checkpoint)
 
 
 def test_an_empty_folder_or_a_model_out_of_reach_is_refused(tmp_path, monkeypatch):
