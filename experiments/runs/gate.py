@@ -59,7 +59,7 @@ class Gate:
 def _bars(release: Release | None, purpose: Purpose, among: Q) -> dict[str, str]:
     """By recording key."""
     end_embargoes()
-    bars = {}
+    bars: dict[str, str] = {}
     for archive in Archive.objects.all():
         # A copy that was built with no terms says nothing against those of the release.
         silent = () if release and release.archive_id == archive.pk else NO_VERDICT

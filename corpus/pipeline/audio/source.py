@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +26,7 @@ class Source:
 
     info: AudioInfo
     track: Track
-    is_copy: bool = False  # decoded into the cache
+    is_copy: bool = field(default=False, kw_only=True)  # decoded into the cache
 
     def read(self, span: Span, rate: int, channel: int | None = None) -> Samples:
         """Exactly the span's length in samples. Time outside the recording is silence.
