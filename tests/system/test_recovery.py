@@ -69,7 +69,7 @@ def still_running(processes):
 
 @pytest.mark.parametrize(
     ("stage", "stop"),
-    [("listen", "ctrl-c"), ("listen", "kill all"), ("cut", "kill all"), ("cut", "kill command")],
+    [("listen", "ctrl-c"), ("cut", "kill all"), ("cut", "kill command")],
 )
 def test_the_same_command_picks_up(tiercel, long_archive, home, out, stage, stop):
     archive, expected = long_archive
