@@ -27,16 +27,19 @@ def _beside_experiments(
         return own.filter(build__archive__isnull=False).order_by("-build", "pk")
 
     # With no GPU, one network takes all the cores, and a second would only take its memory.
-    experiments = Job.objects.filter(state=Job.State.RUNNING, queue=GPU, build__archive=None)
     if queue == GPU and not listeners[GPU]:
-        return own.none() if experiments.exists() else own.order_by("pk")[:1]
+        return own.none() if running_experiments().exists() else own.order_by("pk")[:1]
     return own.order_by("pk")
+
+
+def running_experiments() -> QuerySet[Job]:
+    """Their jobs that have a network at work."""
+    return Job.objects.filter(state=Job.State.RUNNING, queue=GPU, build__archive=None)
 
 
 def is_in_the_way(job: Job) -> bool:
     """Whether a build's job waits, and only workers that run experiments could take it."""
-    running = Job.objects.filter(state=Job.State.RUNNING, queue=GPU, build__archive=None)
-    taken = set(running.values_list("worker", flat=True))
+    taken = set(running_experiments().values_list("worker", flat=True))
     workers = dict(Worker.objects.values_list("pk", "queues"))
     has_gpu = any(GPU in queues for queues in workers.values())
 

@@ -211,10 +211,10 @@ class _Reporter:
         self._label, self._line, self._said_at = label, line, time.monotonic()
 
     def _name_the_rival(self) -> None:
-        from corpus.models import Job
+        from corpus.jobs.precedence import running_experiments
 
-        others = Job.objects.filter(state="running", queue="gpu", build__archive=None)
-        title = others.exclude(build=self._build).values_list("build__title", flat=True).first()
+        others = running_experiments().exclude(build=self._build)
+        title = others.values_list("build__title", flat=True).first()
         line = f"Taking turns with {title}. It can be stopped on the jobs page."
         if title and line != self._line:
             say(line, err=True)
