@@ -3,6 +3,9 @@
 import experiments.alignment.models
 import experiments.contact.models
 import experiments.drafts.models
+import experiments.listening.models
 import experiments.matching.models
+import experiments.probing.models
 import experiments.realignment.models
-import experiments.runs.models  # noqa: F401
+import experiments.runs.models
+import experiments.synthesis.models  # noqa: F401
