@@ -4,6 +4,7 @@ from functools import partial
 
 from corpus import higher_apps
 from corpus.jobs.kinds import GPU, Kind
+from experiments.runs.tasks import ASR, TASKS, RunTask
 
 _kind = partial(Kind, package="experiments.runs")
 
@@ -17,6 +18,15 @@ KINDS: dict[str, Kind] = {
     "test-outside": _kind("recognising.test_outside", "Testing on an outside set", queue=GPU),
 }
 ERASERS: list[str] = ["experiments.runs.erasing.erase"]
+
+TASKS[ASR] = RunTask(
+    product="a recogniser",
+    stages=("test-before", "train", "test-after"),
+    choose="experiments.runs.choosing.choose_for",
+    card="experiments.runs.cards.of_recogniser",
+    scores_template="runs/results.html",
+    uses_template="runs/recogniser.html",
+)
 
 higher_apps.MODEL_FINDERS.append("experiments.runs.erasing.models_trained_on")
 higher_apps.AFTER_A_RESTORE.append("experiments.runs.erasing.apply_kept_lists")

@@ -1,7 +1,10 @@
 """A trained model's card: what it learnt from, how well, and on what terms."""
 
+from typing import NamedTuple
+
 import msgspec
 from django.db.models import Sum
+from django.utils.module_loading import import_string
 
 from corpus.pipeline.errors import writing
 from corpus.pipeline.release.card_terms import terms_table
@@ -22,7 +25,15 @@ _PRIVATE = "**Not for distribution.** It was trained on a private release."
 _TERMS = """\
 The terms of the speech that it learnt from come with it, and so do those of the model that it
 started from. If any of that speech is removed on request, stop using it. A model can repeat what it
-was trained on, and all that it writes is machine text."""
+was trained on."""
+
+
+class CardParts(NamedTuple):
+    """What differs between tasks."""
+
+    pipeline_tag: str  # the Hugging Face hub's name for what the model does
+    made: str  # what Tiercel did to the model that it was given, such as "fine-tuned"
+    scores: list[str]  # paragraphs of Markdown
 
 
 def write_card(run: Run) -> None:
@@ -31,9 +42,9 @@ def write_card(run: Run) -> None:
 
 
 def card_of(run: Run) -> str:
-    terms = terms_of(run)
+    terms, own = terms_of(run), import_string(run.kind.card)(run)
     [name, model] = plain(run.name, run.model_name)
-    header = {"pipeline_tag": "automatic-speech-recognition", "language": run.languages}
+    header = {"pipeline_tag": own.pipeline_tag, "language": run.languages}
     given = {key: one for key, one in (settings_of(run) | run.versions).items() if one is not None}
 
     sections = [
@@ -41,10 +52,9 @@ def card_of(run: Run) -> str:
         f"# {name}",
         _WITHDRAWN.format(run.withdrawn_at) if run.withdrawn_at else "",
         _PRIVATE if run.is_private else "",
-        f"{model}, fine-tuned by Tiercel on the release with the fingerprint `{run.fingerprint}`.",
+        f"{model}, {own.made} by Tiercel on the release with the fingerprint `{run.fingerprint}`.",
         "## Scores",
-        "Character error rates on held-out clips, with 95% intervals.",
-        _scores(run),
+        *own.scores,
         *plain(*run.notes),
         "## Terms",
         _TERMS,
@@ -54,6 +64,12 @@ def card_of(run: Run) -> str:
         table(["Name", "Value"], ([f"`{key}`", str(one)] for key, one in given.items())),
     ]
     return "\n\n".join(filter(None, sections)) + "\n"
+
+
+def of_recogniser(run: Run) -> CardParts:
+    about = "Character error rates on held-out clips, with 95% intervals."
+    caution = "All that it writes is machine text."
+    return CardParts("automatic-speech-recognition", "fine-tuned", [about, _scores(run), caution])
 
 
 def terms_of(run: Run) -> tuple[Terms, ...]:

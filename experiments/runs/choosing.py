@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from corpus.models import Recording
 from corpus.pipeline.errors import Refusal
+from corpus.pipeline.licences import Purpose
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.release.manifest import ShardEntry
 from corpus.pipeline.scoring.errors import comparable
@@ -44,14 +45,19 @@ class Choice:
         self.clips = left
 
 
+def choose_for(run: Run, source: Source) -> Choice:
+    return choose(source, run.languages, run.parent, needs=run.kind.needs)
+
+
 def choose(
     source: Source,
     languages: Sequence[str],
     parent: Run | None = None,
     is_only_tested: bool = False,
+    needs: Purpose | None = None,
 ) -> Choice:
     """If it `is_only_tested`, train clips are read only where the test set has to come of them."""
-    gate, choice = Gate(source.release, source.manifest.not_for_distribution), Choice()
+    gate, choice = Gate(source.release, source.manifest.not_for_distribution, needs), Choice()
     placed = _placed_before(parent)
     for language in languages:
         shards = source.shards([language])

@@ -8,6 +8,7 @@ from corpus.pipeline.errors import Refusal
 from corpus.pipeline.scoring.comparing import Comparison, compare
 from experiments.runs.evaluations import scored
 from experiments.runs.models import Evaluation, Run
+from experiments.runs.tasks import ASR
 
 MOST_RUNS = 12
 
@@ -26,6 +27,8 @@ def compare_runs(runs: Sequence[Run]) -> list[OnTestSet]:
     runs = list(dict.fromkeys(runs))
     if not 0 < len(runs) <= MOST_RUNS:
         raise Refusal(f"Choose from 1 to {MOST_RUNS} runs to compare.")
+    if others := [run for run in runs if run.task != ASR]:
+        raise Refusal(f"Run {others[0].pk} is {others[0].kind.product}, not a recogniser.")
 
     tested = Evaluation.objects.filter(run__in=runs, is_before=False, is_complete=True)
     found = {(one.test_set, one.run_id): one for one in tested.defer("summary")}

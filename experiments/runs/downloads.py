@@ -16,12 +16,12 @@ _ASK_SECONDS = 2
 
 def why_withheld(run: Run) -> str:
     """Passing a model on takes the same rights as passing on what it learnt from."""
-    return gate.why_unusable(run, Purpose.RELEASE)
+    return gate.why_unusable(run, Purpose.RELEASE, run.task)
 
 
 def accept_terms(run: Run, user: User) -> None:
     """They join the downloaders of its releases, who are told of removals."""
-    gate.require_usable(run, Purpose.RELEASE)
+    gate.require_usable(run, Purpose.RELEASE, run.task)
     record(Topic.DOWNLOADS, "model's terms accepted", run=run.pk)
     for release_id in _not_accepted(run, user):
         name = user.get_full_name() or user.username
@@ -29,7 +29,7 @@ def accept_terms(run: Run, user: User) -> None:
 
 
 def check_open(run: Run, user: User) -> None:
-    gate.require_usable(run, Purpose.RELEASE)
+    gate.require_usable(run, Purpose.RELEASE, run.task)
     if _not_accepted(run, user):
         raise Refusal("Accept the model's terms first.")
 

@@ -21,6 +21,7 @@ from corpus.removal.extent import Extent
 from corpus.rights.changing import end_embargoes
 from experiments.runs.clips import Clip
 from experiments.runs.models import Material, Run
+from experiments.runs.tasks import ASR, TASKS
 
 WITHDRAWN = "It was trained on material that has since been removed on request."
 
@@ -28,9 +29,11 @@ WITHDRAWN = "It was trained on material that has since been removed on request."
 class Gate:
     """This home's word on the recordings that it knows, and each clip's own terms besides."""
 
-    def __init__(self, release: Release | None, is_private: bool) -> None:
+    def __init__(
+        self, release: Release | None, is_private: bool, needs: Purpose | None = None
+    ) -> None:
         self._is_private = is_private
-        self._bars = _bars(release, Purpose.PRIVATE if is_private else Purpose.TRAINING, Q())
+        self._bars = _bars(release, _asked(Purpose.TRAINING, is_private, needs), Q())
 
     @cached_property
     def _is_removed(self) -> Callable[[str], bool]:
@@ -54,6 +57,11 @@ class Gate:
         ):
             return Reason.LICENCE_FORBIDS
         return ""
+
+
+def _asked(purpose: Purpose, is_private: bool, needs: Purpose | None) -> Purpose:
+    """Private use needs no licence, but it does need a task's own permission."""
+    return (Purpose.PRIVATE if is_private else purpose) | (needs or Purpose(0))
 
 
 def _bars(release: Release | None, purpose: Purpose, among: Q) -> dict[str, str]:
@@ -92,7 +100,7 @@ def why_barred(run: Run, purpose: Purpose = Purpose.TRAINING) -> str:
     learnt = Material.objects.filter(run__in=run.lineage, split=TRAIN)
     used = learnt if run.finished_at else learnt | run.material.all()
     keys = used.values_list("recording_key", flat=True)
-    bars = _bars(run.release, Purpose.PRIVATE if run.is_private else purpose, Q(key__in=keys))
+    bars = _bars(run.release, _asked(purpose, run.is_private, run.kind.needs), Q(key__in=keys))
     if reasons := {bars[key] for key in (keys if bars else ()) if key in bars}:
         return f"Some of its material may not be used now: {worded(reasons)}."
     return ""
@@ -104,8 +112,10 @@ def require_open(run: Run) -> None:
         raise Refusal(why + advice)
 
 
-def why_unusable(run: Run, purpose: Purpose = Purpose.TRAINING) -> str:
-    """Why its model cannot transcribe, be trained on or, for a release's purpose, be handed out."""
+def why_unusable(run: Run, purpose: Purpose = Purpose.TRAINING, task: str = ASR) -> str:
+    """Why its model cannot serve that task or, for a release's purpose, be handed out."""
+    if run.task != task:
+        return f"It is {run.kind.product}, not {TASKS[task].product}."
     if run.is_outside:
         return "It is an outside system, of which only the scores are here."
     if not run.finished_at and not run.withdrawn_at:
@@ -115,8 +125,8 @@ def why_unusable(run: Run, purpose: Purpose = Purpose.TRAINING) -> str:
     return why_barred(run, purpose)
 
 
-def require_usable(run: Run, purpose: Purpose = Purpose.TRAINING) -> None:
-    if why := why_unusable(run, purpose):
+def require_usable(run: Run, purpose: Purpose = Purpose.TRAINING, task: str = ASR) -> None:
+    if why := why_unusable(run, purpose, task):
         raise Refusal(f"The model of run {run.pk} cannot be used. {why}")
 
 

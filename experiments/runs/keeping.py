@@ -66,7 +66,7 @@ def check_out(out: Path) -> None:
 
 
 def copy_out(run: Run, out: Path) -> None:
-    gate.require_usable(run)
+    gate.require_usable(run, task=run.task)
     check_out(out)
     run.copies = sorted({*run.copies, str(out)})
     run.save(update_fields=["copies"])

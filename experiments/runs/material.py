@@ -43,7 +43,7 @@ def held_out_recordings(run: Run) -> set[str]:
 
 def add_machine_labelled(run: Run, part: str, clips: Iterable[tuple[Clip, bytes]]) -> Commit:
     """Each with its sound as FLAC. They are only ever trained on. A part replaces its namesake."""
-    gate, shelf = Gate(run.release, run.is_private), Shelf(run.work_folder)
+    gate, shelf = Gate(run.release, run.is_private, run.kind.needs), Shelf(run.work_folder)
     recordings = held_out_recordings(run)
     sessions = set(run.material.filter(split__in=HELD_OUT).values_list("collection", "session"))
 

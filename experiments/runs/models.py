@@ -12,8 +12,7 @@ from corpus import home
 from corpus.models import Build
 from corpus.pipeline.scoring.rates import Scores
 from experiments.networks.training.progress import Progress
-
-ASR = "asr"
+from experiments.runs.tasks import ASR, TASKS, RunTask
 
 
 def new_key() -> str:
@@ -45,6 +44,7 @@ class Run(models.Model):
     is_continued = models.BooleanField(default=False, help_text="From its parent's weights")
     settings = models.JSONField(default=dict)
     decoding = models.JSONField(default=dict)
+    options = models.JSONField(default=dict, help_text="Its task's own settings")
     device = models.CharField(max_length=4, default="auto")
     slice_seconds = models.FloatField(default=0, help_text="Of training between two saves")
     identity = models.CharField(max_length=32, help_text="Digest of what was asked for")
@@ -61,6 +61,10 @@ class Run(models.Model):
     size = models.BigIntegerField(default=0, help_text="The kept model's, in bytes")
     copies = models.JSONField(default=list, help_text="Folders that the model was written to")
     withdrawn_at = models.DateTimeField(null=True, help_text="It learnt from removed material")
+
+    @property
+    def kind(self) -> RunTask:
+        return TASKS[self.task]
 
     @property
     def title(self) -> str:

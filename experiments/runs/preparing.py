@@ -2,12 +2,13 @@
 
 import shutil
 
+from django.utils.module_loading import import_string
+
 from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
 from corpus.models import Job
 from corpus.pipeline.errors import Refusal
 from experiments.runs import erasing, gate
-from experiments.runs.choosing import choose
 from experiments.runs.clips import RELEASED, Shelf
 from experiments.runs.material import store_choice
 from experiments.runs.models import Material, Run
@@ -41,7 +42,7 @@ def plan(job: Job) -> Commit:
     # After a restore, the rows may tell of work whose files are gone.
     shutil.rmtree(run.work_folder, ignore_errors=True)
     with erasing.erasing_after(run):
-        choice = choose(source, run.languages, run.parent)
+        choice = import_string(run.kind.choose)(run, source)
         shelf.put_list(RELEASED, [clip for clip, _ in choice.clips])
 
     def commit() -> None:

@@ -1,15 +1,10 @@
 """The jobs that run a recogniser: testing it, training it, and testing it again."""
 
-import platform
-import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from importlib.metadata import version
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import msgspec
 
-from corpus import home
 from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
 from corpus.models import Job
@@ -18,19 +13,16 @@ from corpus.pipeline.splits import DEV, TEST, TRAIN
 from corpus.pipeline.training.settings import DecodingSettings, TrainingSettings
 from experiments import extra
 from experiments.networks.training.examples import Example
-from experiments.networks.training.progress import Progress
 from experiments.runs import evaluations, gate, outside
 from experiments.runs.clips import Shelf
-from experiments.runs.erasing import erasing_after
 from experiments.runs.models import Evaluation, Line, Run
 from experiments.runs.preparing import run_of
 from experiments.runs.slices import Slice
+from experiments.runs.working import store_progress, store_versions, watcher, working_on
 
 Clip = TypeVar("Clip", bound=evaluations.Reference)
 
-_LIBRARIES = ("tiercel", "torch", "transformers", "accelerate", "numpy")
 _MOST_LINES_A_JOB = 5000  # which are stored in one transaction
-_REPORT_SECONDS = 1
 
 
 def test_before(job: Job) -> Commit:
@@ -48,7 +40,7 @@ def train(job: Job) -> Commit:
     if run.finished_at or (run.progress and run.progress.is_finished):
         return lambda: None
 
-    with _working_on(run):
+    with working_on(run):
         from experiments.networks.recognisers.fine_tuning import fine_tune
 
         shelf = Shelf(run.work_folder)
@@ -66,12 +58,12 @@ def train(job: Job) -> Commit:
             msgspec.convert(run.settings, TrainingSettings),
             device=run.device,
             seconds=run.slice_seconds,
-            watch=_watcher(job, run, turn),
+            watch=watcher(job, run, turn),
         )
 
     def commit() -> None:
-        _store_progress(run, progress)
-        Run.objects.filter(pk=run.pk).update(versions=_versions())
+        store_progress(run, progress)
+        store_versions(run)
 
     return commit if progress.is_finished else turn.again(progress.step / progress.steps, commit)
 
@@ -93,7 +85,7 @@ def _test_own(job: Job, run: Run, model: str, is_before: bool) -> Commit:
     if evaluation.is_complete:
         return lambda: None
 
-    with _working_on(run):
+    with working_on(run):
         shelf = Shelf(run.work_folder)
         clips = [clip for clip in shelf.clips() if clip.split == TEST]
         if not clips:
@@ -131,41 +123,3 @@ def _test(
         share = (len(done) + len(lines)) / len(clips)
         return turn.again(share, lambda: evaluations.add_lines(evaluation, lines))
     return evaluations.completing(evaluation, lines)
-
-
-@contextmanager
-def _working_on(run: Run) -> Iterator[None]:
-    """A job that has lost its lease may still be saving, so its successor waits for it."""
-    extra.require("Training")
-    gate.require_open(run)
-    if run.parent and run.is_continued:
-        gate.require_usable(run.parent)
-    with home.lock(f"run-{run.key}"), erasing_after(run):
-        yield
-
-
-def _watcher(job: Job, run: Run, turn: Slice) -> Callable[[Progress], bool]:
-    due_at = 0.0
-
-    def watch(progress: Progress) -> bool:
-        nonlocal due_at
-        if turn.is_over():
-            return False
-
-        # That it is finished counts only with the job's commit.
-        if time.monotonic() >= due_at and not progress.is_finished:
-            due_at = time.monotonic() + _REPORT_SECONDS
-            _store_progress(run, progress)
-            queue.report(job, progress.step, progress.steps)
-        return True
-
-    return watch
-
-
-def _store_progress(run: Run, progress: Progress) -> None:
-    plain = msgspec.json.decode(msgspec.json.encode(progress))
-    Run.objects.filter(pk=run.pk, restarts=run.restarts).update(training=plain)
-
-
-def _versions() -> dict[str, str]:
-    return {"python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}}

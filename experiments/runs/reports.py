@@ -19,6 +19,7 @@ class RunSummary(Struct, kw_only=True):
 
     id: int
     name: str
+    task: str
     state: str
     message: str
     model: str
@@ -109,13 +110,13 @@ def report_of(run: Run) -> RunReport:
         results=[
             Result(one.pk, one.test_set, one.is_before, one.notes, one.scores) for one in complete
         ],
-        why_unusable=gate.why_unusable(run),
+        why_unusable=gate.why_unusable(run, task=run.task),
     )
 
 
 def settings_of(run: Run) -> dict[str, Any]:
     """With what its training made of those that were left open."""
-    progress, settings = run.progress, run.settings | run.decoding
+    progress, settings = run.progress, run.settings | run.decoding | run.options
     if progress:
         epochs = round(progress.epochs, 2)
         settings |= {"epochs": epochs, "steps": progress.steps, "batch_size": progress.batch_size}
@@ -134,7 +135,7 @@ def held_out_by(run: Run) -> list[HeldOut]:
 
 def _summary(run: Run) -> dict[str, Any]:
     before, after = own_scores(run, is_before=True), own_scores(run)
-    stored = ("name", "state", "is_outside", "release_id", "parent_id", "languages")
+    stored = ("name", "task", "state", "is_outside", "release_id", "parent_id", "languages")
     return {
         **{name: getattr(run, name) for name in ("id", *stored, "started_at", "finished_at")},
         "model": run.model_name,

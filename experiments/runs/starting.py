@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 from django.db import transaction
@@ -19,11 +20,14 @@ from experiments import extra
 from experiments.runs import gate, slices
 from experiments.runs.models import Run
 from experiments.runs.sources import Source
+from experiments.runs.tasks import ASR
 
 DEVICES = ("auto", "cpu", "cuda")
 MAX_NAME = 200
 
-_SETTINGS = (TrainingSettings, DecodingSettings)
+First = TypeVar("First", bound=msgspec.Struct)
+Second = TypeVar("Second", bound=msgspec.Struct)
+
 _HUB_NAME = re.compile(r"(?:\w[\w.-]{0,95}/)?\w[\w.-]{0,95}", re.ASCII)
 
 
@@ -45,10 +49,18 @@ class Order:
     # Kinds of job to run before training, which can add machine labels.
     before: Sequence[str] = ()
 
+    task: str = ASR
+    options: msgspec.Struct | None = None  # the task's own settings
+
 
 def settings_from(given: Mapping[str, object]) -> tuple[TrainingSettings, DecodingSettings]:
-    """Values may be text, as people type them."""
-    kinds = {one.name: one.type for group in _SETTINGS for one in msgspec.structs.fields(group)}
+    return changed(TrainingSettings(), DecodingSettings(), given)
+
+
+def changed(first: First, second: Second, given: Mapping[str, object]) -> tuple[First, Second]:
+    """Two groups of settings, with the values given. Those may be text, as people type them."""
+    fields = (*msgspec.structs.fields(first), *msgspec.structs.fields(second))
+    kinds = {one.name: one.type for one in fields}
     values = {}
     for typed, value in given.items():
         name = re.sub(r"[\s-]+", "_", typed.strip().lower())
@@ -60,11 +72,12 @@ def settings_from(given: Mapping[str, object]) -> tuple[TrainingSettings, Decodi
         except msgspec.ValidationError as error:
             raise Refusal(f"{name} cannot be “{str(value)[:50]}”. {_wanted(error)}") from error
 
-    decoding = {
-        name: values.pop(name) for name in DecodingSettings.__struct_fields__ & values.keys()
-    }
+    own = {name: values.pop(name) for name in second.__struct_fields__ & values.keys()}
     try:
-        return TrainingSettings(**values), DecodingSettings(**decoding)
+        return (
+            type(first)(**msgspec.structs.asdict(first) | values),
+            type(second)(**msgspec.structs.asdict(second) | own),
+        )
     except ValueError as error:
         raise Refusal(f"{error}.") from error
 
@@ -85,11 +98,14 @@ def model_named(given: str, runs: QuerySet[Run]) -> tuple[str, Run | None]:
 
 def start_run(order: Order) -> Run:
     run = _run_for(order)
-    stages = ["plan-run", "test-before", *order.before, "train", "test-after", "keep-model"]
+    stages = ["plan-run", *run.kind.stages, "keep-model"]
+    for kind in order.before:
+        stages.insert(stages.index("train"), kind)
+
     with transaction.atomic():
         if order.parent:
             order.parent.refresh_from_db()
-            gate.require_usable(order.parent)
+            gate.require_usable(order.parent, task=run.kind.starts_from)
 
         run.save()
         if order.parent:
@@ -135,6 +151,7 @@ def _run_for(order: Order) -> Run:
 
     source, parent = order.source, order.parent
     run = Run(
+        task=order.task,
         author=order.author,
         release=source.release,
         folder=str(source.folder or ""),
@@ -146,7 +163,8 @@ def _run_for(order: Order) -> Run:
         parent=parent,
         is_continued=bool(parent and not order.model),
         settings=msgspec.to_builtins(order.settings),
-        decoding=msgspec.to_builtins(order.decoding),
+        decoding=msgspec.to_builtins(order.decoding) if order.task == ASR else {},
+        options=msgspec.to_builtins(order.options) or {},
         device=order.device,
         slice_seconds=order.slice_seconds,
     )
@@ -158,6 +176,7 @@ def _run_for(order: Order) -> Run:
     run.identity = digest(
         *(run.release_id, run.folder, run.languages, run.model, run.parent_id, run.is_continued),
         *(run.settings | dict.fromkeys(OF_THE_MACHINE), run.decoding, order.before),
+        *(() if run.task == ASR else (run.task, run.options)),
     )
     return run
 

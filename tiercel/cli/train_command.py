@@ -50,14 +50,17 @@ class Request:
 def run_training(request: Request) -> None:
     extra.require("Training")
     with one_worker() as crew:
-        from experiments.runs import keeping
+        from experiments.runs import erasing, keeping
         from tiercel.cli.run_summary import print_run
 
         out = request.out and request.out.expanduser().resolve()
         if out:
             keeping.check_out(out)
 
-        run = _start(request)
+        if request.removal_list:
+            erasing.apply_list(request.removal_list)
+
+        run = start_or_resume(_order_of(request), request.restart, bool(request.removal_list))
         assert run.build
         see_through(run.build, crew, "" if request.settings else _QUICKER)
 
@@ -123,7 +126,7 @@ def _let_it_save(build: "Build") -> None:
     from corpus.jobs import control, sweeper
 
     control.pause(build)
-    training = build.jobs.filter(state="running", kind="train")
+    training = build.jobs.filter(state="running", kind__startswith="train")
     if training.exists():
         say("Saving. Press Ctrl-C again to stop at once.", err=True)
     while training.exists():
@@ -131,21 +134,17 @@ def _let_it_save(build: "Build") -> None:
         time.sleep(_POLL_SECONDS)
 
 
-def _start(request: Request) -> "Run":
+def start_or_resume(order: "Order", restart: bool, has_removal_list: bool) -> "Run":
     from corpus.jobs import sweeper
-    from experiments.runs import asking, erasing, starting
+    from experiments.runs import asking, starting
 
-    if request.removal_list:
-        erasing.apply_list(request.removal_list)
-
-    order = _order_of(request)
-    if site := order.source.folder and not request.removal_list and order.source.manifest.site:
+    if site := order.source.folder and not has_removal_list and order.source.manifest.site:
         say(f"To honour removals, give --removal-list the file {site}/removal/list.txt", err=True)
 
     run = starting.unfinished_like(order)
-    if run and request.restart:
+    if run and restart:
         asking.stop(run)  # one that was killed would otherwise go on, turn about with the new one
-    if not run or request.restart:
+    if not run or restart:
         run = starting.start_run(order)
         say(run.title, bold=True, err=True)
         return run
@@ -204,7 +203,7 @@ class _Reporter:
             return
 
         line = f"{label}: {job.share_done:.0%}" if job.share_done else label
-        if job.kind == "train":
+        if job.kind.startswith("train"):
             line = self._training() or line
         if line != self._line:
             say(line, err=True)
@@ -223,7 +222,8 @@ class _Reporter:
     def _training(self) -> str:
         from experiments.runs.models import Run
 
-        progress = Run.objects.get(build=self._build).progress
+        run = Run.objects.get(build=self._build)
+        progress = run.progress
         if not (progress and progress.seconds_left is not None):
             return ""
 
@@ -235,5 +235,5 @@ class _Reporter:
         if progress.curve:
             facts.append(f"loss {progress.curve[-1].loss:.3f}")
         if progress.best_error is not None:
-            facts.append(f"best dev CER {progress.best_error:.1%}")
+            facts.append(f"best dev {run.kind.dev_measure} {progress.best_error:.1%}")
         return f"Training: {', '.join(facts)}, {clock(round(1000 * progress.seconds_left))} left"

@@ -59,7 +59,7 @@ def run(request: HttpRequest, pk: int) -> HttpResponse:
         "steps": builds.progress(found.build) if found.build and is_running else [],
         "ms_left": round(1000 * (report.seconds_left or 0)),
         "training_ms": round(1000 * report.training_seconds),
-        "curves": _curves(report) if is_running or report.curve else [],
+        "curves": _curves(report, found.kind.dev_measure) if is_running or report.curve else [],
         "tests": [(one, builds.progress(one.build)) for one in tests if one.build],
         "why_withheld": report.why_unusable or downloads.why_withheld(found),
         "can_steer": runs_for(request.user, Role.STEWARD).filter(pk=pk).exists(),
@@ -85,11 +85,11 @@ def _act(request: HttpRequest, found: Run) -> None:
             _ACTIONS[action](found)
 
 
-def _curves(report: RunReport) -> list[dict[str, Any]]:
+def _curves(report: RunReport, measure: str) -> list[dict[str, Any]]:
     checked = [(one.step, 100 * one.dev_error) for one in report.curve if one.dev_error is not None]
     series = {
         ("loss", "Training loss"): [(one.step, one.loss) for one in report.curve],
-        ("dev-cer", "CER on dev (%)"): checked,
+        ("dev-cer", f"{measure} on dev (%)"): checked,
         ("learning-rate", "Learning rate"): [(one.step, one.learning_rate) for one in report.curve],
     }
     return [
