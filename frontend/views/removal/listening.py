@@ -1,14 +1,11 @@
 """Listening by a private link, a minute at a time."""
 
-import hashlib
-
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.translation import gettext as _
 
 from corpus.pipeline.errors import BadFile, Refusal
 from frontend.pages import whole_number
-from frontend.ranges import resumable
 from frontend.views.removal import public
 from review.requests import listening
 from review.throttle import Throttled
@@ -44,18 +41,8 @@ def part(request: HttpRequest, token: str, number: int) -> HttpResponseBase:
         return HttpResponse(status=404)
 
     try:
-        return _played(request, listening.audio(link, spans[0]))
+        return public.played(request, listening.audio(link, spans[0]), "audio/mpeg")
     except Throttled as refusal:
         return HttpResponse(status=429, headers={"Retry-After": refusal.seconds})
     except (BadFile, Refusal, OSError):
         return HttpResponse(status=409)  # the cause may name a private path
-
-
-def _played(request: HttpRequest, mp3: bytes) -> HttpResponseBase:
-    """An iPhone plays nothing from a server that cannot send a part of a file."""
-    tag = hashlib.sha256(mp3).hexdigest()
-    response = resumable(request, "", len(mp3), tag, lambda start, end: iter([mp3[start:end]]))
-    del response["Content-Disposition"]
-    for header, value in (public.PRIVATE | {"Content-Type": "audio/mpeg"}).items():
-        response[header] = value
-    return response

@@ -1,18 +1,20 @@
 """What the public pages share: their language, headers and refusals."""
 
+import hashlib
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.gzip import gzip_page
 
+from frontend.ranges import resumable
 from review.requests import mail
 from review.throttle import Throttled
 
@@ -50,16 +52,30 @@ def chosen_language(request: HttpRequest) -> str:
 
 
 def page(
-    request: HttpRequest, name: str, context: dict[str, Any], status: int = 200
+    request: HttpRequest,
+    name: str,
+    context: dict[str, Any],
+    status: int = 200,
+    folder: str = "removal",
 ) -> HttpResponse:
     """Rendered with no context processor, so it is the same whoever is signed in."""
     language = translation.get_language()
     shared = {"lang": language, "languages": settings.LANGUAGES, "query": request.GET}
-    response = render(None, f"removal/{name}.html", context | shared, status=status)
+    response = render(None, f"{folder}/{name}.html", context | shared, status=status)
 
     response["Content-Language"], response["Vary"] = language, "Accept-Language"
     response["Content-Security-Policy"] = _POLICY
     for header, value in PRIVATE.items():
+        response[header] = value
+    return response
+
+
+def played(request: HttpRequest, audio: bytes, media_type: str) -> HttpResponseBase:
+    """An iPhone plays nothing from a server that cannot send a part of a file."""
+    tag = hashlib.sha256(audio).hexdigest()
+    response = resumable(request, "", len(audio), tag, lambda start, end: iter([audio[start:end]]))
+    del response["Content-Disposition"]
+    for header, value in (PRIVATE | {"Content-Type": media_type}).items():
         response[header] = value
     return response
 
