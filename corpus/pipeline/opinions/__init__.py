@@ -1,0 +1,1 @@
+"""Listening tests: what is played, to whom, and what the ratings say."""
