@@ -16,7 +16,7 @@ from corpus.pipeline.errors import Refusal
 LEDGER = "removals"  # a restore only ever adds to it
 
 _EDITED = ("settings.toml", "sheets")  # a restore leaves them just as the backup has them
-_AUDIO = ("shards", "tables", "uploads", "trained")  # a restore deletes none of them
+_AUDIO = ("shards", "tables", "uploads", "trained", "spoken")  # a restore deletes none of them
 KEPT = (LEDGER, *_EDITED, *_AUDIO)
 
 _BLOCK_BYTES = 1 << 20

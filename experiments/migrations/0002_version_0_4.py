@@ -1,3 +1,4 @@
+import django.db.models.deletion
 from django.db import migrations, models
 
 
@@ -7,9 +8,101 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="System",
+            fields=[
+                (
+                    "run",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="system",
+                        serialize=False,
+                        to="experiments.run",
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("trained", "Fine-tuned here"),
+                            ("model", "A model as it is"),
+                            ("outside", "Made elsewhere"),
+                            ("real", "The real recordings"),
+                        ],
+                        max_length=7,
+                    ),
+                ),
+                (
+                    "restarts",
+                    models.IntegerField(default=0, help_text="Its run's, when its model spoke"),
+                ),
+                ("judges", models.JSONField(default=dict, help_text="The models that measure it")),
+                (
+                    "absent",
+                    models.JSONField(
+                        default=dict, help_text="Why each measure that it lacks is absent"
+                    ),
+                ),
+                (
+                    "summary",
+                    models.JSONField(
+                        help_text="Its scores; none until it has been scored", null=True
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="run",
             name="options",
             field=models.JSONField(default=dict, help_text="Its task's own settings"),
+        ),
+        migrations.CreateModel(
+            name="Utterance",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("language", models.TextField()),
+                ("prompt_id", models.TextField(help_text="Of the clip whose text it says")),
+                ("recording_key", models.TextField(help_text="That clip's")),
+                (
+                    "voice_id",
+                    models.TextField(help_text="Of the clip whose voice it was to have, if any"),
+                ),
+                ("voice_recording_key", models.TextField()),
+                ("text", models.TextField()),
+                (
+                    "ms",
+                    models.IntegerField(
+                        default=0, help_text="The length of its sound; 0 if it has none"
+                    ),
+                ),
+                ("fault", models.TextField(default="", help_text="Why the system gave none")),
+                (
+                    "measures",
+                    models.JSONField(help_text="None until it has been measured", null=True),
+                ),
+                (
+                    "real",
+                    models.JSONField(
+                        help_text="The same measures, of the real recording", null=True
+                    ),
+                ),
+                (
+                    "system",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="utterances",
+                        to="experiments.system",
+                    ),
+                ),
+            ],
+            options={
+                "unique_together": {("system", "prompt_id")},
+            },
         ),
     ]

@@ -28,6 +28,7 @@ class Clip(Struct, frozen=True, kw_only=True, gc=False):
     language: str
     text: str
     split: str = TRAIN
+    speaker: str = ""
     domain: str = ""
     collection: str = ""  # these three by their public names
     session: str = ""

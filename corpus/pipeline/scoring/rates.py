@@ -84,12 +84,12 @@ def grouped(lines: Sequence[Scored], key: Callable[[Scored], str]) -> dict[str, 
     return dict(sorted(groups.items()))
 
 
-def resampled(counts: Sequence[Sequence[int]]) -> "Draws":
+def resampled(counts: Sequence[Sequence[float]]) -> "Draws":
     """The columns' sums: in the first row as they are, then for each draw of as many clips."""
     import numpy as np
 
     table = np.array(counts, np.float64)
-    size, random = len(table), np.random.default_rng(len(table) + int(table.sum()))
+    size, random = len(table), np.random.default_rng(len(table) + abs(int(table.sum())))
 
     sums = [table.sum(axis=0, keepdims=True)]
     at_once = max(1, _DRAWN_AT_ONCE // size)
