@@ -26,8 +26,9 @@ from corpus.pipeline.audio.probe import probe
 from corpus.pipeline.audio.samples import Samples, peak
 from corpus.pipeline.audio.source import Source, open_audio
 from corpus.pipeline.checks.confidence import band
+from corpus.pipeline.checks.norms import Line, Norms, norms_of
 from corpus.pipeline.checks.of_sound import check_sound
-from corpus.pipeline.checks.of_text import Line, Norms, check_text, norms_of
+from corpus.pipeline.checks.of_text import check_text
 from corpus.pipeline.checks.settings import CheckSettings
 from corpus.pipeline.digests import digest
 from corpus.pipeline.errors import BadFile

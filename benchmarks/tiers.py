@@ -21,20 +21,22 @@ import pympi
 from msgspec.structs import replace
 
 from corpus.pipeline.annotations.read import SUFFIXES, read_annotations
+from corpus.pipeline.discovery import declared
 from corpus.pipeline.proportions import wilson
 from corpus.pipeline.text import nfc
 from corpus.pipeline.tiers.candidates import candidates
 from corpus.pipeline.tiers.choice import judge_collection
 from corpus.pipeline.tiers.names import read_name
 from corpus.pipeline.tiers.profile import TierProfile, profile_tiers
-from corpus.pipeline.tiers.rules import by_name
-from corpus.pipeline.tiers.rules.built_in import RULES
+from corpus.pipeline.tiers.rules import Rule, by_name
+from corpus.pipeline.tiers.scoring import RULES
 from corpus.pipeline.tiers.settings import TierSettings
 from corpus.pipeline.tiers.wording import Wording
 
 Files = Mapping[str, tuple[TierProfile, ...]]
 Decisions = dict[tuple[str, str], str]  # by file and tier
 
+NAME_RULES = list(declared(Rule, [by_name]))
 DEFAULTS = TierSettings()
 THRESHOLDS = [(accept, review) for accept in range(60, 95, 5) for review in range(30, accept, 5)]
 
@@ -91,7 +93,7 @@ def by_names(files: Files, settings: TierSettings) -> Decisions:
     for file, profiles in files.items():
         blind = [dataclasses.replace(profile, wording=Wording()) for profile in profiles]
         for tier in candidates(blind, settings.ignored_words):
-            score = 50 + sum(rule.points for rule in by_name.rule if rule.applies(tier))
+            score = 50 + sum(rule.points for rule in NAME_RULES if rule(tier))
             band = (score >= settings.accept_from) + (score >= settings.review_from)
             decisions[file, tier.profile.name] = ("reject", "review", "accept")[band]
     return decisions
@@ -134,7 +136,7 @@ def words_used(source: Source) -> set[str]:
 def rules_used(source: Source) -> set[str]:
     verdicts = judge_collection(source.files, DEFAULTS).values()
     given = {reason.text for file in verdicts for each in file for reason in each.reasons}
-    return {rule.name for rule in RULES if rule.reason in given}
+    return {rule.name for rule in RULES.values() if rule.reason in given}
 
 
 def only_in(name: str, used: dict[str, set[str]]) -> list[str]:

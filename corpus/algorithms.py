@@ -1,12 +1,30 @@
-"""Work is keyed by its inputs, of which the code is one. Raise a number when its result changes."""
+"""Work is keyed by its inputs, of which the code is one. Raise a number when its result changes.
 
+Folders that take new files are keyed by their source too, so a change there needs no new number.
+"""
+
+from pathlib import Path
+
+from corpus import pipeline
+from corpus.pipeline.digests import digest
 from corpus.pipeline.files import FileKind
 
-READERS = {FileKind.MEDIA: 1, FileKind.ANNOTATION: 1, FileKind.METADATA: 2}
-CATALOGUE = 3  # pairing, tier scores and metadata
+
+def _with_source(number: int, folder: str) -> int:
+    files = Path(pipeline.__file__).parent.glob(f"{folder}/**/*.py")
+    sources = sorted(file.read_text(encoding="utf-8") for file in files)
+    return int(digest(number, sources)[:7], 16)  # it has to fit an integer column
+
+
+READERS = {
+    FileKind.MEDIA: 1,
+    FileKind.ANNOTATION: 1,
+    FileKind.METADATA: _with_source(2, "metadata/readers"),
+}
+CATALOGUE = _with_source(3, "tiers")  # pairing, tier scores and metadata
 SEGMENTS = 2  # from tiers
 SOUND = 1  # voice activity, checks of the sound, SNR and C50
-TEXT_CHECKS = 2
+TEXT_CHECKS = _with_source(2, "checks")
 CONTACT_SPEECH = 1  # what Whisper hears in a segment
 TURNS = 1  # diarization
 CLIPS = 1  # from turns

@@ -12,7 +12,7 @@ from corpus.models import AnnotationFile, Recording, Segment, Speaker, Tier, Usa
 from corpus.pipeline import languages
 from corpus.pipeline.checks.check import Check
 from corpus.pipeline.checks.confidence import CHECKS, confidence
-from corpus.pipeline.checks.of_text import Norms, palette
+from corpus.pipeline.checks.norms import Norms, palette
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.spans import Span
 from corpus.pipeline.states import fired_checks

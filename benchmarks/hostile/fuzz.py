@@ -56,9 +56,9 @@ def reader(name: str) -> Callable[[Path], object]:
         from corpus.pipeline.annotations.read import read_annotations
         from corpus.pipeline.audio.truncation import refuse_if_truncated
         from corpus.pipeline.audio.wav import wav_track
-        from corpus.pipeline.metadata import cmdi, imdi, lameta, opex, sheet  # noqa: F401
         from corpus.pipeline.metadata.placing import Placement
         from corpus.pipeline.metadata.read import read_metadata
+        from corpus.pipeline.metadata.readers import cmdi, imdi, lameta, opex, sheet  # noqa: F401
         from corpus.pipeline.outline import outline
         from corpus.pipeline.release.removal_list import read_list
         from corpus.pipeline.spans import Span

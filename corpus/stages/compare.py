@@ -11,7 +11,8 @@ from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
 from corpus.models import Build, Finding, Job, Language, Segment, Usage
 from corpus.pipeline.checks.found.contact import WRITTEN
-from corpus.pipeline.checks.of_text import Line, check_text, norms_of
+from corpus.pipeline.checks.norms import Line, norms_of
+from corpus.pipeline.checks.of_text import check_text
 from corpus.pipeline.contact.kinship import Kin, kin_of
 from corpus.pipeline.contact.written import Foreign, foreign_lines
 from corpus.pipeline.digests import digest

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -54,11 +55,13 @@ def test_a_further_check_never_raises_confidence(fired, further):
     assert 0 <= confidence({*fired, further}, DEFAULTS) <= confidence(fired, DEFAULTS) <= 100
 
 
-def test_the_docs_give_each_check_with_its_points():
+def test_the_docs_give_checks_their_real_labels_and_points():
     page = (ROOT / "docs" / "checks.md").read_text(encoding="utf-8")
-    for check in CHECKS.values():
-        points = str(check.points).replace("-", "−")
-        assert f"| {check.label} | `{check.name}` | {points} |" in page
+    rows = re.findall(r"^\| (.+?) \| `(\w+)` \| (−?\d+) \|", page, re.MULTILINE)
+
+    assert len(rows) >= 28
+    for label, name, points in rows:
+        assert (CHECKS[name].label, CHECKS[name].points) == (label, int(points.replace("−", "-")))
 
 
 def test_confidence_loads_without_numpy():

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpus.pipeline.checks.confidence import CHECKS
-from corpus.pipeline.checks.of_text import Line, Norms, check_text, norms_of, palette
+from corpus.pipeline.checks.norms import Line, Norms, norms_of, palette
+from corpus.pipeline.checks.of_text import check_text
 from corpus.pipeline.spans import Span
 
 

@@ -27,9 +27,9 @@ def json_lines(file):
     return [json.loads(line) for line in file.read_text(encoding="ascii").splitlines()]
 
 
-def test_the_formats_are_these_and_another_is_refused(build, out):
-    assert FORMATS == ("parquet", "espnet", "flac", "kaldi", "lhotse", "nemo")
-    with pytest.raises(Refusal, match="Choose one of: parquet, espnet"):
+def test_the_formats_are_found_and_an_unknown_one_is_refused(build, out):
+    assert {"parquet", "espnet", "flac", "kaldi", "lhotse", "nemo"} <= set(FORMATS)
+    with pytest.raises(Refusal, match=r"Choose one of: parquet, .*kaldi"):
         build("mp3", [clip(0, 1)])
     assert not out.exists()
 

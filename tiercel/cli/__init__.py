@@ -1,13 +1,12 @@
 """The `tiercel` command."""
 
 import io
-import pkgutil
 import sys
-from importlib import import_module
 from typing import Any
 
 import click
 
+from corpus.pipeline.discovery import modules_in
 from corpus.pipeline.errors import Refusal
 from corpus.storage import outage, storage_failure
 from tiercel.cli import commands
@@ -38,5 +37,5 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
-for _module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
-    main.commands.update(getattr(import_module(_module.name), "commands", click.Group()).commands)
+for _module in modules_in(commands.__name__):
+    main.commands.update(getattr(_module, "commands", click.Group()).commands)

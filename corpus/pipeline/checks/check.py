@@ -1,6 +1,6 @@
 """What a check is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -15,22 +15,22 @@ class Check:
     points: int
 
 
-class CheckSet(Generic[Evidence]):
-    """The checks on one kind of evidence. Use it as a decorator to add one."""
+@dataclass(frozen=True, slots=True)
+class Detector(Generic[Evidence]):
+    """A check, with the function that says whether it fires."""
 
-    def __init__(self) -> None:
-        self.checks: list[Check] = []
-        self._tests: list[tuple[str, Callable[[Evidence], bool]]] = []
+    check: Check
+    test: Callable[[Evidence], bool]
 
-    def __call__(
-        self, points: int, label: str, explanation: str
-    ) -> Callable[[Callable[[Evidence], bool]], Callable[[Evidence], bool]]:
-        def register(test: Callable[[Evidence], bool]) -> Callable[[Evidence], bool]:
-            self.checks.append(Check(test.__name__, label, explanation, points))
-            self._tests.append((test.__name__, test))
-            return test
+    def __call__(self, evidence: Evidence) -> bool:
+        return self.test(evidence)
 
-        return register
 
-    def fired(self, evidence: Evidence) -> tuple[str, ...]:
-        return tuple([name for name, test in self._tests if test(evidence)])
+def check(
+    points: int, label: str, explanation: str
+) -> Callable[[Callable[[Evidence], bool]], Detector[Evidence]]:
+    return lambda test: Detector(Check(test.__name__, label, explanation, points), test)
+
+
+def fired(detectors: Iterable[Detector[Evidence]], evidence: Evidence) -> tuple[str, ...]:
+    return tuple([one.check.name for one in detectors if one.test(evidence)])

@@ -7,6 +7,7 @@ from corpus.pipeline.checks import heard, of_text
 from corpus.pipeline.checks.check import Check
 from corpus.pipeline.checks.found import FOUND
 from corpus.pipeline.checks.settings import CheckSettings
+from corpus.pipeline.discovery import by_name
 
 Band = Literal["accept", "review", "reject"]
 
@@ -17,9 +18,8 @@ NO_SPEECH = Check(
     -35,
 )
 
-CHECKS = {
-    check.name: check for check in (NO_SPEECH, *of_text.check.checks, *heard.check.checks, *FOUND)
-}
+_DETECTED = [one.check for one in of_text.DETECTORS] + [one.check for one in heard.DETECTORS]
+CHECKS = by_name([NO_SPEECH, *_DETECTED, *FOUND])
 _SUSPICIONS = {check.name for check in FOUND}
 
 

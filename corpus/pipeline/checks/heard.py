@@ -2,15 +2,12 @@
 
 from typing import NamedTuple
 
-from corpus.pipeline.checks.check import CheckSet
+from corpus.pipeline.checks.check import check
 
 
 class Heard(NamedTuple):
     cut_edges: int  # boundaries that loud sound runs across
     clipped: float  # share of the samples, on the worst channel
-
-
-check = CheckSet[Heard]()
 
 
 @check(
@@ -39,3 +36,7 @@ def clipping(heard: Heard) -> bool:
 )
 def heavy_clipping(heard: Heard) -> bool:
     return heard.clipped >= 0.1
+
+
+# A change here needs a new number for `SOUND` in algorithms.py: it has every segment heard again.
+DETECTORS = (cut_off, clipping, heavy_clipping)

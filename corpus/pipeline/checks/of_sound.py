@@ -12,7 +12,8 @@ import numpy as np
 
 from corpus.pipeline.audio.samples import Samples, decibels, to_samples
 from corpus.pipeline.audio.source import Source
-from corpus.pipeline.checks.heard import Heard, check
+from corpus.pipeline.checks.check import fired
+from corpus.pipeline.checks.heard import DETECTORS, Heard
 from corpus.pipeline.spans import Span
 
 _MEETS_MS = 100  # two annotations this close were meant to meet
@@ -57,7 +58,7 @@ def check_sound(
 
     listener = _Listener(source)
     return [
-        check.fired(listener.hear(span, channel, free_edges(span)))
+        fired(DETECTORS, listener.hear(span, channel, free_edges(span)))
         for span, channel in zip(spans, channels, strict=True)
     ]
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from corpus.pipeline.metadata.access import parse_access, recognise_licence
 from corpus.pipeline.metadata.consent import looks_like_consent
 from corpus.pipeline.metadata.file_index import FileIndex, Found, folders_of, stem_of
-from corpus.pipeline.metadata.read import SHEETS
+from corpus.pipeline.metadata.readers.sheet import SUFFIXES as SHEETS
 from corpus.pipeline.metadata.statement import Scope, Statement
 from corpus.pipeline.text import nfc
 

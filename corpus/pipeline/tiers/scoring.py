@@ -3,9 +3,17 @@
 import re
 from dataclasses import dataclass, field
 
+from corpus.pipeline.discovery import by_name, declared, modules_in
+from corpus.pipeline.tiers import rules
 from corpus.pipeline.tiers.candidates import Candidate
-from corpus.pipeline.tiers.rules.built_in import RULES
+from corpus.pipeline.tiers.rules import Rule
 from corpus.pipeline.tiers.settings import NameRule, TierSettings
+
+_HAS_TEXT = Rule("has_text", 50, "It holds text with times", lambda tier: True)
+
+# In the order in which reasons are shown. A reviewer looks at the tier's name first.
+_MODULES = sorted(modules_in(rules.__name__), key=lambda one: not one.__name__.endswith(".by_name"))
+RULES = by_name([_HAS_TEXT, *declared(Rule, _MODULES)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +49,7 @@ class Scorer:
         self._settings = settings
         self._rules = [
             (rule, Reason(settings.points.get(rule.name, rule.points), rule.reason))
-            for rule in RULES
+            for rule in RULES.values()
         ]
 
     def __call__(self, tier: Candidate) -> Scored:
@@ -51,7 +59,7 @@ class Scorer:
             scored.add(Reason(0, _why_empty(tier)))
             return scored
 
-        found = [(rule, reason) for rule, reason in self._rules if rule.applies(tier)]
+        found = [(rule, reason) for rule, reason in self._rules if rule.test(tier)]
         for rule, reason in found:
             if not rule.needs_review or reason.points:
                 scored.add(reason)

@@ -44,7 +44,7 @@ class TierSettings(Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError("`review_from` cannot be above `accept_from`")
 
         for name in self.points:
-            from corpus.pipeline.tiers.rules.built_in import RULES  # slow to load, seldom needed
+            from corpus.pipeline.tiers.scoring import RULES  # which imports this module
 
-            if all(rule.name != name for rule in RULES):
+            if name not in RULES:
                 raise ValueError(f"There is no built-in tier rule named {name!r}")

@@ -2,9 +2,7 @@
 
 from corpus.pipeline.tiers import candidates
 from corpus.pipeline.tiers.candidates import Candidate
-from corpus.pipeline.tiers.rules.rule import RuleSet
-
-rule = RuleSet()
+from corpus.pipeline.tiers.rules import rule
 
 _BRIEF_MS = 3_000  # a word or two may be given this long, with silence on both sides
 

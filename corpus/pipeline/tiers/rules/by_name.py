@@ -4,9 +4,7 @@ from corpus.pipeline.tiers import drafted
 from corpus.pipeline.tiers.candidates import NOT_SPEECH, Candidate
 from corpus.pipeline.tiers.name_words import Role
 from corpus.pipeline.tiers.names import role_of
-from corpus.pipeline.tiers.rules.rule import RuleSet
-
-rule = RuleSet()
+from corpus.pipeline.tiers.rules import rule
 
 
 @rule(points=30, reason="Its name says transcription")

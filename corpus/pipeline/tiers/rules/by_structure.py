@@ -4,13 +4,11 @@ import re
 
 from corpus.pipeline.tiers.candidates import Candidate
 from corpus.pipeline.tiers.name_words import Role
+from corpus.pipeline.tiers.rules import rule
 from corpus.pipeline.tiers.rules.by_content import running_text, speech_rate
 from corpus.pipeline.tiers.rules.by_name import named_text, named_transcription, typed_transcription
-from corpus.pipeline.tiers.rules.rule import RuleSet
 from corpus.pipeline.tiers.same_speech import divides, same_speech, same_words
 from corpus.pipeline.tiers.timing import FEW
-
-rule = RuleSet()
 
 # Speakers' codes: `A`, `S2`, `MOT`, and the end of `Speaker 2` or `SpeakerB`.
 _CODE = re.compile(r"(?:(?<![A-Z])[A-Z]{1,3}\d*|\d+)$")

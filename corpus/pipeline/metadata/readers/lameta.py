@@ -12,6 +12,8 @@ from corpus.pipeline.metadata.statement import Participant, Statement
 from corpus.pipeline.text import nfc
 from corpus.pipeline.xml_files import Element, parse_xml
 
+SUFFIXES = (".sprj", ".session", ".meta", ".person")
+
 _RIGHTS = "access|accessdescription|license|licence|rights"
 
 

@@ -5,11 +5,14 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from corpus.pipeline.errors import BadFile
-from corpus.pipeline.metadata import imdi
 from corpus.pipeline.metadata.access import parse_access
 from corpus.pipeline.metadata.elements import anywhere, at, attribute, tag, values
+from corpus.pipeline.metadata.readers import imdi
 from corpus.pipeline.metadata.statement import Statement
 from corpus.pipeline.xml_files import parse_xml
+
+SUFFIXES = (".opex",)
+ROOT = "OPEXMetadata"
 
 
 def read(file: Path, path: str) -> Iterator[Statement]:

@@ -8,12 +8,15 @@ from pathlib import Path
 
 from corpus.pipeline.errors import BadFile
 from corpus.pipeline.languages import LanguageClaim
-from corpus.pipeline.metadata import imdi
 from corpus.pipeline.metadata.elements import anywhere, at, attribute, tag, value, values
 from corpus.pipeline.metadata.occasion import year_cell
 from corpus.pipeline.metadata.people import merged
+from corpus.pipeline.metadata.readers import imdi
 from corpus.pipeline.metadata.statement import Participant, Statement
 from corpus.pipeline.xml_files import Element, parse_xml
+
+SUFFIXES = (".cmdi",)
+ROOT = "CMD"
 
 _RIGHTS = (
     "availability|access|accessrights|accesslevel|rights|license|licence|licensename|licenseurl"

@@ -13,6 +13,9 @@ from corpus.pipeline.metadata.statement import Participant, Statement
 from corpus.pipeline.text import fold
 from corpus.pipeline.xml_files import Element, parse_xml
 
+SUFFIXES = (".imdi",)
+ROOT = "METATRANSCRIPT"
+
 _RIGHTS_KEY = re.compile("access(?!ion)|availab|licen[cs]e|rights|restrict|terms")
 _PLACE_LEVELS = (
     "address|location|place|village|city",

@@ -17,6 +17,8 @@ from corpus.pipeline.metadata.template import unguarded
 from corpus.pipeline.text import fold
 from corpus.pipeline.text_files import read_text
 
+SUFFIXES = (".csv", ".tsv", *tables.WORKBOOKS)
+
 _SHEET_NAME = re.compile(r"(?<![a-z])(sessions?|meta ?data|metadonnees|metadatos|tiercel)(?![a-z])")
 _TARGETS = ("file", "session", "collection")
 
