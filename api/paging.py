@@ -1,6 +1,6 @@
-"""Lists, a page at a time. None is counted, and a deep page costs what the first does."""
+"""The API's lists: the parameters that choose a page, and the address of the next."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, TypeVar
 
 from django import forms
@@ -9,6 +9,7 @@ from msgspec import Struct
 from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
 
+from corpus import paging
 from corpus.statistics.scope import cleaned
 
 DEFAULT_LIMIT = 100
@@ -45,13 +46,8 @@ def address_at(request: Request, cursor: object) -> str | None:
 def by_key(
     request: Request, rows: QuerySet[Any], shown: Callable[[list[int]], list[Row]], key: str = "pk"
 ) -> Page[Row]:
-    """Finds the page's keys by themselves, so that only its own rows are joined and read."""
-    after, limit = place_of(request)
-    later = rows.filter(**{f"{key}__gt": after}).order_by(key).values_list(key, flat=True)
-    keys = list(later[: limit + 1])
-
-    cursor = keys[limit - 1] if len(keys) > limit else None
-    return Page(shown(keys[:limit]), address_at(request, cursor))
+    keys = paging.keys_of(rows, key, *place_of(request))
+    return Page(shown(keys.rows), address_at(request, keys.after))
 
 
 def by_id(
@@ -63,10 +59,14 @@ def by_id(
 
 def by_position(request: Request, rows: Sequence[Any], shown: Callable[[Any], Row]) -> Page[Row]:
     """For what is in memory already."""
-    start, limit = place_of(request)
-    end = start + limit
-    cursor = end if end < len(rows) else None
-    return Page([shown(row) for row in rows[start:end]], address_at(request, cursor))
+    page = by_slice(request, rows.__getitem__)
+    return Page([shown(row) for row in page.results], page.next)
+
+
+def by_slice(request: Request, rows_at: Callable[[slice], Iterable[Row]]) -> Page[Row]:
+    """For what is ranked, and read only at the places that are asked for."""
+    page = paging.by_position(rows_at, *place_of(request))
+    return Page(page.rows, address_at(request, page.after))
 
 
 def place_of(request: Request) -> tuple[int, int]:

@@ -3,11 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.conf import settings
 from django.db.models import QuerySet
-from django.urls import reverse
 from msgspec import Struct
-from rest_framework.request import Request
 
 from api.bodies import fetched, shaped
 from corpus import accounting
@@ -116,14 +113,6 @@ class Link(Struct):
     """It is not shown again."""
 
     link: str
-
-
-def address(request: Request, page: str, *parts: object) -> str:
-    """As other people reach it."""
-    path = reverse(page, args=parts)
-    if settings.PUBLIC_URL:
-        return settings.PUBLIC_URL.rstrip("/") + path
-    return request.build_absolute_uri(path)
 
 
 def recordings_in(rows: QuerySet[Any]) -> list[Recording]:

@@ -1,27 +1,23 @@
 """What several views share: paging, and telling them of a refusal."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
+from corpus import paging
+from corpus.paging import Page as Page
 from corpus.pipeline.errors import BadFile, Refusal
 from corpus.pipeline.files import unreadable
 
 PAGE_ROWS = 100
 
-Row = TypeVar("Row", bound=Model)
-
-
-@dataclass(frozen=True)
-class Page(Generic[Row]):
-    rows: list[Row]
-    after: int | None  # the key at which the next page starts, if there is one
+Row = TypeVar("Row")
+Stored = TypeVar("Stored", bound=Model)
 
 
 def whole_number(text: str | None, default: int | None = None) -> int:
@@ -32,10 +28,18 @@ def whole_number(text: str | None, default: int | None = None) -> int:
     return int(text)
 
 
-def page_of(request: HttpRequest, rows: QuerySet[Row]) -> Page[Row]:
-    after = whole_number(request.GET.get("after"), default=0)
-    found = list(rows.filter(pk__gt=after).order_by("pk")[: PAGE_ROWS + 1])
-    return Page(found[:PAGE_ROWS], found[PAGE_ROWS - 1].pk if len(found) > PAGE_ROWS else None)
+def cursor_of(request: HttpRequest) -> int:
+    return whole_number(request.GET.get("after"), default=0)
+
+
+def page_of(
+    request: HttpRequest, rows: QuerySet[Stored], newest_first: bool = False
+) -> Page[Stored]:
+    return paging.by_id(rows, cursor_of(request), PAGE_ROWS, newest_first)
+
+
+def page_by_position(request: HttpRequest, rows_at: Callable[[slice], Iterable[Row]]) -> Page[Row]:
+    return paging.by_position(rows_at, cursor_of(request), PAGE_ROWS)
 
 
 def is_accepted(request: HttpRequest) -> bool:

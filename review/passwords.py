@@ -5,13 +5,13 @@ from datetime import timedelta
 from django.conf import settings
 from django.contrib.auth.tokens import default_token_generator
 from django.core.mail import EmailMessage
-from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
 from corpus.models import User
 from corpus.models.events import Topic, record
 from corpus.pipeline.errors import Refusal
 from review import throttle
+from review.links import public_link
 from review.requests import mail
 
 ASKED_FROM_ADDRESS = throttle.Limit("password resets asked for", 10, timedelta(hours=1))
@@ -28,7 +28,7 @@ def reset_link(user: User) -> str:
 
     record(Topic.ACCOUNTS, "reset link made", account=user.username)
     who = urlsafe_base64_encode(str(user.pk).encode())
-    return mail.link(reverse("new-password", args=[who, default_token_generator.make_token(user)]))
+    return public_link("new-password", who, default_token_generator.make_token(user))
 
 
 def send_reset_links(email: str, asked_from: str) -> None:
@@ -41,7 +41,7 @@ def send_reset_links(email: str, asked_from: str) -> None:
         EmailMessage("Your Tiercel password", _letter(user), to=[user.email])
         for user in User.objects.filter(email__iexact=email, is_active=True)
     ]
-    mail.sender.submit(mail._send, letters)
+    mail.send_later(letters)
 
 
 def _letter(user: User) -> str:

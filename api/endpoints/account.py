@@ -10,9 +10,9 @@ from api import tokens
 from api.bodies import fetched
 from api.paging import Page, PageForm, by_id
 from api.routing import Routes
-from api.shapes import address
 from corpus.gates import Role, sees_everything
 from review import permissions
+from review.links import link_to
 
 routes = Routes("Account")
 
@@ -42,7 +42,7 @@ class Token(Struct):
 @routes("GET /", is_public=True)
 def get_welcome(request: Request) -> Welcome:
     """Where the docs and the schema are."""
-    return Welcome(address(request, "api-docs"), address(request, "api-schema"))
+    return Welcome(link_to(request, "api-docs"), link_to(request, "api-schema"))
 
 
 @routes("GET /me/")

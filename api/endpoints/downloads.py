@@ -15,6 +15,7 @@ from corpus.models import Release
 from corpus.pipeline.release.formats import FORMATS
 from corpus.releasing import downloads
 from review import permissions
+from review.links import link_to
 
 routes = Routes("Releases")
 
@@ -55,7 +56,7 @@ def accept_terms(request: Request, pk: int, body: Accepting) -> Ticket:
     user = permissions.author(request.user)
     release = get_object_or_404(downloads.releases_for(user), pk=pk)
     ticket = downloads.ticket_for(downloads.accept_terms(release, user, body.name, body.email))
-    return Ticket({one: shapes.address(request, "download-whole", ticket, one) for one in FORMATS})
+    return Ticket({one: link_to(request, "download-whole", ticket, one) for one in FORMATS})
 
 
 @routes("GET /releases/<id:pk>/downloads/", PageForm)
@@ -77,7 +78,7 @@ def make_download_link(request: Request, pk: int, body: Linking) -> shapes.Link:
     """Make a link with which someone who has no account can download a release. For admins."""
     user = permissions.author(request.user)
     token = downloads.make_link(_for_admin(request, pk), body.label, user)
-    return shapes.Link(shapes.address(request, "download-link", token))
+    return shapes.Link(link_to(request, "download-link", token))
 
 
 @routes("DELETE /releases/<id:pk>/links/<id:link_id>/")

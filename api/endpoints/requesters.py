@@ -7,7 +7,6 @@ from django.shortcuts import get_object_or_404
 from msgspec import Meta, Struct
 from rest_framework.request import Request
 
-from api import shapes
 from api.bodies import Body, Id, Text, shaped
 from api.holds import Material, stewards_request
 from api.paging import Page, PageForm, by_id
@@ -15,6 +14,7 @@ from api.routing import Routes
 from corpus.gates import Role
 from corpus.pipeline.errors import Refusal
 from review import permissions
+from review.links import link_to
 from review.requests import listening, listings
 from review.requests.models import PublicCatalogue
 
@@ -84,5 +84,5 @@ def set_catalogue(request: Request, pk: int, body: Catalogue) -> None:
 
 
 def _link(request: Request, link: Any) -> ListeningLink:
-    address = shapes.address(request, "listen", listening.token_of(link))
+    address = link_to(request, "listen", listening.token_of(link))
     return shaped(link, ListeningLink, link=address)

@@ -19,6 +19,7 @@ from corpus.pipeline.text import nfc
 from corpus.search.query import YES
 from corpus.statistics.scope import choice_field, cleaned, text_field
 from review import permissions
+from review.links import link_to
 from review.requests import asking, finding, handling, inbox, mail
 
 routes = Routes("Removal requests")
@@ -118,7 +119,7 @@ def enter_request(request: Request, body: Aloud) -> Entered:
     description = handling.checked(nfc(body.description), "Say what should be removed.")
     asked = asking.Asked(body.language, description, contact=body.contact.strip())
     entered, token = handling.enter(asked, user)
-    return Entered(shapes.address(request, "follow", token), entered.pk)
+    return Entered(link_to(request, "follow", token), entered.pk)
 
 
 @routes("PUT /requests/email/")
@@ -159,7 +160,7 @@ def mark_request_read(request: Request, pk: int) -> None:
 def replace_request_link(request: Request, pk: int) -> shapes.Link:
     """Give the requester a new link. The old one stops working. For its stewards."""
     token = handling.replace_link(stewards_request(request, pk)[0])
-    return shapes.Link(shapes.address(request, "follow", token))
+    return shapes.Link(link_to(request, "follow", token))
 
 
 @routes("POST /requests/<id:pk>/send-on/")

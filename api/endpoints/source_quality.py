@@ -1,13 +1,10 @@
 """Source quality: the collections and recordings that the checks flag most, and their segments."""
 
-from collections.abc import Callable
-from typing import TypeVar
-
 from msgspec import Struct
 from rest_framework.request import Request
 
 from api.bodies import shaped
-from api.paging import Page, PageForm, address_at, by_position, place_of
+from api.paging import Page, PageForm, by_position, by_slice
 from api.routing import Routes
 from corpus.flags import listing, ranking
 from corpus.flags.focus import Focus, FocusForm
@@ -16,8 +13,6 @@ from experiments.running import NotRunning, checks_not_running
 from review.queues import SEGMENTS
 
 routes = Routes("Source quality")
-
-Row = TypeVar("Row")
 
 
 class FlaggedSegment(Struct):
@@ -45,7 +40,7 @@ def list_flagged_collections(request: Request) -> Page[ranking.FlaggedCollection
 def list_flagged_recordings(request: Request) -> Page[ranking.FlaggedRecording]:
     """Recordings with flagged segments, the worst first."""
     focus = Focus.parse(request.query_params)
-    return _page(request, lambda places: ranking.recordings(request.user, focus, places))
+    return by_slice(request, lambda places: ranking.recordings(request.user, focus, places))
 
 
 @routes("GET /source-quality/checks/", FocusForm, PageForm)
@@ -67,16 +62,10 @@ def list_flagged_segments(request: Request) -> Page[FlaggedSegment]:
             for line, checks in listing.flagged_lines(request.user, focus, only_waiting, places)
         ]
 
-    return _page(request, found)
+    return by_slice(request, found)
 
 
 @routes("GET /source-quality/not-running/", PageForm)
 def list_checks_not_running(request: Request) -> Page[NotRunning]:
     """The checks that need a model and are not running, with how to add them."""
     return by_position(request, checks_not_running(request.user), lambda row: row)
-
-
-def _page(request: Request, found: Callable[[slice], list[Row]]) -> Page[Row]:
-    start, limit = place_of(request)
-    rows = found(slice(start, start + limit + 1))
-    return Page(rows[:limit], address_at(request, start + limit if len(rows) > limit else None))

@@ -18,6 +18,7 @@ from corpus.gates import Role
 from corpus.pipeline.checks.confidence import CHECKS
 from corpus.segments.verdicts import dismissed_checks
 from review import corrections, oversight, permissions, team
+from review.links import link_to
 from review.queues import QUEUES
 
 routes = Routes("Team")
@@ -106,7 +107,7 @@ def invite(request: Request, pk: int, body: Inviting) -> shapes.Link:
     """
     user = permissions.author(request.user)
     token = team.invite(_stewarded(request, pk), _ROLES[body.role], user)
-    return shapes.Link(shapes.address(request, "join", token))
+    return shapes.Link(link_to(request, "join", token))
 
 
 @routes("DELETE /collections/<id:pk>/invitations/<id:invitation_id>/")

@@ -4,6 +4,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from corpus.models import Segment
+from corpus.paging import Page
 from corpus.pipeline.reasons import SEGMENT_REVIEW, Reason
 from corpus.pipeline.spans import Span
 from corpus.pipeline.subsets import UNLABELLED
@@ -16,12 +17,11 @@ from review.queues import SEGMENTS
 
 
 def listed(request: HttpRequest, rows: QuerySet[Segment]) -> dict[str, object]:
-    after = pages.whole_number(request.GET.get("after"), default=0)
-    ids, cursor = worst_first(rows, after, pages.PAGE_ROWS)
+    ids, cursor = worst_first(rows, pages.cursor_of(request), pages.PAGE_ROWS)
     own = SEGMENTS.with_items(Segment.objects.filter(pk__in=ids)).order_by("fit_rank", "pk")
     related = own.select_related("words", "recording__file").defer("recording__file__facts")
 
-    page = pages.Page(list(related), cursor)
+    page = Page(list(related), cursor)
     prefetch_related_objects(page.rows, "findings")
     shown = [(one, Reason(one.reason), cases.fired_on(one)) for one in page.rows]
     return {"page": page, "rows": shown}

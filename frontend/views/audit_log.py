@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 
 from corpus.models import Event
 from corpus.statistics.scope import cleaned
-from frontend.pages import PAGE_ROWS, Page
+from frontend.pages import page_of
 from review import permissions
 
 _LOOKUPS = {
@@ -16,7 +16,6 @@ _LOOKUPS = {
     "collection": "collection",
     "since": "at__date__gte",
     "until": "at__date__lte",
-    "after": "pk__lt",
 }
 
 
@@ -26,13 +25,11 @@ class Filters(forms.Form):
     collection = forms.IntegerField(min_value=1, max_value=10**15, required=False)
     since = forms.DateField(required=False)
     until = forms.DateField(required=False)
-    after = forms.IntegerField(min_value=1, max_value=10**15, required=False)
 
 
 @require_safe
 def audit_log(request: HttpRequest) -> HttpResponse:
     permissions.admin(request.user)
     wanted = {_LOOKUPS[name]: one for name, one in cleaned(Filters(request.GET)).items() if one}
-    found = list(Event.objects.filter(**wanted).order_by("-pk")[: PAGE_ROWS + 1])
-    page = Page(found[:PAGE_ROWS], found[PAGE_ROWS - 1].pk if len(found) > PAGE_ROWS else None)
+    page = page_of(request, Event.objects.filter(**wanted), newest_first=True)
     return render(request, "accounts/audit_log.html", {"page": page, "topics": Event.Topic.choices})

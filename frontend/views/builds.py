@@ -1,11 +1,9 @@
 """The releases that builds made."""
 
-from django.conf import settings
 from django.contrib import messages
 from django.db.models import QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from corpus import accounting, builds, home
@@ -20,6 +18,7 @@ from corpus.rights.changing import end_embargoes
 from frontend.pages import telling_why_not, whole_number
 from frontend.views.recipes import address_of
 from review import permissions
+from review.links import link_to
 
 
 def releases(request: HttpRequest) -> HttpResponse:
@@ -73,12 +72,7 @@ def links(request: HttpRequest, pk: int) -> HttpResponse:
 
     with telling_why_not(request):
         token = downloads.make_link(found, request.POST.get("label", ""), user)
-        path = reverse("download-link", args=[token])
-        link = (
-            settings.PUBLIC_URL.rstrip("/") + path
-            if settings.PUBLIC_URL
-            else request.build_absolute_uri(path)
-        )
+        link = link_to(request, "download-link", token)
         days = downloads.VALID_FOR.days
         messages.success(
             request, f"Send this link. It works for {days} days, and is not shown again: {link}"

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.http import urlencode
 
-from corpus import accounting
+from corpus import accounting, paging
 from corpus.gates import visible_to
 from corpus.models import Recording, Segment, Session, Speaker
 from corpus.pipeline import languages
@@ -16,7 +16,7 @@ from corpus.statistics import portraits
 from corpus.statistics.census import Census
 from corpus.statistics.scope import NO_LANGUAGE, Scope
 from frontend.filter_form import filter_form
-from frontend.pages import PAGE_ROWS, page_of, whole_number
+from frontend.pages import PAGE_ROWS, cursor_of, page_by_position, page_of
 from frontend.tables import as_csv
 from frontend.views.drafts import loop_context
 from frontend.views.statistics import DISTRIBUTIONS, panels
@@ -69,14 +69,13 @@ def words(request: HttpRequest, code: str) -> HttpResponse:
     if request.GET.get("format") == "csv":
         return as_csv(f"{code}-words", [("word", "count"), *listed])
 
-    start = whole_number(request.GET.get("after"), default=0)
-    end = start + PAGE_ROWS
+    page = page_by_position(request, listed.__getitem__)
     context = {
         "language": found,
-        "words": listed[start:end],
+        "words": page.rows,
         "count": len(listed),
-        "start": start + 1,
-        "page": {"after": end if end < len(listed) else None},
+        "start": cursor_of(request) + 1,
+        "page": page,
     }
     return render(request, "explore/words.html", context)
 
@@ -99,11 +98,11 @@ def speakers(request: HttpRequest) -> HttpResponse:
         rows = [row for ids in pages for row in portraits.with_sessions(ids).values_list(*columns)]
         return as_csv("speakers", [columns, *rows])
 
-    after = whole_number(request.GET.get("after"), default=0)
-    later = portraits.speakers_in(request.user, scope, after, PAGE_ROWS + 1)
+    later = portraits.speakers_in(request.user, scope, cursor_of(request), PAGE_ROWS + 1)
+    page = paging.first_keys(later, PAGE_ROWS)
     context = {
-        "speakers": portraits.with_sessions(later[:PAGE_ROWS]),
-        "page": {"after": later[PAGE_ROWS - 1] if len(later) > PAGE_ROWS else None},
+        "speakers": portraits.with_sessions(page.rows),
+        "page": page,
         **filter_form(request, scope),
     }
     return render(request, "explore/speakers.html", context)

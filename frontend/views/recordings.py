@@ -5,14 +5,14 @@ from itertools import chain
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from corpus import accounting, builds, turns
+from corpus import accounting, builds, paging, turns
 from corpus.gates import Role, has_role
 from corpus.models import Decision, Recording, Segment
 from corpus.pipeline.reasons import Reason
 from corpus.search.recordings import Selection
 from experiments.drafts import elan, selectors
 from frontend.filter_form import filter_form
-from frontend.pages import page_of, whole_number
+from frontend.pages import PAGE_ROWS, cursor_of, whole_number
 from frontend.tables import as_csv
 from review import permissions
 from review.queues import SEGMENTS
@@ -38,11 +38,11 @@ def recordings(request: HttpRequest) -> HttpResponse:
         )
         return as_csv("recordings", chain([list(_CSV)], rows))
 
-    after = whole_number(request.GET.get("after"), default=0)
-    page = page_of(request, selection.recordings(request.user, after=after).only("pk"))
-    shown = Recording.objects.filter(pk__in=[one.pk for one in page.rows]).select_related("file")
+    after = cursor_of(request)
+    page = paging.keys_of(selection.recordings(request.user, after=after), "pk", after, PAGE_ROWS)
+    shown = Recording.objects.filter(pk__in=page.rows).select_related("file")
     shown = shown.only("file__path", "language_name", "domain", "duration_ms").order_by("pk")
-    accounts = accounting.accounts_by_recording([one.pk for one in page.rows])
+    accounts = accounting.accounts_by_recording(page.rows)
     context = {
         "page": page,
         "rows": [(one, accounts[one.pk]) for one in shown],

@@ -1,6 +1,6 @@
 """Source quality: the collections and recordings that the checks flag most, and their segments."""
 
-from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -17,8 +17,8 @@ from corpus.search.query import COLUMNS
 from corpus.search.recordings import visible_recordings
 from corpus.statistics.scope import BadFilter, cleaned
 from experiments.running import checks_not_running
-from frontend.flag_tables import TABLES
-from frontend.pages import PAGE_ROWS, whole_number
+from frontend.flag_tables import ROWS, table_of
+from frontend.pages import page_by_position
 from frontend.tables import Links, as_csv, as_html, as_options
 from review.queues import SEGMENTS
 
@@ -28,9 +28,9 @@ _ROWS_SHOWN = {"collections": 10, "recordings": 20, "checks": 100}  # the rest a
 def overview(request: HttpRequest) -> HttpResponse:
     focus = Focus.parse(request.GET)
     panels = []
-    for name in ["checks"] if focus.recording else TABLES:
+    for name in ["checks"] if focus.recording else ROWS:
         most = _ROWS_SHOWN[name]
-        found = TABLES[name](request.user, focus, slice(most + 1))
+        found = table_of(name, ROWS[name](request.user, focus, slice(most + 1)))
         if found.rows:
             html = as_html(found, Links(focus.filters), most)
             panels.append((found, html, len(found.rows) > most))
@@ -45,20 +45,17 @@ def overview(request: HttpRequest) -> HttpResponse:
 
 def table(request: HttpRequest, name: str) -> HttpResponse:
     """One table whole, as a page or as CSV."""
-    if name not in TABLES:
+    if name not in ROWS:
         raise Http404
 
     focus = Focus.parse(request.GET)
     if request.GET.get("format") == "csv":
-        return as_csv(f"flagged-{name}", TABLES[name](request.user, focus, slice(None)).cells())
+        whole = table_of(name, ROWS[name](request.user, focus, slice(None)))
+        return as_csv(f"flagged-{name}", whole.cells())
 
-    places = _page_and_one(request)
-    found = TABLES[name](request.user, focus, places)
-    context = {
-        "table": found,
-        "html": as_html(replace(found, rows=found.rows[:PAGE_ROWS]), Links(focus.filters)),
-        "page": {"after": places.stop - 1 if len(found.rows) > PAGE_ROWS else None},
-    }
+    page = page_by_position(request, partial(ROWS[name], request.user, focus))
+    found = table_of(name, page.rows)
+    context = {"table": found, "html": as_html(found, Links(focus.filters)), "page": page}
     return _render(request, "table", focus, context)
 
 
@@ -66,33 +63,27 @@ def segments(request: HttpRequest) -> HttpResponse:
     focus = Focus.parse(request.GET)
     only_waiting = bool(cleaned(listing.WaitingForm(request.GET))["waiting"])
     count = listing.count(request.user, focus, only_waiting)
+    lines_at = partial(listing.flagged_lines, request.user, focus, only_waiting)
 
     if request.GET.get("format") == "csv":
         if count > MAX_DOWNLOAD:
             raise BadFilter(f"That is more than {MAX_DOWNLOAD:,} lines. Narrow the filters.")
-        every = listing.flagged_lines(request.user, focus, only_waiting, slice(0, count))
+        every = lines_at(slice(0, count))
         rows = ([*(getattr(line, one) for one in COLUMNS), " ".join(own)] for line, own in every)
         return as_csv("flagged-segments", [[*COLUMNS, "checks"], *rows])
 
-    places = _page_and_one(request)
-    found = listing.flagged_lines(request.user, focus, only_waiting, places)
+    page = page_by_position(request, lines_at)
     context = {
         "count": count,
         "can_download": 0 < count <= MAX_DOWNLOAD,
         "only_waiting": only_waiting,
         "rows": [
             (line, SEGMENTS.item(line), Reason(line.state), [CHECKS[name] for name in names])
-            for line, names in found[:PAGE_ROWS]
+            for line, names in page.rows
         ],
-        "page": {"after": places.stop - 1 if len(found) > PAGE_ROWS else None},
+        "page": page,
     }
     return _render(request, "segments", focus, context)
-
-
-def _page_and_one(request: HttpRequest) -> slice:
-    """The extra row tells whether there is a next page."""
-    start = whole_number(request.GET.get("after"), default=0)
-    return slice(start, start + PAGE_ROWS + 1)
 
 
 def _render(request: HttpRequest, page: str, focus: Focus, context: dict[str, Any]) -> HttpResponse:

@@ -20,7 +20,7 @@ from corpus.statistics.census import LANGUAGE_SORTS, Census, LanguageForm
 from corpus.statistics.scope import NONE, Scope, cleaned, public_collections
 from frontend.charts import chart_of
 from frontend.filter_form import filter_form
-from frontend.pages import PAGE_ROWS, telling_why_not, whole_number
+from frontend.pages import page_by_position, telling_why_not, whole_number
 from frontend.tables import Links, as_csv, as_html, as_options
 from review import permissions
 
@@ -56,12 +56,11 @@ def table(request: HttpRequest, name: str) -> HttpResponse:
     if request.GET.get("format") == "csv":
         return as_csv(name, found.cells())
 
-    start = whole_number(request.GET.get("after"), default=0)
-    end = start + PAGE_ROWS
+    page = page_by_position(request, found.rows.__getitem__)
     context = {
         "table": found,
-        "html": as_html(replace(found, rows=found.rows[start:end]), _links(census)),
-        "page": {"after": end if end < len(found.rows) else None},
+        "html": as_html(replace(found, rows=page.rows), _links(census)),
+        "page": page,
         "orders": as_options([(one, one) for one in LANGUAGE_SORTS], request.GET.get("order")),
         **filter_form(request, census.asked, ["order"], is_statistics=True),
     }

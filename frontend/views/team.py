@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 
 from corpus.gates import Role, has_role, visible_to
 from corpus.models import Collection
@@ -19,6 +18,7 @@ from frontend.pages import whole_number
 from frontend.views.portraits import sources_as_csv
 from frontend.views.statistics import panels
 from review import corrections, oversight, permissions, queues, team
+from review.links import link_to
 
 
 def questions(request: HttpRequest) -> HttpResponse:
@@ -80,7 +80,7 @@ def _change(request: HttpRequest, found: Collection) -> str:
     match form.get("do"):
         case "invite":
             token = team.invite(found, whole_number(form.get("role")), user)
-            link = request.build_absolute_uri(reverse("join", args=[token]))
+            link = link_to(request, "join", token)
             return f"Send this link. It works once, for a week, and is not shown again: {link}"
         case "revoke":
             team.revoke(get_object_or_404(found.grants, pk=whole_number(form.get("id"))), user)

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from corpus import paging
 from corpus.gates import releasable, with_bar
 from corpus.models import Recording, Session
 from corpus.pipeline.licences import Purpose
@@ -75,9 +76,9 @@ def is_published() -> bool:
     return PublicCatalogue.objects.exclude(extent="").exists()
 
 
-def search(language: str, place: str, year: str, after: int = 0) -> tuple[list[Entry], int | None]:
-    """A page of sessions, and the id after which the next starts. An unclear year finds none."""
-    wanted = Q(session__gt=after)
+def search(language: str, place: str, year: str, after: int = 0) -> paging.Page[Entry]:
+    """A page of sessions. An unclear year finds none."""
+    wanted = Q()
     for column, text in (("language_key", language), ("place_key", place)):
         for word in listings.search_words(text):
             wanted &= Q(**{f"listing__{column}__contains": word})
@@ -87,9 +88,8 @@ def search(language: str, place: str, year: str, after: int = 0) -> tuple[list[E
         wanted &= Q(listing__first_year__lte=last, listing__last_year__gte=first)
 
     listings.refresh()
-    found = _listed().filter(wanted).order_by("session").values_list("session", flat=True)
-    ids = list(found.distinct()[: PAGE_ENTRIES + 1])
-    return _entries(ids[:PAGE_ENTRIES]), ids[-2] if len(ids) > PAGE_ENTRIES else None
+    ids = paging.keys_of(_listed().filter(wanted).distinct(), "session_id", after, PAGE_ENTRIES)
+    return paging.Page(_entries(ids.rows), ids.after)
 
 
 def entry(session_id: int) -> Entry | None:

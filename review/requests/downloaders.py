@@ -9,6 +9,7 @@ from django.core.mail import EmailMessage, get_connection
 from corpus.models import Download, Removal
 from corpus.pipeline.errors import Refusal
 from corpus.removal.upholding import receipt_of
+from review.links import public_link
 from review.requests import mail
 from review.requests.models import Told
 
@@ -56,7 +57,7 @@ def untold(removal: Removal) -> list[str]:
 
 def notice() -> str:
     """It says nothing of who asked, or of what went."""
-    return _NOTICE.format(list=mail.link("/removal/list.txt") or "whoever gave you the corpus")
+    return _NOTICE.format(list=public_link("removal-list") or "whoever gave you the corpus")
 
 
 def tell(removal: Removal) -> int:

@@ -16,6 +16,7 @@ from corpus.gates import Role
 from corpus.models import Collection, Grant, User
 from corpus.pipeline.errors import Refusal
 from review import throttle
+from review.links import public_link
 from review.requests.models import RemovalRequest
 
 # A flood of requests must not bury the one e-mail that matters, or get the sender blocked.
@@ -50,18 +51,18 @@ def tell_of(request: RemovalRequest, news: str, only: Collection | None = None) 
     concerned = Q(pk__in=stewards.values("user")) | (Q() if only else Q(is_superuser=True))
     people = User.objects.filter(concerned, is_active=True).exclude(email="")
 
-    where = link(f"/requests/{request.pk}/") or "Tiercel, under Requests"
+    where = public_link("request", request.pk) or "Tiercel, under Requests"
     letters = [
         EmailMessage(f"Removal request {request.pk}", f"{news}\n\nRead it at {where}\n", to=[to])
         for to in sorted(set(people.values_list("email", flat=True)))
         if throttle.allows(TO_ONE_PERSON.of(to))
     ]
-    transaction.on_commit(lambda: sender.submit(_send, letters))
+    transaction.on_commit(lambda: send_later(letters))
 
 
-def link(path: str) -> str:
-    """Empty if the app has no public address."""
-    return settings.PUBLIC_URL.rstrip("/") + path if settings.PUBLIC_URL else ""
+def send_later(letters: Sequence[EmailMessage]) -> None:
+    """Nobody waits for the mail server."""
+    sender.submit(_send, letters)
 
 
 def _send(letters: Sequence[EmailMessage]) -> None:
@@ -71,3 +72,8 @@ def _send(letters: Sequence[EmailMessage]) -> None:
         except (OSError, ValueError) as error:
             cause = type(error).__name__
             logging.getLogger(__name__).error("%s: no e-mail was sent (%s).", letter.subject, cause)
+
+
+def link(path: str) -> str:
+    """Empty if the app has no public address."""
+    return settings.PUBLIC_URL.rstrip("/") + path if settings.PUBLIC_URL else ""

@@ -215,6 +215,14 @@ def test_an_invitation_link_works_once(silent):
     assert Client().get(link).status_code == 404
 
 
+def test_an_invitation_has_the_public_address_whichever_one_its_sender_uses(silent, settings):
+    settings.PUBLIC_URL = "https://corpus.example.org"
+
+    page = Person("sue", Role.STEWARD).manage(do="invite", role=Role.REVIEWER.value)
+
+    assert b"https://corpus.example.org/join/" in page.content
+
+
 def test_one_decision_settles_a_layout_but_not_other_content(archive, build, out):
     reworded = {
         name: [(start, end, f"{text} {name}") for start, end, text in EVEN_LINES]

@@ -3,7 +3,6 @@
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.gzip import gzip_page
@@ -13,6 +12,7 @@ from corpus.removal import ledger, upholding
 from frontend.pages import whole_number
 from frontend.views.removal import public
 from frontend.views.removal.forms import NAMES, ReplyForm, RequestForm
+from review.links import link_to
 from review.requests import asking, catalogue, listening, references
 from review.requests.models import RemovalRequest
 from review.throttle import Throttled
@@ -70,7 +70,7 @@ def follow(request: HttpRequest, token: str) -> HttpResponse:
     messages = found.messages.select_related("removal").order_by("pk")
     context = {
         "found": found,
-        "link": public.full_link(request, reverse("follow", args=[token])),
+        "link": link_to(request, "follow", token),
         "named": named_in(found),
         "thread": [(one, one.removal and upholding.receipt_of(one.removal)) for one in messages],
         "listening": [(listening.token_of(one), one) for one in links],

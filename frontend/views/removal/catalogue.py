@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 
 from corpus.pipeline.metadata.occasion import years_in
-from frontend.pages import whole_number
+from frontend.pages import cursor_of
 from frontend.views.removal import public
 from review.requests import catalogue
 
@@ -15,12 +15,11 @@ def search(request: HttpRequest) -> HttpResponse:
     language, place, year = (
         request.GET.get(name, "")[:_MAX_LETTERS].strip() for name in ("language", "place", "year")
     )
-    after = whole_number(request.GET.get("after"), default=0)
-    entries, next_after = catalogue.search(language, place, year, after)
+    page = catalogue.search(language, place, year, cursor_of(request))
 
     context = {
-        "entries": entries,
-        "after": next_after,
+        "entries": page.rows,
+        "after": page.after,
         "is_year_unclear": bool(year) and not years_in(year),
     }
     return public.page(request, "catalogue", context)

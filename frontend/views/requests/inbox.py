@@ -5,14 +5,14 @@ from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 
 from corpus.models import Collection, User
 from frontend.pages import page_of, telling_why_not, whole_number
 from frontend.views.removal.asking import named_in
 from frontend.views.removal.forms import RequestForm
-from frontend.views.removal.public import PRIVATE, full_link
+from frontend.views.removal.public import PRIVATE
 from review import permissions
+from review.links import link_to
 from review.requests import deciding, handling, inbox, listening, mail
 from review.requests.models import RemovalRequest
 
@@ -38,7 +38,7 @@ def listed(request: HttpRequest) -> HttpResponse:
         "rows": [(one, *_standing(one, own)) for one in page.rows],
         "is_settled": "settled" in request.GET,
         "has_mail": bool(settings.EMAIL_HOST),
-        "public_page": full_link(request, reverse("ask")),
+        "public_page": link_to(request, "ask"),
     }
     return render(request, "requests/inbox.html", context)
 
@@ -125,7 +125,7 @@ def _change(request: HttpRequest, found: RemovalRequest, user: User) -> str:
 
 def _show_link(request: HttpRequest, found: RemovalRequest, token: str) -> HttpResponse:
     """With no redirect, since a message would put the token in the database."""
-    context = {"found": found, "link": full_link(request, reverse("follow", args=[token]))}
+    context = {"found": found, "link": link_to(request, "follow", token)}
     response = render(request, "requests/link.html", context)
     response["Cache-Control"] = PRIVATE["Cache-Control"]
     return response

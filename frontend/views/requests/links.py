@@ -3,12 +3,11 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 
 from frontend.pages import page_of, telling_why_not, whole_number
-from frontend.views.removal.public import full_link
 from frontend.views.requests import scope
 from review import permissions
+from review.links import link_to
 from review.requests import inbox, listening
 
 
@@ -33,8 +32,7 @@ def links(request: HttpRequest) -> HttpResponse:
         "found": found,
         "page": page,
         "rows": [
-            (link, full_link(request, reverse("listen", args=[listening.token_of(link)])))
-            for link in page.rows
+            (link, link_to(request, "listen", listening.token_of(link))) for link in page.rows
         ],
         "max_days": listening.MAX_DAYS,
     }
