@@ -1,4 +1,4 @@
-"""What a removal does to runs: their copies of it go, and a model that learnt it is withdrawn."""
+"""What a removal does to runs: their copies of it go, and so does a model that learnt it."""
 
 import shutil
 from collections.abc import Callable, Iterable, Iterator
@@ -20,7 +20,7 @@ from corpus.removal import ledger
 from corpus.removal.extent import Extent
 from corpus.rows import by_ids
 from experiments.drafts.erasing import forget_labels
-from experiments.runs import cards, evaluations, gate
+from experiments.runs import cards, evaluations, gate, outside_lines
 from experiments.runs.clips import Shelf, span_of
 from experiments.runs.models import Evaluation, Line, Material, Run
 
@@ -31,9 +31,14 @@ STARTED_AGAIN = "Some of its material was removed, so its training started again
 
 def erase(extent: Extent, blanked: list[int]) -> None:
     forget(_material_in(extent), extent.holds_clip)
+    outside_lines.forget_clips(extent.holds_clip)
+    outside_lines.forget_texts(extent)
 
     # What a kill or a restore left behind: nothing records what it was made of.
-    owners = {"runs": Run.objects.filter(finished_at=None), "trained": Run.objects.all()}
+    owners = {
+        "runs": Run.objects.filter(finished_at=None),
+        "trained": Run.objects.filter(withdrawn_at=None),
+    }
     for place, runs in owners.items():
         in_use = set(runs.values_list("key", flat=True))
         for folder in home.folder().glob(f"{place}/*"):
@@ -71,10 +76,12 @@ def apply_kept_lists() -> list[Run]:
         return []
 
     with transaction.atomic():
-        touched = forget(Material.objects.select_related("run"), gate.removed_clips())
-        had_labels = forget_labels(gate.removed_clips())
+        is_gone = gate.removed_clips()
+        learners = forget(Material.objects.select_related("run"), is_gone)
+        touched = list({*learners, *outside_lines.forget_clips(is_gone)})
+        had_labels = forget_labels(is_gone)
         for build in Build.objects.filter(state=Build.State.RUNNING).filter(
-            Q(run__in=touched) | Q(trial__isnull=False) | Q(drafting__isnull=False)
+            Q(run__in=learners) | Q(trial__isnull=False) | Q(drafting__isnull=False)
         ):
             build.jobs.filter(state__in=Job.OPEN).update(state=Job.State.ABANDONED, worker=None)
             queue.enter(build, 0)
@@ -113,10 +120,10 @@ def tidy(run: Run, is_gone: IsGone) -> None:
     """Bring its files into line with its row."""
     if run.finished_at or run.withdrawn_at:
         shutil.rmtree(run.work_folder, ignore_errors=True)
-    if run.files and run.model_folder.is_dir():
-        cards.write_card(run)
-    if not run.finished_at:
+    if run.withdrawn_at or not run.finished_at:
         shutil.rmtree(run.model_folder, ignore_errors=True)
+    elif run.files and run.model_folder.is_dir():
+        cards.write_card(run)
 
     Shelf(run.work_folder).drop(is_gone)
     for folder in set(run.work_folder.glob("training-*")) - {run.training_folder}:
@@ -166,7 +173,10 @@ def undo_training(run: Run) -> None:
 
 
 def _withdraw(first: Run) -> None:
-    """With every run that has its weights, or labels that it made."""
+    """With every run that has its weights, or labels that it made.
+
+    Its checksums stay, by which a copy of its model is known.
+    """
     for run in [first, *_with_descendants(first.children.all())]:
         run.withdrawn_at = run.withdrawn_at or timezone.now()
         run.save(update_fields=["withdrawn_at"])

@@ -9,7 +9,7 @@ from experiments.runs.models import Line, Run
 
 
 def models_are_whole() -> Iterator[str]:
-    for run in Run.objects.exclude(finished_at=None).order_by("pk"):
+    for run in Run.objects.filter(finished_at__isnull=False, withdrawn_at=None).order_by("pk"):
         for name, sha256 in run.files.items():
             if fault := fault_of(run.model_folder.resolve(), name, sha256):
                 yield f"{run.model_folder / name}, of run {run.pk}, {fault}."

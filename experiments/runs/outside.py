@@ -26,6 +26,7 @@ from experiments.runs.choosing import choose
 from experiments.runs.clips import Clip
 from experiments.runs.material import store_choice
 from experiments.runs.models import Evaluation, Run
+from experiments.runs.outside_lines import is_removed_file
 from experiments.runs.sources import Source
 from experiments.runs.starting import checked_name
 
@@ -185,7 +186,16 @@ def _name_of(place: Path) -> str:
 
 
 def _read(evaluation: Evaluation) -> OutsideSet:
-    return read_set(Path(evaluation.place), evaluation.language)
+    found, is_gone = read_set(Path(evaluation.place), evaluation.language), gate.removed_clips()
+    clips = [clip for clip in found.clips if not is_removed_file(clip.source, is_gone)]
+    if not clips:
+        raise Refusal(f"All of the clips in {evaluation.place} have been removed on request.")
+
+    if lost := len(found.clips) - len(clips):
+        return OutsideSet(
+            clips, [*found.notes, f"Left out: {counted(lost, 'line')} removed on request."]
+        )
+    return found
 
 
 def _only_language(run: Run) -> str:

@@ -8,12 +8,13 @@ from corpus.pipeline.errors import Refusal
 from corpus.pipeline.release.removal_list import opaque_id, write_list
 from corpus.removal import holds, upholding
 from corpus.removal.naming import Named
-from experiments.runs import erasing, gate, keeping, starting
+from experiments.runs import cards, erasing, gate, keeping, outside, starting
 from experiments.runs.evaluations import own_scores
 from experiments.runs.models import Line, Run
 from experiments.runs.sources import Source
 from tests.builders.archive import snapshot
-from tests.builders.runs import WORDS, finished_run, go_on, order, record, sessions_in
+from tests.builders.runs import WORDS, finished_run, go_on, lines_of, order, record, sessions_in
+from tests.builders.sound import speech, write_sound
 
 
 @pytest.fixture(autouse=True)
@@ -69,9 +70,13 @@ def test_a_removal_withdraws_the_models_that_learnt_it_and_restarts_what_is_lear
     for run in Run.objects.filter(pk__in=receipt.models):
         assert not Line.objects.filter(evaluation__run=run, hypothesis__gt="")
         assert own_scores(run).macro.cer.value < 0.1
-        assert "**Withdrawn on" in (run.model_folder / "README.md").read_text(encoding="utf-8")
+        assert "**Withdrawn on" in cards.card_of(run)
+        assert not run.model_folder.exists()
         with pytest.raises(Refusal, match="since been removed"):
             keeping.copy_out(run, tmp_path / "again")
+
+    assert faults() == {}
+    assert starting.model_named(str(tmp_path / "copy"), Run.objects.all()) == ("", first)
 
     left, word = snapshot(unfinished.work_folder), WORDS["abcd".index(session)].encode()
     assert not any(
@@ -93,6 +98,26 @@ def test_a_removed_test_clip_takes_its_lines_and_their_scores_but_not_the_model(
     assert (own_scores(run).macro.clips, own_scores(run, is_before=True).macro.clips) == (2, 2)
 
 
+def test_an_outside_set_loses_the_lines_that_are_removed_clips_by_name_or_by_text(tmp_path):
+    clip = finished_run().material.get(session="a").clip_ids[0]
+    texts = {clip: "ya", "copy": lines_of(0)[1][2].upper() + ".", "other": lines_of(1)[1][2]}
+    for name, text in texts.items():
+        write_sound(tmp_path / "set" / f"{name}.wav", speech(1))
+        (tmp_path / "set" / f"{name}.txt").write_text(text, encoding="utf-8")
+    (tmp_path / "theirs.csv").write_text("other,wa")
+    theirs = outside.score_on_set(tmp_path / "set", tmp_path / "theirs.csv", "Theirs")
+
+    remove(Named(recording="tales/a.wav"))
+
+    test = theirs.evaluations.get()
+    assert ([line.source for line in test.lines.all()], test.scores.macro.clips) == (
+        ["other.wav"],
+        1,
+    )
+    outside.score_on_set(tmp_path / "set", tmp_path / "theirs.csv", "Theirs")
+    assert "Left out: 1 line removed on request." in theirs.evaluations.get().notes
+
+
 def test_another_archives_removal_list_reaches_earlier_runs_and_later_ones(out, tmp_path):
     run = finished_run(source=Source(folder=out))
     before = backups.make_backup(tmp_path / "before.zip")
@@ -103,7 +128,7 @@ def test_another_archives_removal_list_reaches_earlier_runs_and_later_ones(out, 
     assert Run.objects.get().state == "withdrawn"
 
     backups.restore(before)
-    assert Run.objects.get().state == "withdrawn"
+    assert (Run.objects.get().state, run.model_folder.exists()) == ("withdrawn", False)
     assert finished_run(source=Source(folder=out)).left_out == {"Removed on request": 1}
 
 

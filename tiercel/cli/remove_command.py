@@ -26,7 +26,7 @@ def run_remove(named: Named, reason: str, is_dry_run: bool, is_sure: bool) -> No
         say(f"  … and {len(preview.recordings) - _MOST_LISTED:,} more")
 
     if preview.receipt.models:
-        say(f"To be withdrawn: {_models(preview.receipt)}")
+        say(f"To be withdrawn and deleted: {_models(preview.receipt)}")
 
     if is_dry_run:
         _print_out_of_reach(preview.receipt)
