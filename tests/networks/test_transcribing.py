@@ -19,7 +19,9 @@ from experiments.networks.recognisers.transcripts import Doubt, Reading, Transcr
 from experiments.networks.recognisers.whisper import decoding, hearing
 from experiments.networks.recognisers.whisper.languages import old_token
 from experiments.networks.recognisers.whisper.recogniser import load_whisper
+from experiments.networks.training.examples import Example
 from tests.builders.recognisers import beeps, example, tiny_ctc, tiny_omnilingual, tiny_whisper
+from tests.builders.sound import speech
 
 SETTINGS = DecodingSettings()
 CAPITALS = Alphabet(("", "", " ", "A", "B"), blank=0)
@@ -154,6 +156,19 @@ def test_clips_of_any_length_come_back_in_order_whatever_their_company(kind, req
     assert together[1] == Transcript("mdw ", "", 0, Doubt.NO_SPEECH)
     assert (alone.text, alone.doubt) == (together[0].text, together[0].doubt)
     assert alone.confidence == pytest.approx(together[0].confidence, rel=1e-4)
+
+
+def test_silence_gets_no_words_though_faint_speech_does(whisper):
+    hiss = np.random.default_rng(0).normal(0, 0.002, 32_000).astype(np.float32)
+    sounds = {"zeros": 0 * hiss, "hiss": hiss, "faint": speech(2, rate=16_000).astype("f") / 100}
+    clips = [
+        Example(name, "mdw", "", 2, lambda samples=samples: (samples, 16_000))
+        for name, samples in sounds.items()
+    ]
+
+    heard = transcribe(load_recogniser(whisper), clips, DecodingSettings(temperature_step=0))
+
+    assert [one.id for one in heard if one.doubt == Doubt.NO_SPEECH] == ["zeros", "hiss"]
 
 
 def test_a_long_clip_is_cut_in_its_pauses_and_loses_nothing():

@@ -36,6 +36,9 @@ def print_run(run: Run, as_json: bool) -> None:
         part = "" if one.is_whole else "the end of "
         say(f"  held out for {one.split}: {part}{one.collection}/{one.session}")
 
+    if run.finished_at and report.best_step == 0:
+        say("No step did better on dev than the starting weights, so those were kept.")
+
     for result in report.results:
         _print_result(result, run.is_outside)
     return None

@@ -76,6 +76,19 @@ def speech_probabilities(samples: Samples) -> list[float]:
     return _run(_framed(samples, np.zeros(_CONTEXT, np.float32)), _NO_STATE, _NO_STATE)[0]
 
 
+def is_silence(samples: Samples) -> bool:
+    """Whether a short sound at 16 kHz is faint, and holds no speech even when it is turned up.
+
+    A louder one is never silence, since the model misses song.
+    """
+    loudest, quiet = peak(samples), decibels(_QUIET_PEAK_DBFS)
+    if not decibels(_SILENT_PEAK_DBFS) < loudest < quiet:
+        return loudest < quiet
+
+    probabilities = speech_probabilities(samples * np.float32(quiet / loudest))
+    return max(probabilities) < AudioSettings().speech_threshold
+
+
 def holds_speech(probabilities: Iterable[float], length_ms: int, settings: AudioSettings) -> bool:
     """Whether the model is sure of a frame, or Silero's `get_speech_timestamps` would find speech.
 

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
+from itertools import filterfalse
 
 import numpy as np
 import torch
 
 from corpus.pipeline.audio.samples import Samples
+from corpus.pipeline.audio.voice import is_silence
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.text import nfc
 from corpus.pipeline.training.settings import DecodingSettings
@@ -81,7 +83,9 @@ def _transcribed(
     rate = recogniser.rate
     owners, clips = [], []
     for number, example in enumerate(examples):
-        own = pieces(example.samples(rate), rate, recogniser.max_seconds)
+        # Fine-tuning has only clips with text, so a model learns to write words for anything.
+        heard = pieces(example.samples(rate), rate, recogniser.max_seconds)
+        own = list(filterfalse(is_silence, heard))
         owners += [number] * len(own)
         clips += own
 
