@@ -1,4 +1,4 @@
-"""Letting people's writes to SQLite go ahead of the workers'.
+"""Letting people's writes go ahead of the workers'.
 
 SQLite keeps no queue for its write lock. Whoever finds it taken sleeps for longer and longer, up to
 100 ms at a time, and so can miss every gap between a build's commits. The web server looks oftener.
@@ -21,7 +21,9 @@ _turn = threading.Lock()  # one thread looks, and the others queue behind it
 
 def go_first(connection: BaseDatabaseWrapper, **_: object) -> None:
     """For Django's `connection_created` signal."""
-    if connection.vendor == "sqlite" and _execute not in connection.execute_wrappers:
+    if connection.vendor == "postgresql":
+        connection.goes_first = True  # type: ignore[attr-defined]
+    elif _execute not in connection.execute_wrappers:
         connection.execute_wrappers.insert(0, _execute)
 
 

@@ -1,7 +1,10 @@
 import sqlite3
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from threading import Timer
 
+import psycopg
 import pytest
 from django.db import OperationalError
 from django.db.utils import ConnectionHandler
@@ -42,3 +45,32 @@ def test_a_write_gives_up_at_the_timeout_and_hides_no_other_fault(both):
         web.execute("INSERT INTO numbers VALUES (2)")
     with pytest.raises(OperationalError, match="no such table"):
         web.execute("INSERT INTO absent VALUES (2)")
+
+
+def test_on_postgresql_a_person_overtakes_the_workers_who_wait(postgresql, django_db_blocker):
+    url, order = postgresql.new_database(), []
+
+    def begin(name):
+        connection = ConnectionHandler({"default": databases.postgresql(url)})["default"]
+        if name == "person":
+            go_first(connection)
+        connection.set_autocommit(False)
+        order.append(name)
+        return connection
+
+    def await_waiters(count):
+        waiting = "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"
+        while watcher.execute(waiting).fetchone()[0] < count:
+            time.sleep(0.005)
+
+    with (
+        django_db_blocker.unblock(),
+        psycopg.connect(url, autocommit=True) as watcher,
+        ThreadPoolExecutor() as pool,
+        closing(begin("first worker")),
+    ):
+        for count, name in enumerate(["second worker", "person"], 1):
+            pool.submit(lambda name: begin(name).close(), name)
+            await_waiters(count)
+
+    assert order == ["first worker", "person", "second worker"]

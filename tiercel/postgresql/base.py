@@ -6,6 +6,7 @@ since jsonb reorders keys and respells numbers, which would change the bytes of 
 
 import json
 import re
+import time
 from typing import Any
 
 from django.db.backends.postgresql import base, operations, schema
@@ -13,6 +14,9 @@ from django.db.models.fields.json import HasKeyLookup, KeyTransform
 from psycopg.types.string import StrDumperUnknown
 
 _WRITER_LOCK = 0x7469657263656C  # "tiercel": any number that no other program uses
+_YIELDER_LOCK = _WRITER_LOCK + 1
+_LOOK_EVERY_SECONDS = 0.004
+_MOST_LOOKS = 250  # then it joins the queue, so that busy people cannot stop a build
 
 
 class _TextWithoutNul(StrDumperUnknown):
@@ -58,6 +62,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
     ops_class = _Operations
     SchemaEditorClass = _SchemaEditor
 
+    goes_first = False  # the web server's connections do
+
     def get_new_connection(self, conn_params: Any) -> Any:
         connection = super().get_new_connection(conn_params)
         connection.adapters.register_dumper(str, _TextWithoutNul)
@@ -73,7 +79,17 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
         try:
             with self.wrap_database_errors:
-                self.connection.execute("SELECT pg_advisory_xact_lock(%s)", [_WRITER_LOCK])
+                if self.goes_first or not self._take_lock_once_unwanted():
+                    self.connection.execute("SELECT pg_advisory_xact_lock(%s)", [_WRITER_LOCK])
         except BaseException:
             self.close()  # no `atomic` was entered, so none would end this transaction
             raise
+
+    def _take_lock_once_unwanted(self) -> bool:
+        """Those who yield queue for a lock of their own. A try fails while anyone else waits."""
+        attempt = "SELECT pg_advisory_xact_lock(%s), pg_try_advisory_xact_lock(%s)"
+        for _ in range(_MOST_LOOKS):
+            if self.connection.execute(attempt, [_YIELDER_LOCK, _WRITER_LOCK]).fetchone()[1]:
+                return True
+            time.sleep(_LOOK_EVERY_SECONDS)
+        return False
