@@ -65,10 +65,19 @@ def overwrite(rows: Sequence[Model], names: Sequence[str]) -> None:
 
 def insert(model: type[Model], names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     """For plain values by the thousand: `bulk_create` spends ten times as long on its instances."""
+    if not rows:
+        return
+
     table, columns = _quoted(model, names)
-    slots = ", ".join(["%s"] * len(names))
+    target = f"{table} ({', '.join(columns)})"
     with connection.cursor() as cursor:
-        cursor.executemany(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({slots})", rows)
+        if connection.vendor == "postgresql":
+            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            slots = ", ".join(["%s"] * len(names))
+            cursor.executemany(f"INSERT INTO {target} VALUES ({slots})", rows)
 
 
 def update(model: type[Model], names: Sequence[str], rows: Mapping[int, Sequence[Any]]) -> None:

@@ -40,8 +40,7 @@ def count_flags(
 
 def replace_flags(recording_ids: Collection[int], counts: Counts) -> None:
     FlagCount.objects.filter(recording__in=recording_ids).delete()
-    if counts:
-        insert(FlagCount, _COLUMNS, counts)
+    insert(FlagCount, _COLUMNS, counts)
 
 
 def move_flags(recording_ids: Collection[int]) -> None:

@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 
 from corpus import home
 from corpus.flags.counting import count_flags, replace_flags
-from corpus.models import Archive, Block, Finding, Recording, Segment, Tier, Total
+from corpus.models import Archive, Block, Finding, Recording, Segment, Total
 from corpus.pipeline.digests import digest
 from corpus.pipeline.edits import Judged
 from corpus.pipeline.histograms import bins_in_use, histogram_of, packed
@@ -42,15 +42,17 @@ _FOUND = ("fault", "names_person", "has_speech", "text_checks", "sound_checks")
 _COLUMNS = ("pk", "recording", "subset", "reason", "snr", "c50", "rate", *_FOUND)
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def refresh(recording_ids: Collection[int]) -> None:
-    locked = Recording.objects.select_for_update(of=["self"]).filter(pk__in=recording_ids)
-    recordings = list(locked.select_related("session").defer("fields", "metadata_files"))
+    if not recording_ids:
+        return
+
+    own_rows = Recording.objects.filter(pk__in=recording_ids)
+    recordings = list(own_rows.select_related("session").defer("fields", "metadata_files"))
     verdicts = verdicts_on(recordings)
     dismissed = dismissed_checks({recording.session.collection_id for recording in recordings})
 
     segments = Segment.objects.filter(recording__in=recording_ids)
-    _mark_drafted(recording_ids)
     _lay_edits(recordings, verdicts, segments)
 
     rows = defaultdict(list)
@@ -85,7 +87,6 @@ def refresh(recording_ids: Collection[int]) -> None:
     for state, ids in moved.items():
         for some in by_ids(Segment.objects.all(), ids):
             some.update(reason=state.reason, checked=state.checked)
-    segments.filter(fault=Reason.REPLACED).update(reason=Reason.REPLACED)
 
     replace_totals(totals)
     replace_flags(recording_ids, flags)
@@ -120,21 +121,17 @@ def blocks_of(recording_id: int, subset: str, ready: Iterable[Sequence[Any]]) ->
     ]
 
 
-def _mark_drafted(recording_ids: Collection[int]) -> None:
-    drafted = Tier.objects.filter(annotation_file__recording__in=recording_ids, is_drafted=True)
-    if tier_ids := list(drafted.values_list("pk", flat=True)):
-        Segment.objects.filter(tier__in=tier_ids, from_draft=False).update(from_draft=True)
-
-
 def _lay_edits(
     recordings: list[Recording], verdicts: dict[int, Verdicts], segments: QuerySet[Segment]
 ) -> None:
     overlaid = segments.filter(Q(edit__isnull=False) | Q(fault=Reason.REPLACED))
     edited = set(overlaid.values_list("recording", flat=True))
+    edited |= {pk for pk, decided in verdicts.items() if decided.edits or decided.by_ear}
     for recording in recordings:
-        decided = verdicts[recording.pk]
-        if decided.edits or decided.by_ear or recording.pk in edited:
-            lay_over(recording, decided)
+        if recording.pk in edited:
+            lay_over(recording, verdicts[recording.pk])
+    if edited:
+        segments.filter(fault=Reason.REPLACED).update(reason=Reason.REPLACED)
 
 
 def _findings(row: Any, found: Iterable[str], dismissed: set[str]) -> Findings:

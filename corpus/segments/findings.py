@@ -15,7 +15,7 @@ Found = Mapping[tuple[int, str], Mapping[str, Any]]  # evidence, by segment id a
 _COLUMNS = ("segment", "name", "recording", "evidence")
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def record_findings(recording_ids: Collection[int], names: Collection[str], found: Found) -> None:
     """All that the checks `names` find in these recordings. A segment may have gone meanwhile."""
     if changed := store_findings(recording_ids, names, found):

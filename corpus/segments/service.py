@@ -33,6 +33,7 @@ class NewSegment(NamedTuple):
     channel: int | None = None
     text: str = ""
     translation: str = ""
+    from_draft: bool = False
 
 
 def passages_for(new: Mapping[int, Sequence[NewSegment]]) -> list[NewPassage]:
@@ -46,7 +47,7 @@ def passages_for(new: Mapping[int, Sequence[NewSegment]]) -> list[NewPassage]:
     return passages_of(lines)
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def replace_labelled(
     new: Mapping[int, Sequence[NewSegment]],
     passages: Sequence[NewPassage],
@@ -72,7 +73,7 @@ def replace_labelled(
     refresh(new.keys())
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def replace_unlabelled(new: Mapping[int, Sequence[NewSegment]]) -> None:
     """These have been listened to already: one with no speech has that as its fault."""
     Segment.objects.filter(recording__in=new, subset=UNLABELLED).delete()
@@ -81,19 +82,19 @@ def replace_unlabelled(new: Mapping[int, Sequence[NewSegment]]) -> None:
     refresh(new.keys())
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def record_quality(recording_ids: Collection[int], figures: Mapping[int, Quality]) -> None:
     update(Segment, Quality._fields, figures)
     refresh(recording_ids)
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def record_sound(recording_ids: Collection[int], heard: Mapping[int, tuple[bool, str]]) -> None:
     update(Segment, ("has_speech", "sound_checks"), heard)
     refresh_once_heard(recording_ids)
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def record_text_checks(recording_ids: Collection[int], fired: Mapping[int, str]) -> None:
     update(Segment, ("text_checks",), {pk: (names,) for pk, names in fired.items()})
     refresh_once_heard(recording_ids)
@@ -114,7 +115,7 @@ def _insert(
     subset: str,
     heard_at: Callable[[tuple[object, ...]], Sequence[object]],
 ) -> None:
-    names = ("speaker", "digest", "fault", "overlaps", "names_person", "tier", "translation_digest")
+    names = ("speaker", "digest", "fault", "overlaps", "names_person", "tier", "from_draft")
     fixed = {"subset": subset, "text_checks": "", "reason": Reason.UNCHECKED, "checked": False}
     rows = []
     for recording_id, own in new.items():
@@ -126,10 +127,11 @@ def _insert(
                     *place,
                     *found,
                     one.tier_id,
+                    one.from_draft,
                     translation_digest(one.translation),
                     speaking_rate(one.text, one.span.length),
                     *heard_at(place),
                     *fixed.values(),
                 )
             )
-    insert(Segment, (*_PLACE, *names, "rate", *_HEARD, *fixed), rows)
+    insert(Segment, (*_PLACE, *names, "translation_digest", "rate", *_HEARD, *fixed), rows)

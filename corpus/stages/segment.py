@@ -95,6 +95,7 @@ def _new_segment(draft: Draft, tier: Tier) -> service.NewSegment:
         channel=tier.channel,
         text=draft.text,
         translation=draft.translation,
+        from_draft=tier.is_drafted,
     )
 
 

@@ -55,14 +55,14 @@ def key_of(place: tuple[Any, ...], subset: str, reason: str) -> Key:
     )
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def replace_totals(new: dict[int, list[Sum]]) -> None:
     """By recording id."""
     places = _places().filter(pk__in=new)
     _replace({row[0]: row[1:] for row in places}, new, _stored(new.keys()))
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def retally(recordings: QuerySet[Recording]) -> None:
     """Call it when anything in their PLACE may have changed."""
     tallied = with_bar(recordings).filter(totals__tally__isnull=False)
