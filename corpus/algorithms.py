@@ -21,7 +21,7 @@ READERS = {
     FileKind.ANNOTATION: 1,
     FileKind.METADATA: _with_source(2, "metadata/readers"),
 }
-CATALOGUE = _with_source(3, "tiers")  # pairing, tier scores and metadata
+CATALOGUE = _with_source(4, "tiers")  # pairing, tier scores and metadata
 SEGMENTS = 2  # from tiers
 SOUND = 1  # voice activity, checks of the sound, SNR and C50
 TEXT_CHECKS = _with_source(2, "checks")

@@ -1,6 +1,7 @@
 import pytest
 
 from corpus.pipeline.annotations.model import MediaLink
+from corpus.pipeline.audio.formats import SUFFIXES
 from tests.builders.pairing import eaf, first_pairing, match, media, paired_with
 
 
@@ -151,3 +152,13 @@ def test_collection_and_session_come_from_the_path_alone(path, collection, sessi
 
 def test_namesakes_in_two_containers_are_two_sessions():
     assert len(set(sessions("c/raw/ZOOM0001.WAV", "c/new/ZOOM0001.WAV").values())) == 2
+
+
+def test_a_recording_of_any_format_is_known_in_another_files_name():
+    for suffix in sorted(SUFFIXES):
+        source, retold = f"Hill/frog{suffix}", f"Hill/frog{suffix}_Annotations/0_to_1.wav"
+        files = (f"{source}.annotations.eaf", source, retold)
+
+        assert {take.renditions[0]: take.role for take in match(*files).takes}[retold] != "source"
+        assert set(sessions(*files).values()) == {("Hill", "frog")}
+        assert paired_with(*files) == source

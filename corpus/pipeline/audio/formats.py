@@ -8,6 +8,7 @@ _AUDIO = (
 )
 _VIDEO = "mp4 m4v mov 3gp mpg mpeg vob mts m2ts m2t avi mkv webm ogv wmv asf flv dv mxf"
 
+VIDEO_SUFFIXES = tuple(f".{ending}" for ending in _VIDEO.split())
 SUFFIXES = frozenset(f".{ending}" for ending in f"{_AUDIO} {_VIDEO}".split())
 
 

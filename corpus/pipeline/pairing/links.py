@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from corpus.pipeline.annotations.model import MediaLink
+from corpus.pipeline.audio.formats import VIDEO_SUFFIXES
 from corpus.pipeline.pairing.files import Files, MediaFile, TranscriptFile
-from corpus.pipeline.pairing.names import VIDEO_FORMATS, Name, caseless, media_in_name
+from corpus.pipeline.pairing.names import Name, caseless, media_in_name
 from corpus.pipeline.pairing.places import are_sibling_folders, place_of
 
 _FILE_SCHEME = re.compile(r"^file:/*(?=\.)|^file:", re.IGNORECASE)  # ELAN also wrote file:/./x.wav
-_VIDEO = re.compile(rf"\.(?:{VIDEO_FORMATS})$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +46,7 @@ def _follow(link: MediaLink, source: TranscriptFile, files: Files) -> Link:
     parents = _find(_paths(link.extracted_from), source, files)[0] if link.extracted_from else []
     return Link(
         name=files.recording_name(file_name),
-        is_video=bool(_VIDEO.search(file_name)),
+        is_video=file_name.endswith(VIDEO_SUFFIXES),
         origin_ms=link.origin_ms,
         found=tuple(found),
         by_path=by_path,
@@ -88,7 +88,7 @@ def _find(paths: list[str], source: TranscriptFile, files: Files) -> tuple[list[
 
 def _closest(named: list[MediaFile], file_name: str, source: TranscriptFile) -> list[MediaFile]:
     """The very file if it is there, else those of its kind: a WAV may have become an Ogg."""
-    is_video = bool(_VIDEO.search(file_name))
+    is_video = file_name.endswith(VIDEO_SUFFIXES)
 
     def likeness(file: MediaFile) -> tuple[bool, ...]:
         return (

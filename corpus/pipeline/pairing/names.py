@@ -3,22 +3,28 @@
 import re
 from dataclasses import dataclass
 
+from corpus.pipeline.audio.formats import SUFFIXES
 from corpus.pipeline.pairing.model import Role
 from corpus.pipeline.text import nfc
 
 Tokens = tuple[str, ...]
 
-VIDEO_FORMATS = "mp4|m4v|mov|mpg|mpeg|avi|mkv|webm|wmv|mts|m2ts|ogv|3gp|flv"
-MEDIA_FORMATS = f"wav|wave|bwf|w64|flac|mp3|ogg|oga|opus|m4a|aac|aif|aiff|wma|caf|{VIDEO_FORMATS}"
+MEDIA_NAME = rf".+(?:{'|'.join(map(re.escape, sorted(SUFFIXES)))})"
+
+# Formats as words of a name. The rarer ones, such as `au` and `dv`, are also words and initials.
+FORMAT_WORDS = (
+    "wav|wave|bwf|w64|flac|mp3|ogg|oga|opus|m4a|aac|aif|aiff|wma|caf"
+    "|mp4|m4v|mov|mpg|mpeg|avi|mkv|webm|wmv|mts|m2ts|ogv|3gp|flv"
+)
 
 # Accents stay in a token: in a word list, má and mà are two recordings.
 _TOKEN = re.compile(r"\d+|[^\d\s_.,;:+~#&()\[\]{}–—-]+")
 _EXTENSION = re.compile(r"\.[a-z0-9]{2,8}$", re.IGNORECASE)
-_MEDIA_IN_NAME = re.compile(rf"(.+\.(?:{MEDIA_FORMATS}))(?:\.annotations)?", re.IGNORECASE)
+_MEDIA_IN_NAME = re.compile(rf"({MEDIA_NAME})(?:\.annotations)?", re.IGNORECASE)
 
 _COPY = r"(?:copy|copie|copia|cópia|kopie|kopia|копия|salinan|副本)(?:[ _-]?\(?\d{1,2}\)?)?"
 _FORMAT = (
-    rf"standardaudio|{MEDIA_FORMATS}|audio|video|mono|stereo|converted|compressed|handbrake"
+    rf"standardaudio|{FORMAT_WORDS}|audio|video|mono|stereo|converted|compressed|handbrake"
     r"|normali[sz]ed|h26[45]|(?:360|480|720|1080)p|\d\d(?:[.,]\d+)?k(?:hz)?|\d+kb(?:ps)?|\d\d-?bit"
 )
 _TRACK = r"(?:tr|trk|track|ch|chan|channel|mic|cam|camera)[ _-]?(?:\d{1,2}|lr|ms|mic|mix)|lr"

@@ -3,12 +3,18 @@
 import re
 from dataclasses import dataclass
 
-from corpus.pipeline.pairing.names import MEDIA_FORMATS, are_siblings, caseless, tokens_of
+from corpus.pipeline.pairing.names import (
+    FORMAT_WORDS,
+    MEDIA_NAME,
+    are_siblings,
+    caseless,
+    tokens_of,
+)
 from corpus.pipeline.text import fold, nfc
 
 _SESSIONS = r"sessions?|bundles?|sesiones|sessoes|seances"
 _KINDS = (
-    rf"{MEDIA_FORMATS}|audio|video|sound|son|sonido|media|medio|recording|enregistrement"
+    rf"{FORMAT_WORDS}|audio|video|sound|son|sonido|media|medio|recording|enregistrement"
     r"|grabacion|gravacao|gravacoe|aufnahmen?|rekaman|аудио|видео|записи|elan|eaf|praat|textgrid"
     r"|annotation|annotationen|anotacion|anotacoe|transcript|transcription|transcripcion"
     r"|transcricoe|transkript|transkription|transkriptionen|transkripsi|разметка"
@@ -22,7 +28,7 @@ _KIND_WORD = re.compile(rf"(?:{_KINDS})(?:e?s)?")
 _CONTAINER_WORD = re.compile(rf"(?:{_KINDS}|{_CONTAINERS})(?:e?s)?|{_SESSIONS}")
 _SESSIONS_FOLDER = re.compile(_SESSIONS)
 _WORD_BREAK = re.compile(r"[\s_.,&+()-]+")
-_ORAL_ANNOTATIONS = re.compile(rf"(.+\.(?:{MEDIA_FORMATS}))_annotations", re.IGNORECASE)
+_ORAL_ANNOTATIONS = re.compile(rf"({MEDIA_NAME})_annotations", re.IGNORECASE)
 
 Home = tuple[str, ...]
 
