@@ -15,7 +15,6 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.gzip import gzip_page
 
 from frontend.ranges import resumable
-from review.requests import mail
 from review.throttle import Throttled
 
 View = Callable[..., HttpResponse]
@@ -96,7 +95,3 @@ def try_later(refusal: Throttled) -> str:
 
 def address(request: HttpRequest) -> str:
     return str(request.META.get("REMOTE_ADDR", ""))
-
-
-def full_link(request: HttpRequest, path: str) -> str:
-    return mail.link(path) or request.build_absolute_uri(path)
