@@ -40,7 +40,19 @@ def erase(extent: Extent, blanked_decisions: Sequence[int]) -> None:
     for some_comments in by_ids(Comment.objects.all(), ids):
         some_comments.delete()
 
+    _close_answers_about(list(filter(extent.is_whole, extent.recordings)))
     _drop_unread_messages()
+
+
+def _close_answers_about(recordings: Sequence[Recording]) -> None:
+    """They name its files and tiers. An undo may still need what they set in other files."""
+    items = {item for recording in recordings for item in _items_of(recording)}
+    keys = {recording.key for recording in recordings}  # a pairing's verdict is one
+
+    actions = Action.objects.values_list("pk", "item", "verdict")
+    ids = [pk for pk, item, verdict in actions.iterator() if item in items or verdict in keys]
+    for some in by_ids(Action.objects.all(), ids):
+        some.update(summary=_BLANK["summary"], is_open=False)
 
 
 def _items_of(recording: Recording) -> Iterator[str]:

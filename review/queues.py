@@ -6,12 +6,25 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
-from django.db.models import Case, CharField, Min, Q, QuerySet, Sum, Value, When, Window
+from django.db.models import (
+    Case,
+    CharField,
+    Exists,
+    Min,
+    OuterRef,
+    Q,
+    QuerySet,
+    Sum,
+    Value,
+    When,
+    Window,
+)
 from django.db.models.functions import Cast, Concat
 
-from corpus.models import AnnotationFile, Collection, Recording, Segment, Tally, Tier
+from corpus.models import AnnotationFile, Collection, Recording, Segment, SourceFile, Tally, Tier
 from corpus.pipeline.digests import digest
 from corpus.pipeline.reasons import EXCLUSIONS, SEGMENT_REVIEW, Reason
+from corpus.removal.ledger import WHOLE
 
 Collections = QuerySet[Collection]
 State = AnnotationFile.State
@@ -64,11 +77,16 @@ class Queue:
         return collection
 
 
+def _is_removed(file: str) -> Exists:
+    """Nothing is left to decide on it. Its row stays, since that is what keeps it out."""
+    return Exists(SourceFile.objects.filter(pk=OuterRef(file), removed=[list(WHOLE)]))
+
+
 def doubtful_tiers() -> QuerySet[Tier]:
     """A file with no recording yet can be judged by eye."""
     excluded = Recording.objects.filter(exclusion__gt="")
     paired = Q(annotation_file__state=State.PAIRED) & ~Q(annotation_file__recording__in=excluded)
-    alone = Q(annotation_file__state=State.NO_AUDIO)
+    alone = Q(~_is_removed("annotation_file__file"), annotation_file__state=State.NO_AUDIO)
     return Tier.objects.filter(paired | alone, outcome=Tier.Outcome.REVIEW)
 
 
@@ -108,7 +126,9 @@ def _live(reason: Reason) -> QuerySet[Tally]:
 
 
 def _pairings() -> QuerySet[AnnotationFile]:
-    return AnnotationFile.objects.exclude(state=State.GONE).order_by("pk")
+    return (
+        AnnotationFile.objects.filter(~_is_removed("file")).exclude(state=State.GONE).order_by("pk")
+    )
 
 
 def _ambiguous_names() -> QuerySet[Recording]:
@@ -125,7 +145,7 @@ def _ambiguous_names() -> QuerySet[Recording]:
 
 TIERS = Queue(
     "tiers",
-    every=Tier.objects.all,
+    every=lambda: Tier.objects.filter(~_is_removed("annotation_file__file")),
     doubtful=_tiers_by_hours,
     collection="annotation_file__collection",
     judged=lambda tier: f"{tier.digest} {tier.is_decided}",

@@ -1,11 +1,12 @@
 """Marking the recordings and files that the ledger names, so that nothing reads them again."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 
 from django.db import transaction
+from django.db.models import F
 
-from corpus.models import AnnotationFile, Recording, Rendition, SourceFile, Tier
+from corpus.models import AnnotationFile, Decision, Recording, Rendition, SourceFile, Tier
 from corpus.pipeline.realignment.retiming import Retiming
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.spans import Span, merged
@@ -44,6 +45,7 @@ def _mark_files(
     }
     paired = AnnotationFile.objects.exclude(recording=None)
     links |= {row[0]: row[1:] for row in paired.values_list("file", "recording__key", "origin_ms")}
+    links |= _unbuilt_pairings(by_key)
 
     for pk, digest, removed in SourceFile.objects.values_list("pk", "digest", "removed"):
         # A transcript whose recording has left the folder keeps the marks that it had.
@@ -56,6 +58,20 @@ def _mark_files(
 
         if (stored := _stored([*spans, *by_digest.get(digest, [])])) != removed:
             SourceFile.objects.filter(pk=pk).update(removed=stored)
+
+
+def _unbuilt_pairings(removed_keys: Container[str]) -> dict[int, tuple[str, int]]:
+    """By file, a removed recording that a person has chosen for it, and the time origin."""
+    links = {}
+    decided = AnnotationFile.objects.filter(state=AnnotationFile.State.DECIDED)
+    for annotated in decided.annotate(archive_id=F("file__archive")):
+        choices = Decision.binding(annotated.archive_id).filter(
+            kind=Decision.Kind.PAIRING, subject=annotated.key, digest=annotated.links_digest
+        )
+        if (chosen := choices.order_by("pk").last()) and chosen.verdict in removed_keys:
+            origins = {one["recording"]: one["origin_ms"] for one in annotated.candidates}
+            links[annotated.file_id] = (chosen.verdict, origins.get(chosen.verdict, 0))
+    return links
 
 
 def _by_digest(gone: Sequence[Gone]) -> dict[str, list[Span]]:
