@@ -75,20 +75,32 @@ def test_what_was_learned_from_a_withdrawn_clip_is_forgotten(tmp_path):
 
     progress = train(line_recipe(), POINTS[1:], POINTS, tmp_path, QUICK, seconds=0)
 
-    assert (progress.step, progress.best_error, cached.exists()) == (1, None, False)
+    assert (progress.step, progress.best_step, cached.exists()) == (1, 0, False)
 
 
 def test_the_weights_that_did_best_on_dev_are_kept(tmp_path):
-    dev = points(9, slope=0)
+    dev = points(9, slope=2)
 
     progress = train(line_recipe(), POINTS, dev, tmp_path, QUICK)
 
     errors = {one.step: one.dev_error for one in progress.curve if one.dev_error is not None}
     slope, intercept = fitted(tmp_path)
-    error = sum(abs(slope * float(one.id) + intercept) for one in dev) / len(dev)
-    assert (list(errors), progress.best_step) == ([3, 6, 9, 12], 3)
-    assert error == pytest.approx(errors[3], abs=1e-3)
-    assert errors[3] < errors[12]
+    error = sum(abs((slope - 2) * float(one.id) + intercept) for one in dev) / len(dev)
+    assert (list(errors), progress.best_step) == ([3, 6, 9, 12], 6)
+    assert error == pytest.approx(errors[6], abs=1e-3)
+    assert errors[6] < errors[12]
+
+
+def test_the_starting_weights_are_kept_if_training_only_makes_dev_worse(tmp_path):
+    misleading, dev = points(9, slope=50), points(9, slope=-3)
+    train(line_recipe(), misleading, [], tmp_path / "start", replace(QUICK, learning_rate=1e-9))
+
+    train(line_recipe(), misleading, dev, tmp_path, QUICK, watch=lambda one: one.step < 5)
+    progress = train(line_recipe(), misleading, dev, tmp_path, QUICK)
+
+    assert (progress.step, progress.best_step) == (12, 0)
+    assert progress.best_error < min(one.dev_error for one in progress.curve if one.dev_error)
+    assert fitted(tmp_path) == pytest.approx(fitted(tmp_path / "start"), abs=1e-6)
 
 
 def test_a_batch_that_does_not_fit_in_memory_is_split_with_the_same_result(tmp_path):

@@ -21,7 +21,7 @@ class Progress:
     left_out: dict[str, int] = field(default_factory=dict)  # the other clips, by reason
     step: int = 0
     curve: tuple[Point, ...] = ()  # all of it so far, in some 200 points at most
-    best_step: int = 0  # whose weights are kept
+    best_step: int = 0  # whose weights are kept: 0 if none did better on dev than the first
     best_error: float | None = None  # with no dev clips, the last step's weights are kept
     seconds: float = 0.0  # spent on the steps so far
     is_finished: bool = False  # and the model is saved

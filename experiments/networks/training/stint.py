@@ -71,6 +71,9 @@ class Stint:
         deadline = time.time() + self._order.seconds
         checks = check_steps(self._progress.steps, self._settings.dev_checks)
 
+        if self._dev and not self._progress.step:
+            self._check_on_dev()  # so that a run never ends worse than it began
+
         while self._progress.step < self._progress.steps:
             is_check = bool(self._dev) and self._progress.step + 1 in checks
             self._step(is_check)
@@ -122,18 +125,24 @@ class Stint:
         self._losses.append(self._learner.learn(batch, progress.step, factor))
 
         step = progress.step + 1
-        progress = replace(progress, step=step)
-        error = self._learner.dev_error(self._dev) if is_check else None
-        if error is not None and (progress.best_error is None or error <= progress.best_error):
-            progress = replace(progress, best_step=step, best_error=error)
-            if self._accelerator.is_main_process:
-                self._folder.save_best(step, self._learner.weights())
+        self._progress = replace(progress, step=step)
+        error = self._check_on_dev() if is_check else None
 
+        progress = self._progress
         if is_check or step == progress.steps or step % math.ceil(progress.steps / _POINTS) == 0:
             loss = sum(self._losses) / len(self._losses)
             point = Point(step, loss, factor * self._settings.learning_rate, error)
             progress, self._losses = replace(progress, curve=(*progress.curve, point)), []
         self._progress = replace(progress, seconds=progress.seconds + time.monotonic() - began)
+
+    def _check_on_dev(self) -> float:
+        """Keep the present weights if none have done better."""
+        progress, error = self._progress, self._learner.dev_error(self._dev)
+        if progress.best_error is None or error <= progress.best_error:
+            self._progress = replace(progress, best_step=progress.step, best_error=error)
+            if self._accelerator.is_main_process:
+                self._folder.save_best(progress.step, self._learner.weights())
+        return error
 
     def _anywhere(self, is_so: bool) -> bool:
         vote = torch.tensor(float(is_so), device=self._accelerator.device)
@@ -148,13 +157,12 @@ class Stint:
         self._next_save = time.time() + max(_CHECKPOINT_SECONDS, taken / _SAVING_SHARE)
 
     def _finish(self) -> Progress:
-        progress = self._progress
-        if progress.best_step:
+        progress = replace(self._progress, is_finished=True)
+        if progress.best_error is None:
+            progress = replace(progress, best_step=progress.step)
+        else:
             self._learner.set_weights(self._folder.load_best(progress.best_step))
 
-        progress = replace(
-            progress, best_step=progress.best_step or progress.step, is_finished=True
-        )
         self._folder.finish(self._learner.task.save, progress)
         return progress
 
