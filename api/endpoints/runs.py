@@ -23,7 +23,7 @@ from experiments.runs import asking, cards, downloads, keeping, mistakes, outsid
 from experiments.runs.comparisons import MOST_RUNS, OnTestSet, compare_runs
 from experiments.runs.models import Run
 from experiments.runs.reports import RunReport, RunSummary, report_of, summary_of
-from experiments.runs.selectors import runs_for, steered_by
+from experiments.runs.selectors import runs_for, runs_with_models, steered_by
 from experiments.runs.sources import Source
 from review import permissions
 
@@ -214,7 +214,7 @@ def start_outside_test(request: Request, pk: int, body: OutsideSet) -> RunReport
 @routes("GET /runs/<id:pk>/model/")
 def get_model_card(request: Request, pk: int) -> ModelCard:
     """A trained model's card, with its terms."""
-    run = get_object_or_404(runs_for(request.user).filter(build__isnull=False), pk=pk)
+    run = get_object_or_404(runs_with_models(request.user), pk=pk)
     return ModelCard(cards.card_of(run), downloads.why_withheld(run))
 
 

@@ -33,6 +33,7 @@ class Gate:
         self, release: Release | None, is_private: bool, needs: Purpose | None = None
     ) -> None:
         self._is_private = is_private
+        self._needs_voices = needs == Purpose.SYNTHESIS and not release  # or the home knows
         self._bars = _bars(release, _asked(Purpose.TRAINING, is_private, needs), Q())
 
     @cached_property
@@ -45,18 +46,22 @@ class Gate:
         return self._bars.get(recording_of(clip_id), "")
 
     def bar_by_terms(self, clip: Clip, manifest: Manifest) -> str:
+        if self._needs_voices and not _permits(manifest, clip, "voice synthesis"):
+            return Reason.NO_SYNTHESIS
         if self._is_private:
             return ""
         if clip.access not in ("open", "user"):
             return Reason.CLOSED
         if not clip.licence:
             return Reason.NO_LICENCE
-        if forbids(clip.licence) and not any(
-            one.collection == clip.collection and "training" in one.permitted
-            for one in manifest.collections
-        ):
+        if forbids(clip.licence) and not _permits(manifest, clip, "training"):
             return Reason.LICENCE_FORBIDS
         return ""
+
+
+def _permits(manifest: Manifest, clip: Clip, use: str) -> bool:
+    terms = manifest.collections
+    return any(one.collection == clip.collection and use in one.permitted for one in terms)
 
 
 def _asked(purpose: Purpose, is_private: bool, needs: Purpose | None) -> Purpose:
@@ -92,13 +97,13 @@ def removed_clips() -> Callable[[str], bool]:
     return is_removed
 
 
-def why_barred(run: Run, purpose: Purpose = Purpose.TRAINING) -> str:
+def why_barred(run: Run, purpose: Purpose = Purpose.TRAINING, with_tests: bool = False) -> str:
     """What keeps a run from going on, or its model from use. Empty if nothing does."""
     if run.withdrawn_at:
         return WITHDRAWN
 
     learnt = Material.objects.filter(run__in=run.lineage, split=TRAIN)
-    used = learnt if run.finished_at else learnt | run.material.all()
+    used = learnt if run.finished_at and not with_tests else learnt | run.material.all()
     keys = used.values_list("recording_key", flat=True)
     bars = _bars(run.release, _asked(purpose, run.is_private, run.kind.needs), Q(key__in=keys))
     if reasons := {bars[key] for key in (keys if bars else ()) if key in bars}:

@@ -26,6 +26,8 @@ def keep(job: Job) -> Commit:
         return lambda: None
     if follow_folder(run) and not run.training:
         return lambda: queue.enter(job.build, 0)
+    if run.is_outside:
+        return lambda: _finish(run)
 
     # A kill may have come between moving the model and recording that.
     made = run.made_folder if run.made_folder.is_dir() else run.model_folder
@@ -38,19 +40,22 @@ def keep(job: Job) -> Commit:
     run.size = sum(file.stat().st_size for file in files)
 
     def commit() -> None:
-        gate.require_open(run)
-        run.finished_at = timezone.now()
-        run.save(update_fields=["files", "size", "finished_at"])
-
+        _finish(run)
         with writing(run.model_folder):
             if made != run.model_folder:
                 shutil.rmtree(run.model_folder, ignore_errors=True)  # one from before a restore
                 run.model_folder.parent.mkdir(exist_ok=True)
                 shutil.move(made, run.model_folder)
         cards.write_card(run)
-        _delete_after(run.work_folder)
 
     return commit
+
+
+def _finish(run: Run) -> None:
+    gate.require_open(run)
+    run.finished_at = timezone.now()
+    run.save(update_fields=["files", "size", "finished_at"])
+    _delete_after(run.work_folder)
 
 
 def check_out(out: Path) -> None:

@@ -78,7 +78,7 @@ class Run(models.Model):
 
     @property
     def is_outside(self) -> bool:
-        return self.build_id is None
+        return self.build_id is None or not self.kind.card
 
     @property
     def state(self) -> str:

@@ -9,6 +9,7 @@ from corpus.gates import Role, sees_everything, visible_to
 from corpus.models import Recording, User
 from corpus.releasing.downloads import releases_for
 from experiments.runs.models import Evaluation, Line, Run
+from experiments.runs.tasks import TASKS
 
 
 def runs_for(user: User | AnonymousUser, role: Role = Role.VIEWER) -> QuerySet[Run]:
@@ -26,6 +27,11 @@ def runs_for(user: User | AnonymousUser, role: Role = Role.VIEWER) -> QuerySet[R
     if role >= Role.STEWARD:
         return own
     return own.filter(Q(is_private=False) | Q(pk__in=runs_for(user, Role.STEWARD).values("pk")))
+
+
+def runs_with_models(user: User | AnonymousUser) -> QuerySet[Run]:
+    making = [name for name, task in TASKS.items() if task.card]
+    return runs_for(user).filter(build__isnull=False, task__in=making)
 
 
 def steered_by(user: User | AnonymousUser, pk: int) -> Run:

@@ -20,7 +20,7 @@ from experiments import extra
 from experiments.runs import gate, slices
 from experiments.runs.models import Run
 from experiments.runs.sources import Source
-from experiments.runs.tasks import ASR
+from experiments.runs.tasks import ASR, TASKS
 
 DEVICES = ("auto", "cpu", "cuda")
 MAX_NAME = 200
@@ -105,7 +105,10 @@ def start_run(order: Order) -> Run:
     with transaction.atomic():
         if order.parent:
             order.parent.refresh_from_db()
-            gate.require_usable(order.parent, task=run.kind.starts_from)
+            # A parent that does not give its weights gives labels.
+            gate.require_usable(
+                order.parent, task=run.kind.starts_from if run.is_continued else ASR
+            )
 
         run.save()
         if order.parent:
@@ -126,7 +129,8 @@ def resume(run: Run) -> None:
     if not run.build or run.build.state == Build.State.DONE:
         return
 
-    extra.require("Training")
+    if not run.is_outside:
+        extra.require("Training")
     gate.require_open(run)
     with transaction.atomic():
         control.resume(run.build)
@@ -143,13 +147,20 @@ def checked_name(name: str) -> str:
 
 
 def _run_for(order: Order) -> Run:
-    extra.require("Training")
+    has_model = bool(TASKS[order.task].card or order.model or order.parent)
+    if has_model:
+        extra.require("Training")
     if order.device not in DEVICES:
         raise Refusal(f"The device is one of {', '.join(DEVICES)}.")
     if not 0 < order.slice_seconds <= slices.MOST_SECONDS:
         raise Refusal(f"A run saves at least every {slices.MOST_SECONDS // 60} minutes.")
 
     source, parent = order.source, order.parent
+    if parent and not order.model:
+        model = parent.model
+    else:
+        model = checked_model(order.model) if has_model else ""
+
     run = Run(
         task=order.task,
         author=order.author,
@@ -159,7 +170,7 @@ def _run_for(order: Order) -> Run:
         is_private=source.manifest.not_for_distribution or bool(parent and parent.is_private),
         is_foreign=not source.release or bool(parent and parent.is_foreign),
         languages=source.languages(order.languages),
-        model=parent.model if parent and not order.model else _checked_model(order.model),
+        model=model,
         parent=parent,
         is_continued=bool(parent and not order.model),
         settings=msgspec.to_builtins(order.settings),
@@ -181,7 +192,7 @@ def _run_for(order: Order) -> Run:
     return run
 
 
-def _checked_model(model: str) -> str:
+def checked_model(model: str) -> str:
     """A folder is given by its whole path, since a worker starts elsewhere."""
     model = model.strip()
     if Path(model).is_absolute():

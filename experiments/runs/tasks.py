@@ -19,7 +19,8 @@ class RunTask:
     stages: tuple[str, ...]  # kinds of job, between planning the run and keeping its model
     # Of those, one whose name starts with "train" is waited for, to save, when Ctrl-C is pressed.
     choose: str  # (Run, Source) -> Choice
-    card: str  # (Run) -> CardParts
+    card: str = ""  # (Run) -> CardParts. A task that has none makes no model, and only scores
+    tidy: str = ""  # (Run, is_gone) -> None: takes removed clips out of its own stores
     scores_template: str  # on the run's page, and refreshed while it runs
     uses_template: str = ""  # under its model, once it is finished
     dev_measure: str = "CER"  # what its curve's `dev_error` is

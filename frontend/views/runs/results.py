@@ -9,7 +9,7 @@ from corpus.pipeline.release import parcels
 from corpus.statistics.scope import cleaned
 from experiments.runs import cards, downloads, mistakes
 from experiments.runs.models import Run
-from experiments.runs.selectors import runs_for
+from experiments.runs.selectors import runs_for, runs_with_models
 from frontend.pages import telling_why_not, whole_number
 from frontend.ranges import resumable
 from frontend.tables import as_csv
@@ -42,7 +42,7 @@ def result(request: HttpRequest, pk: int, result: int) -> HttpResponse:
 
 
 def model(request: HttpRequest, pk: int) -> HttpResponse:
-    run = get_object_or_404(runs_for(request.user).filter(build__isnull=False), pk=pk)
+    run = get_object_or_404(runs_with_models(request.user), pk=pk)
     if request.method == "POST":
         with telling_why_not(request):
             downloads.accept_terms(run, permissions.author(request.user))
