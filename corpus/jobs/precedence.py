@@ -1,11 +1,22 @@
 """Experiments take hours, so they give way to builds and erasures, and to each other."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 
 from django.db.models import Q, QuerySet
 
 from corpus.jobs.kinds import CPU, GPU
 from corpus.models import Build, Job, Worker
+
+
+def listeners_among(queues: Iterable[list[str]]) -> Counter[str]:
+    """How many workers each queue has, from the queues of each worker."""
+    return Counter(name for own in queues for name in own)
+
+
+def served_by(queue: str, listeners: Mapping[str, int]) -> str:
+    """The queue to which its jobs are sent. With no GPU worker, the others take the GPU's."""
+    return queue if listeners[queue] else CPU
 
 
 def in_line(listeners: Mapping[str, int]) -> dict[str, QuerySet[Job]]:
@@ -41,12 +52,11 @@ def is_in_the_way(job: Job) -> bool:
     """Whether a build's job waits, and only workers that run experiments could take it."""
     taken = set(running_experiments().values_list("worker", flat=True))
     workers = dict(Worker.objects.values_list("pk", "queues"))
-    has_gpu = any(GPU in queues for queues in workers.values())
+    listeners = listeners_among(workers.values())
 
     waiting = Job.objects.filter(state=Job.State.WAITING, build__archive__isnull=False)
     for queue in (GPU, CPU):
-        to = queue if has_gpu else CPU
-        able = {pk for pk, queues in workers.items() if to in queues}
+        able = {pk for pk, queues in workers.items() if served_by(queue, listeners) in queues}
         if job.worker_id in able and able <= taken and waiting.filter(queue=queue).exists():
             return True
     return False

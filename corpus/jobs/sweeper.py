@@ -2,7 +2,6 @@
 
 import os
 import socket
-from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from datetime import timedelta
 from pathlib import Path
@@ -49,15 +48,14 @@ def beat(worker: Worker) -> bool:
 def dispatch(send: Callable[[int, str], object], idle_on: Collection[str] = ()) -> None:
     """Keep one message in the broker for each worker, newest build first.
 
-    `send` takes a job's id and its queue. With no GPU worker, the others take the GPU's jobs.
+    `send` takes a job's id and its queue.
     A worker that is `idle_on` some queues knows that a message which lingers there was lost.
     """
-    queues = Worker.objects.values_list("queues", flat=True)
-    listeners = Counter(name for own in queues for name in own)
+    listeners = precedence.listeners_among(Worker.objects.values_list("queues", flat=True))
 
     now = timezone.now()
     for wanted, waiting in precedence.in_line(listeners).items():
-        to = wanted if listeners[wanted] else CPU
+        to = precedence.served_by(wanted, listeners)
         next_up = waiting.values_list("pk", "sent_at")[: listeners[to]]
         for job_id, sent_at in next_up:
             is_due = sent_at is None or (to in idle_on and abs(now - sent_at) > RESEND_AFTER)
