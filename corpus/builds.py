@@ -107,6 +107,11 @@ def reopen(build: Build) -> Build:
     return build
 
 
+def running_on(archive: Archive) -> Build | None:
+    """Its build that has not ended. An errand for one recording is none."""
+    return archive.builds.filter(state=Build.State.RUNNING, errand=None).first()
+
+
 def has_ended(build: Build) -> bool:
     return not Build.objects.filter(pk=build.pk, state=Build.State.RUNNING).exists()
 
@@ -140,19 +145,17 @@ def _follow_move(folder: Path) -> None:
         return
 
     for archive in Archive.objects.order_by("-pk"):
-        media = archive.files.filter(kind=FileKind.MEDIA, is_present=True).values_list(
-            "path", "size"
-        )
-        sample = (
-            []
-            if Path(archive.path).exists()
-            else [(folder / path, size) for path, size in media[:100]]
-        )
-        if 2 * sum(path.is_file() and path.stat().st_size == size for path, size in sample) > len(
-            sample
-        ):
+        if not Path(archive.path).exists() and _has_recordings_of(archive, folder):
             Archive.objects.filter(pk=archive.pk).update(path=str(folder))
             return
+
+
+def _has_recordings_of(archive: Archive, folder: Path) -> bool:
+    """Whether most of a sample lie there, under the same paths and with the same sizes."""
+    media = archive.files.filter(kind=FileKind.MEDIA, is_present=True)
+    sample = [(folder / path, size) for path, size in media.values_list("path", "size")[:100]]
+    same = sum(path.is_file() and path.stat().st_size == size for path, size in sample)
+    return 2 * same > len(sample)
 
 
 @transaction.atomic

@@ -7,7 +7,6 @@ from django.conf import settings
 
 from corpus.models import Block, Build, Recording, Shard, Tier
 from corpus.models.statistics import SharedText
-from corpus.pipeline.release.folder import shard_path
 from corpus.pipeline.release.manifest import (
     LanguageEntry,
     Manifest,
@@ -16,6 +15,7 @@ from corpus.pipeline.release.manifest import (
     Terms,
     TextOverlap,
 )
+from corpus.pipeline.release.paths import shard_path
 from corpus.releasing.orders import resolved
 from corpus.releasing.sieve import Sieve
 from corpus.releasing.speakers import speaker_overlap

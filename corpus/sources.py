@@ -16,7 +16,6 @@ from corpus.pipeline.audio.formats import AudioInfo
 from corpus.pipeline.digests import digest
 from corpus.pipeline.errors import BadFile, Refusal
 from corpus.pipeline.files import unreadable
-from corpus.pipeline.spans import Span
 
 if TYPE_CHECKING:
     from corpus.pipeline.audio.source import Source
@@ -61,7 +60,7 @@ def document_as_written(file: SourceFile) -> Document:
     if not file.removed:
         return document
 
-    removed = _removed_from(file)
+    removed = file.removed_spans
 
     def is_kept(annotation: Annotation) -> bool:
         return not any(
@@ -96,7 +95,7 @@ def audio_of(file: SourceFile) -> Iterator["Source"]:
     from corpus.pipeline.audio.source import open_audio  # loads numpy and the codecs
 
     info = msgspec.convert(file.facts, AudioInfo)
-    removed = _removed_from(file)
+    removed = file.removed_spans
     if any(start <= 0 and end >= info.duration_ms for start, end in removed):
         raise Refusal("It was removed on request.")
 
@@ -113,7 +112,3 @@ def _erase_if_overtaken(file: SourceFile) -> None:
         for path in stem.parent.glob(f"{stem.name}.*"):
             path.unlink(missing_ok=True)
         raise Refusal("Some of it has just been removed on request.")
-
-
-def _removed_from(file: SourceFile) -> list[Span]:
-    return list(map(Span._make, file.removed))

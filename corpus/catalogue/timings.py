@@ -10,7 +10,6 @@ from corpus.catalogue.rulings import Kind, Rulings
 from corpus.models import Archive, Timing
 from corpus.pipeline.errors import BadFile
 from corpus.pipeline.realignment.retiming import Proposal
-from corpus.pipeline.spans import Span
 from corpus.sources import document_as_written
 
 if TYPE_CHECKING:
@@ -48,5 +47,4 @@ def _fitting(stored: object, one: "Annotated") -> Proposal | None:
         document = document_as_written(one.file)
     except (BadFile, OSError):  # whatever reads it next gives the cause
         return proposal
-    removed = list(map(Span._make, one.file.removed))
-    return proposal if proposal.still_fits(document, removed) else None
+    return proposal if proposal.still_fits(document, one.file.removed_spans) else None

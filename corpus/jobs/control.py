@@ -27,5 +27,4 @@ def try_again(build: Build) -> Build:
     if build.errand:
         return builds.start_errand(build.errand)
 
-    running = build.archive.builds.filter(state=Build.State.RUNNING, errand=None).first()
-    return running or builds.start_again(build)
+    return builds.running_on(build.archive) or builds.start_again(build)

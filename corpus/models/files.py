@@ -11,6 +11,7 @@ from corpus.models.uploads import place_of_upload
 from corpus.pipeline.errors import BadFile
 from corpus.pipeline.files import link_fault
 from corpus.pipeline.realignment.retiming import Proposal, Retiming
+from corpus.pipeline.spans import Span
 from corpus.pipeline.upload_paths import deposit_of
 
 
@@ -62,6 +63,10 @@ class SourceFile(models.Model):
         if deposit_of(self.path):
             return place_of_upload(self.path)
         return Path(self.archive.path, self.path)
+
+    @property
+    def removed_spans(self) -> list[Span]:
+        return list(map(Span._make, self.removed))
 
     def confined_path(self) -> Path:
         """Its place, provided that no link has come to lead it outside its archive or deposit."""

@@ -46,6 +46,6 @@ def ask_for(user: User, archive: Archive, recipe: Recipe) -> Build:
         preview(archive, recipe)  # refuses one that conflicts, before any work is done
 
     with transaction.atomic():
-        if archive.builds.filter(state=Build.State.RUNNING, errand=None).exists():
+        if builds.running_on(archive):
             raise Refusal("The archive is being built. Ask again when that has ended.")
         return builds.start_recipe(archive, recipe, author=user)

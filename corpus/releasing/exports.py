@@ -11,9 +11,9 @@ from corpus import home
 from corpus.models import Release, Removal
 from corpus.pipeline.digests import checksum, digest
 from corpus.pipeline.errors import Refusal
-from corpus.pipeline.release.folder import MANIFEST
 from corpus.pipeline.release.formats import FORMATS, export
 from corpus.pipeline.release.manifest import Manifest
+from corpus.pipeline.release.paths import MANIFEST
 from corpus.shards import is_intact
 from corpus.side_tables import stored_tables
 

@@ -32,7 +32,7 @@ def erase() -> None:
         return
 
     marked = _marked()
-    tainted = [file for file in marked if not _is_clean(file.digest, _spans(file))]
+    tainted = [file for file in marked if not _is_clean(file.digest, file.removed_spans)]
     _discard_transfers(tainted)
     with home.lock(placing.LOCK):
         _delete_twins(tainted, but=[file for file in marked if deposit_of(file.path)])
@@ -46,7 +46,7 @@ def erase_marked() -> None:
 
     with home.lock(placing.LOCK), writing(home.folder() / "uploads"):
         for file in _marked().filter(path__startswith=PREFIX):
-            if WHOLE in _spans(file):
+            if WHOLE in file.removed_spans:
                 _delete_namesakes(file)
                 _delete(file)
             else:
@@ -55,10 +55,6 @@ def erase_marked() -> None:
 
 def _marked() -> QuerySet[SourceFile]:
     return SourceFile.objects.exclude(removed=[]).select_related("archive").defer("facts")
-
-
-def _spans(file: SourceFile) -> list[Span]:
-    return list(map(Span._make, file.removed))
 
 
 def _is_clean(digest: str, spans: Sequence[Span]) -> bool:
@@ -115,7 +111,7 @@ def _delete_path(path: str) -> None:
 
 def _clean(file: SourceFile) -> None:
     """Earlier versions and a recording's lesser renditions go whole, as their times may differ."""
-    path, spans = place_of_upload(file.path), _spans(file)
+    path, spans = place_of_upload(file.path), file.removed_spans
     for version in versions_of(file.path):
         if not _is_clean(file_digest(version), spans):
             version.unlink()
@@ -141,7 +137,7 @@ def _is_as_scanned(file: SourceFile) -> bool:
 
 def _rewrite(file: SourceFile, path: Path, digest: str) -> str:
     """Under its old name, by which links, sheets and its key know it. Returns its new digest."""
-    spans, draft = _spans(file), home.subfolder("uploads", "cleaned") / "draft.partial"
+    spans, draft = file.removed_spans, home.subfolder("uploads", "cleaned") / "draft.partial"
     if file.kind == FileKind.MEDIA:
         _write_silenced(path, spans, draft)
     else:

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus.pipeline.languages import LanguageClaim
-from corpus.pipeline.metadata.describe import Participant, Terms
+from corpus.pipeline.metadata.describe import Terms
+from corpus.pipeline.metadata.statement import Participant
 from tests.builders.metadata import access_levels, describe, describer, imdi
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from corpus.pipeline.errors import BadFile
 from corpus.pipeline.languages import LanguageClaim
-from corpus.pipeline.metadata.describe import Participant
+from corpus.pipeline.metadata.statement import Participant
 from tests.builders.metadata import (
     access_levels,
     cmdi,

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from corpus.pipeline.errors import BadFile
 from corpus.pipeline.languages import LanguageClaim
-from corpus.pipeline.metadata.describe import CORRECTABLE, Participant
+from corpus.pipeline.metadata.columns import CORRECTABLE
 from corpus.pipeline.metadata.read import is_metadata
-from corpus.pipeline.metadata.statement import Statement
+from corpus.pipeline.metadata.statement import Participant, Statement
 from corpus.pipeline.metadata.template import sheet_template
 from tests.builders.metadata import access_levels, describe, read
 

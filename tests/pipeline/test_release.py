@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from corpus.pipeline.errors import CannotWrite, Refusal
 from corpus.pipeline.release.buckets import MAX_BUCKET_MS, Piece, into_buckets
 from corpus.pipeline.release.card import dataset_card
-from corpus.pipeline.release.folder import check_writable, shard_path, write_release
+from corpus.pipeline.release.folder import check_writable, write_release
 from corpus.pipeline.release.manifest import Manifest, ShardEntry, Terms
+from corpus.pipeline.release.paths import shard_path
 from tests.builders.archive import snapshot
 
 places = st.tuples(st.integers(0, 40), st.integers(0, 6))

@@ -12,7 +12,6 @@ from corpus.pipeline.metadata.access import (
     recognise_licence,
     strictest_licence,
 )
-from corpus.pipeline.metadata.columns import CORRECTABLE
 from corpus.pipeline.metadata.domains import domain_of
 from corpus.pipeline.metadata.file_index import folders_of
 from corpus.pipeline.metadata.occasion import years_in
@@ -20,16 +19,6 @@ from corpus.pipeline.metadata.people import merged, person_key
 from corpus.pipeline.metadata.placing import Placed, Placement
 from corpus.pipeline.metadata.statement import Participant, Statement
 from corpus.pipeline.text import nfc
-
-__all__ = [
-    "CORRECTABLE",
-    "Defaults",
-    "Describer",
-    "Description",
-    "LanguageClaim",
-    "Participant",
-    "Terms",
-]
 
 
 @dataclass(frozen=True)

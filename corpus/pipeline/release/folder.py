@@ -9,19 +9,8 @@ from msgspec.structs import replace
 from corpus.pipeline.errors import Refusal, writing
 from corpus.pipeline.release.formats import PARQUET
 from corpus.pipeline.release.manifest import Manifest, ShardEntry, TableEntry
-from corpus.pipeline.release.paths import LITTER, MANIFEST, STAGING, shard_path, table_path
+from corpus.pipeline.release.paths import LITTER, MANIFEST, STAGING, shard_path
 from corpus.pipeline.release.update import updating
-
-__all__ = [
-    "MANIFEST",
-    "check_writable",
-    "clear",
-    "manifest_as_written",
-    "read_manifest",
-    "shard_path",
-    "table_path",
-    "write_release",
-]
 
 _MAX_MANIFEST_BYTES = 2**28  # that of 30,000 hours has about 50 MB
 

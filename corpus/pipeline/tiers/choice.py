@@ -13,8 +13,6 @@ from corpus.pipeline.tiers.settings import TierSettings
 from corpus.pipeline.tiers.speakers import speakers
 from corpus.pipeline.tiers.translations import translation_of
 
-__all__ = ["Decision", "Reason", "TierVerdict", "judge_collection"]
-
 Decision = Literal["accept", "review", "reject"]
 
 
