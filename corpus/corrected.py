@@ -10,7 +10,7 @@ from corpus.pipeline.errors import Refusal
 from corpus.pipeline.realignment.retiming import Proposal, Retiming
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.write_back.eaf import Correction, Line, corrected_eaf
-from corpus.word_times import words_in
+from corpus.releasing.word_times import words_in
 
 
 def as_corrected_eaf(annotated: AnnotationFile) -> bytes:

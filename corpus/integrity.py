@@ -9,7 +9,8 @@ from django.db import connection
 from django.db.models import F, Sum
 from django.utils.module_loading import import_string
 
-from corpus import drives, higher_apps, home
+from corpus import higher_apps, home
+from corpus.catalogue import drives
 from corpus.models import Archive, Collection, Recording, Release, Shard, SourceFile
 from corpus.pipeline.digests import file_digest
 from corpus.pipeline.errors import BadFile, Refusal

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from corpus import cache, drives
+from corpus import cache
+from corpus.catalogue import drives
 from corpus.models import SourceFile
 from corpus.pipeline.annotations.model import Annotation, Document
 from corpus.pipeline.annotations.read import read_annotations

@@ -50,7 +50,7 @@ def has_turns(recording: Recording) -> bool:
 
 
 def as_eaf(recording: Recording) -> bytes:
-    from corpus.pipeline.turns_eaf import turns_eaf
+    from corpus.pipeline.diarization.turns_eaf import turns_eaf
 
     media = recording.file.place
     is_video = (recording.file.facts or {}).get("is_video", False)

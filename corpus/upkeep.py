@@ -71,7 +71,7 @@ def _count_flags() -> None:
 
 
 def _count_releases() -> None:
-    from corpus.shards import is_intact
+    from corpus.releasing.shards import is_intact
     from corpus.tallies.of_releases import count_shards, retally_release
 
     for release in Release.objects.filter(tallies=None).defer("manifest"):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from corpus.models import Tier
-from corpus.pipeline.likeness import Traits, resemble
+from corpus.pipeline.tiers.likeness import Traits, resemble
 from review import decisions, queues
 from review.models import Action
 

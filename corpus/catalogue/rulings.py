@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from corpus.models import Decision
-from corpus.pipeline.likeness import Traits, resemble, traits_of
 from corpus.pipeline.metadata.access import parse_access
+from corpus.pipeline.tiers.likeness import Traits, resemble, traits_of
 from corpus.pipeline.tiers.profile import TierProfile
 
 Kind = Decision.Kind

@@ -10,10 +10,10 @@ from corpus.catalogue.recordings import Shelves
 from corpus.catalogue.rulings import Rulings
 from corpus.catalogue.survey import Annotated, Holding
 from corpus.models import AnnotationFile, Tier
-from corpus.pipeline.likeness import layout_of, role_of, traits_of
 from corpus.pipeline.settings import Settings
 from corpus.pipeline.tiers.choice import TierVerdict, judge_collection
 from corpus.pipeline.tiers.drafted import is_drafted
+from corpus.pipeline.tiers.likeness import layout_of, role_of, traits_of
 from corpus.pipeline.tiers.profile import TierProfile
 
 _EDITED = {"points": 0, "text": "A person rejected this tier, and it has been edited since"}

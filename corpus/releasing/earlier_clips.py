@@ -7,8 +7,8 @@ from corpus.models import Recording, Shard
 from corpus.pipeline.digests import digest
 from corpus.pipeline.release.parquet import read_rows
 from corpus.pipeline.settings import Settings
+from corpus.releasing.shards import is_intact
 from corpus.rows import MOST_IDS
-from corpus.shards import is_intact
 
 _MOST_SEARCHED = 40  # a recording of 12 hours fills 36 shards
 

@@ -14,8 +14,8 @@ from corpus.pipeline.errors import Refusal
 from corpus.pipeline.release.formats import FORMATS, export
 from corpus.pipeline.release.manifest import Manifest
 from corpus.pipeline.release.paths import MANIFEST
-from corpus.shards import is_intact
-from corpus.side_tables import stored_tables
+from corpus.releasing.shards import is_intact
+from corpus.releasing.side_tables import stored_tables
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,6 @@ import msgspec
 from django.db import transaction
 
 from corpus import home
-from corpus.manifests import shard_entry
 from corpus.models import Build, Job, Release, Shard, SourceFile
 from corpus.pipeline.digests import checksum, digest
 from corpus.pipeline.errors import writing
@@ -19,9 +18,10 @@ from corpus.pipeline.release.corrections import shard_without, table_without
 from corpus.pipeline.release.formats import export
 from corpus.pipeline.release.manifest import Manifest, TableEntry, Terms
 from corpus.pipeline.release.paths import corrected_table_path
+from corpus.releasing.manifests import shard_entry
+from corpus.releasing.side_tables import stored_tables
 from corpus.removal import erasing_uploads
 from corpus.removal.extent import Extent, clip_ids_in
-from corpus.side_tables import stored_tables
 from corpus.tallies.of_releases import count_shards, retally_release
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import msgspec
 from django.db.models import Max
 
-from corpus import algorithms, sheets
+from corpus import algorithms
+from corpus.catalogue import sheets
 from corpus.catalogue.rulings import Kind, Rulings
 from corpus.catalogue.store import assemble, store
 from corpus.jobs import queue

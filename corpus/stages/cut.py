@@ -19,10 +19,10 @@ from corpus.pipeline.settings import Settings
 from corpus.pipeline.spans import Span
 from corpus.pipeline.terms import CollectionTerms
 from corpus.releasing.earlier_clips import earlier_audio, sound_of
+from corpus.releasing.shards import WITH_CONTEXT, context_of, shard_inputs
 from corpus.releasing.sieve import Sieve
 from corpus.rights.terms import terms_by_collection
 from corpus.segments.derive import RELEASED_FIELDS, blocks_of
-from corpus.shards import WITH_CONTEXT, context_of, shard_inputs
 from corpus.sources import Fault, audio_of, noting
 
 

@@ -15,12 +15,12 @@ from corpus.pipeline.subsets import LABELLED
 from corpus.pipeline.terms import CollectionTerms
 from corpus.releasing.choosing import Choice, choose
 from corpus.releasing.orders import order_of, recipe_of
+from corpus.releasing.shards import WITH_CONTEXT, context_of, is_intact, shard_inputs
 from corpus.releasing.splitting import store_splits
 from corpus.rights.carrying import carry_rights
 from corpus.rights.changing import end_embargoes
 from corpus.rights.terms import terms_by_collection, terms_digest
 from corpus.segments.derive import RELEASED_FIELDS, blocks_of
-from corpus.shards import WITH_CONTEXT, context_of, is_intact, shard_inputs
 from corpus.stages import overlap
 
 _BATCH_MS = 10 * 60_000

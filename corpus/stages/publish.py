@@ -7,21 +7,22 @@ import msgspec
 from django.db.models import F, Max, Q
 from filelock import FileLock
 
-from corpus import home, sheets
+from corpus import home
+from corpus.catalogue import sheets
 from corpus.gates import releasable
 from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
-from corpus.manifests import manifest_of
 from corpus.models import Build, Decision, Job, Release, Shard
 from corpus.pipeline.digests import digest
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.release.formats import export
 from corpus.pipeline.release.manifest import Manifest
+from corpus.releasing.manifests import manifest_of
 from corpus.releasing.orders import check_folder, latest_version, order_of, recipe_of
+from corpus.releasing.side_tables import tables_of
 from corpus.releasing.withholding import withdraw_if_closed
 from corpus.rights.terms import terms_digest
-from corpus.side_tables import tables_of
 from corpus.tallies.of_releases import count_shards, tally_release
 
 MAX_ROUNDS = 8

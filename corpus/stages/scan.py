@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from corpus import algorithms, drives, home
+from corpus import algorithms, home
+from corpus.catalogue import drives
 from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
 from corpus.models import Job, SourceFile

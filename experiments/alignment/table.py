@@ -5,7 +5,7 @@ from typing import Any
 
 from corpus.models import Build, Recording
 from corpus.pipeline.alignment.ranks import PLACES, UNRANKED
-from corpus.side_tables import Cells, SideTable
+from corpus.releasing.side_tables import Cells, SideTable
 from experiments.alignment.models import Ranking
 
 

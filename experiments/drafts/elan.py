@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from corpus.models import Recording
+from corpus.pipeline.annotations.new_eaf import TRANSCRIPTION, NewTier, new_eaf
 from corpus.pipeline.errors import Refusal, writing
-from corpus.pipeline.new_eaf import TRANSCRIPTION, NewTier, new_eaf
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.spans import Span
 from corpus.pipeline.subsets import LABELLED

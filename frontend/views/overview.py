@@ -4,7 +4,8 @@ from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
-from corpus import accounting, home, sheets
+from corpus import accounting, home
+from corpus.catalogue import sheets
 from corpus.gates import visible_to
 from corpus.models import Archive
 from corpus.statistics.portraits import visible_archives

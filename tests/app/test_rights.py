@@ -2,7 +2,8 @@ import csv
 
 import pytest
 
-from corpus import accounting, sheets
+from corpus import accounting
+from corpus.catalogue import sheets
 from corpus.models import Recording
 from review import decisions
 from tests.builders.archive import LINES, column, snapshot, write_sheet

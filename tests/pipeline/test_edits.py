@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus.pipeline.edits import Edit, Judged, latest
-from corpus.pipeline.likeness import role_of
 from corpus.pipeline.proportions import kappa, wilson
 from corpus.pipeline.spans import Span
+from corpus.pipeline.tiers.likeness import role_of
 
 sources = st.sets(
     st.integers(0, 6).map(lambda n: Judged(Span(n, n + 1), "")), min_size=1, max_size=3

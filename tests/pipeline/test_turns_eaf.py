@@ -5,8 +5,8 @@ from lxml import etree
 
 from corpus.pipeline.diarization.settings import ClipSettings
 from corpus.pipeline.diarization.turns import Diarization, Turn
+from corpus.pipeline.diarization.turns_eaf import turns_eaf
 from corpus.pipeline.spans import Span
-from corpus.pipeline.turns_eaf import turns_eaf
 from tests.builders.eaf_rules import faults
 
 TURNS = (Turn(Span(0, 5000), 0), Turn(Span(4000, 9000), 1), Turn(Span(20_000, 26_000), 0))

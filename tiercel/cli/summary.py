@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from django.db.models import Count, F
 
-from corpus import accounting, home, sheets
+from corpus import accounting, home
+from corpus.catalogue import sheets
 from corpus.models import Archive, Build, Release
 from corpus.pipeline.splits import MULTI
 from corpus.pipeline.wording import clock, counted, hours

@@ -17,10 +17,10 @@ from corpus.pipeline.release.manifest import (
 )
 from corpus.pipeline.release.paths import shard_path
 from corpus.releasing.orders import resolved
+from corpus.releasing.shards import WITH_CONTEXT, context_of
 from corpus.releasing.sieve import Sieve
 from corpus.releasing.speakers import speaker_overlap
 from corpus.rights.terms import terms_by_collection
-from corpus.shards import WITH_CONTEXT, context_of
 
 
 def manifest_of(build: Build, shards: Sequence[Shard], tables: Sequence[TableEntry]) -> Manifest:

@@ -9,7 +9,7 @@ from corpus.models import Build, Recording, WordTimes
 from corpus.pipeline.release.words import HEADINGS, WORDS_FOLDER
 from corpus.pipeline.spans import Span
 from corpus.pipeline.spreadsheets import as_text
-from corpus.side_tables import Cells, SideTable
+from corpus.releasing.side_tables import Cells, SideTable
 
 
 class Word(NamedTuple):

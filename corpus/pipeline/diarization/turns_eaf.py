@@ -4,10 +4,10 @@ from collections import defaultdict
 from datetime import datetime
 from pathlib import Path
 
+from corpus.pipeline.annotations.new_eaf import TRANSCRIPTION, NewTier, new_eaf
 from corpus.pipeline.diarization.clips import single_speaker_clips
 from corpus.pipeline.diarization.settings import ClipSettings
 from corpus.pipeline.diarization.turns import Diarization, Turn, speaker_label
-from corpus.pipeline.new_eaf import TRANSCRIPTION, NewTier, new_eaf
 from corpus.pipeline.spans import Span
 
 
