@@ -207,3 +207,24 @@ def test_nobody_can_release_what_lies_under_a_projects_people():
 def test_a_record_of_another_kind_is_refused(path):
     with pytest.raises(BadFile, match="The file is not"):
         read(path, "<html/>")
+
+
+@pytest.mark.parametrize("path", ["c/catalogue.imdi", "c/Metadata/catalogue.imdi"])
+def test_an_imdi_catalogue_restricts_its_folder_and_opens_nothing(path):
+    def levels(availability, **defaults):
+        record = f"""<METATRANSCRIPT Type="CATALOGUE"><Catalogue><Name>River texts</Name>
+          <Access><Availability>{availability}</Availability></Access></Catalogue></METATRANSCRIPT>"""
+        return access_levels({path: record}, ["c/s1/a.wav", "d/b.wav"], **defaults)
+
+    assert levels("Restricted", access="open") == ["closed", "open"]
+    assert levels("Ask the council", access="open") == ["unmapped", "open"]
+    assert levels("CC BY 4.0", access="open") == ["open", "open"]
+    assert levels("Open") == ["unknown", "unknown"]
+
+
+def test_the_steward_is_found_by_any_of_their_roles_and_is_never_an_anonymized_actor():
+    actors = """
+      <Actor><Role>Depositor</Role><FullName>Ana</FullName><Anonymized>true</Anonymized></Actor>
+      <Actor><Role>Depositante</Role><Role>Depositor</Role><FullName>Ben Oko</FullName></Actor>"""
+
+    assert describe({"s1.imdi": imdi({"a.wav": "O"}, actors=actors)}).steward == "Ben Oko"

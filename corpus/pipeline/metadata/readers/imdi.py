@@ -1,4 +1,4 @@
-"""IMDI 3.0 sessions and corpora, as Arbil, lameta and The Language Archive write them."""
+"""IMDI 3.0 records, as Arbil, lameta and The Language Archive write them."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,8 @@ from pathlib import Path
 
 from corpus.pipeline.errors import BadFile
 from corpus.pipeline.languages import LanguageClaim
+from corpus.pipeline.licences import allows_a_corpus
+from corpus.pipeline.metadata.access import parse_access, yes_or_no
 from corpus.pipeline.metadata.elements import anywhere, at, attribute, tag, value, values
 from corpus.pipeline.metadata.occasion import place_cell, year_cell
 from corpus.pipeline.metadata.people import merged, speaks
@@ -60,6 +62,15 @@ def statements(root: Element, path: str) -> Iterator[Statement]:
             steward="".join(map(_steward, at(corpus, "mdgroup")[:1])),
             access=key_terms(at(corpus, "mdgroup/keys/key")),
         )
+
+    # A catalogue links to nothing. It can restrict the folder that it lies in, but opens nothing.
+    for catalogue in at(root, "catalogue"):
+        if terms := tuple(filter(_restricts, access_terms(catalogue))):
+            yield Statement(path, "file", (".",), access=terms)
+
+
+def _restricts(term: str) -> bool:
+    return parse_access(term) not in ("open", "user") and not allows_a_corpus(term)
 
 
 def is_file_name(link: str) -> bool:
@@ -131,16 +142,18 @@ def key_terms(keys: list[Element]) -> tuple[str, ...]:
 
 
 def _steward(group: Element) -> str:
+    """Releases print this name, so it is never that of an actor who is marked as anonymized."""
+    named = [one for one in at(group, "actors/actor") if not yes_or_no(value(one, "anonymized"))]
     for role in ("collection steward", "depositor"):
-        for actor in at(group, "actors/actor"):
+        for actor in named:
             name = value(actor, "fullname", "name")
-            if name and fold(value(actor, "role")) == role:
+            if name and role in map(fold, values(at(actor, "role"))):
                 return name
     return value(group, "project/contact/name")
 
 
 def _subject_languages(elements: list[Element]) -> tuple[LanguageClaim, ...]:
-    """IMDI has no field for a language's part, so lameta and ELAR put it in its description."""
+    """IMDI has no field for a working language, so lameta and ELAR say so in its description."""
     subject, unmarked = [], []
     for language in elements:
         claim = LanguageClaim(value(language, "name"), _code(value(language, "id")))
