@@ -75,7 +75,7 @@ def listed(queue: Queue, collections: Collections) -> QuerySet[Any]:
     if queue is not PAIRINGS:
         return rows
     state = AnnotationFile.State.NO_AUDIO
-    return rows | AnnotationFile.objects.filter(state=state, collection__in=collections)
+    return rows | queue.every().filter(state=state, collection__in=collections)
 
 
 def of_tier(tier: Tier, excerpt: evidence.Excerpt) -> TierCase:
@@ -148,7 +148,8 @@ def candidates_for(
 
 
 def pairable(annotated: AnnotationFile, user: Asker, role: Role) -> QuerySet[Recording]:
-    return visible_recordings(user, role).filter(archive=annotated.file.archive_id)
+    recordings = visible_recordings(user, role).filter(archive=annotated.file.archive_id)
+    return recordings.exclude(exclusion=Reason.REMOVED)
 
 
 def of_versions(recording: Recording) -> tuple[list[AnnotationFile], list[evidence.Difference]]:
