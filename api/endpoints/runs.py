@@ -4,7 +4,6 @@ from typing import Annotated, Literal
 
 import msgspec
 from django import forms
-from django.core.exceptions import PermissionDenied
 from django.http import HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
@@ -14,16 +13,13 @@ from rest_framework.request import Request
 from api.bodies import Body, Text, shaped
 from api.paging import Page, PageForm, address_at, by_id, by_position, place_of
 from api.routing import Routes
-from corpus.gates import Role
-from corpus.models import Release
 from corpus.pipeline.release import parcels
-from corpus.releasing.downloads import releases_for
 from corpus.statistics.scope import cleaned
 from experiments.runs import asking, cards, downloads, keeping, mistakes, outside, starting
 from experiments.runs.comparisons import MOST_RUNS, OnTestSet, compare_runs
 from experiments.runs.models import Run
 from experiments.runs.reports import RunReport, RunSummary, report_of, summary_of
-from experiments.runs.selectors import runs_for, runs_with_models, steered_by
+from experiments.runs.selectors import release_to_run_on, runs_for, runs_with_models, steered_by
 from experiments.runs.sources import Source
 from review import permissions
 
@@ -105,7 +101,7 @@ class OthersForm(forms.Form):
 @routes("POST /releases/<id:pk>/runs/", status=202)
 def start_run(request: Request, pk: int, body: RunOrder) -> RunReport:
     """Train a recogniser on a release. For a steward of all of its collections."""
-    user, release = permissions.author(request.user), _release(request, pk)
+    user, release = permissions.author(request.user), release_to_run_on(request.user, pk)
     return report_of(
         asking.start(user, release, body.model, body.languages, body.settings, body.name)
     )
@@ -115,7 +111,7 @@ def start_run(request: Request, pk: int, body: RunOrder) -> RunReport:
 def list_test_clips(request: Request, pk: int) -> Page[ClipToTranscribe]:
     """The clips that a run on a release is tested on, for another system to transcribe."""
     languages = cleaned(LanguagesForm(request.query_params))["languages"]
-    clips = outside.clips_to_transcribe(Source(_release(request, pk)), [languages])
+    clips = outside.clips_to_transcribe(Source(release_to_run_on(request.user, pk)), [languages])
     return by_position(
         request, clips, lambda one: ClipToTranscribe(one.id, one.language, one.source, *one.span)
     )
@@ -124,7 +120,7 @@ def list_test_clips(request: Request, pk: int) -> Page[ClipToTranscribe]:
 @routes("POST /releases/<id:pk>/scores/", status=201)
 def score_system(request: Request, pk: int, body: SystemLines) -> RunReport:
     """Score another system on a release's test clips. One that it lacks is all errors."""
-    user, release = permissions.author(request.user), _release(request, pk)
+    user, release = permissions.author(request.user), release_to_run_on(request.user, pk)
     lines = msgspec.json.encode([{"id": key, "text": one} for key, one in body.hypotheses.items()])
     return report_of(
         asking.score(user, release, [lines], "hypotheses", body.system, body.languages)
@@ -248,12 +244,3 @@ def get_model_file(request: Request, pk: int) -> HttpResponseBase:
 
 def _run(request: Request, pk: int) -> Run:
     return get_object_or_404(runs_for(request.user), pk=pk)
-
-
-def _release(request: Request, pk: int) -> Release:
-    release = get_object_or_404(releases_for(request.user), pk=pk)
-    if not releases_for(request.user, Role.STEWARD).filter(pk=pk).exists():
-        raise PermissionDenied(
-            "That takes the role of steward on all of the release's collections."
-        )
-    return release

@@ -22,15 +22,18 @@ def start(
     settings: Mapping[str, object],
     name: str,
 ) -> Run:
-    if Path(model.strip()).is_absolute() and not user.is_superuser:
-        raise Refusal("Only an admin can name a folder on the server. Give a name on the hub.")
-
+    require_may_name(user, model)
     model, parent = starting.model_named(model.strip(), runs_for(user))
     training, decoding = starting.settings_from(settings)
     order = starting.Order(
         Source(release), model, languages, training, decoding, parent, name, author=user
     )
     return starting.start_run(order)
+
+
+def require_may_name(user: User, model: str) -> None:
+    if Path(model.strip()).is_absolute() and not user.is_superuser:
+        raise Refusal("Only an admin can name a folder on the server. Give a name on the hub.")
 
 
 def pause(run: Run) -> None:

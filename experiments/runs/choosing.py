@@ -21,6 +21,7 @@ from experiments.runs.clips import Clip
 from experiments.runs.gate import Gate
 from experiments.runs.models import Material, Run
 from experiments.runs.sources import Source
+from experiments.runs.tasks import ASR
 
 Origin = Material.Origin
 
@@ -100,7 +101,9 @@ def _placed_before(parent: Run | None) -> dict[str, str]:
     """By recording, where the first run to place its session put it. The parent's word is last."""
     placed = Material.objects.filter(origin=Origin.SESSION).order_by("-run")
     rows = placed.values_list("recording_key", "split")
-    return dict(rows) | dict(rows.filter(run=parent))
+
+    # Other tasks read only some sessions, and placing those alone would move the rest.
+    return dict(rows.filter(run__task=ASR)) | dict(rows.filter(run=parent))
 
 
 def _divide(clips: list[Clip], placed: dict[str, str], choice: Choice) -> None:

@@ -75,7 +75,7 @@ def completing(evaluation: Evaluation, last: list[Line]) -> Commit:
 def own_scores(run: Run, is_before: bool = False) -> Scores | None:
     """On the run's own test set. It uses evaluations that were fetched with the run."""
     for evaluation in run.evaluations.all():
-        if not evaluation.test_set and evaluation.is_before == is_before:
+        if not (evaluation.test_set or evaluation.part) and evaluation.is_before == is_before:
             return evaluation.scores
     return None
 

@@ -151,6 +151,7 @@ class Evaluation(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="evaluations")
     test_set = models.TextField(default="", help_text="An outside one's name; empty for the run's")
     is_before = models.BooleanField(default=False, help_text="Of the model as it came")
+    part = models.TextField(default="", help_text="What is measured, if its run has several")
     place = models.TextField(default="", help_text="An outside set's folder or file")
     language = models.TextField(default="", help_text="For an outside set's lines that name none")
     build = models.OneToOneField(Build, models.SET_NULL, null=True, related_name="evaluation")
@@ -160,7 +161,7 @@ class Evaluation(models.Model):
     notes = models.JSONField(default=list)
 
     class Meta:
-        unique_together = [("run", "test_set", "is_before")]
+        unique_together = [("run", "test_set", "is_before", "part")]
 
     @cached_property
     def scores(self) -> Scores | None:

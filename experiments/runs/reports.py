@@ -54,11 +54,12 @@ class HeldOut(Struct):
 
 
 class Result(Struct):
-    """`test_set` is empty for the run's own."""
+    """`test_set` is empty for the run's own. `part` is what it measures, in a probe."""
 
     id: int
     test_set: str
     is_before: bool
+    part: str
     notes: list[str]
     scores: Scores | None
 
@@ -90,7 +91,7 @@ def summary_of(run: Run) -> RunSummary:
 
 def report_of(run: Run) -> RunReport:
     progress = run.progress
-    complete = run.evaluations.filter(is_complete=True).order_by("test_set", "-is_before")
+    complete = run.evaluations.filter(is_complete=True).order_by("test_set", "-is_before", "pk")
     return RunReport(
         **_summary(run),
         fingerprint=run.fingerprint,
@@ -108,7 +109,8 @@ def report_of(run: Run) -> RunReport:
         seconds_left=progress.seconds_left if progress else None,
         curve=list(progress.curve) if progress else [],
         results=[
-            Result(one.pk, one.test_set, one.is_before, one.notes, one.scores) for one in complete
+            Result(one.pk, one.test_set, one.is_before, one.part, one.notes, one.scores)
+            for one in complete
         ],
         why_unusable=gate.why_unusable(run, task=run.task),
     )
@@ -119,7 +121,8 @@ def settings_of(run: Run) -> dict[str, Any]:
     progress, settings = run.progress, run.settings | run.decoding | run.options
     if progress:
         epochs = round(progress.epochs, 2)
-        settings |= {"epochs": epochs, "steps": progress.steps, "batch_size": progress.batch_size}
+        steps = settings.get("steps") or progress.steps  # a probe's progress adds up its networks
+        settings |= {"epochs": epochs, "steps": steps, "batch_size": progress.batch_size}
     return dict(settings)
 
 

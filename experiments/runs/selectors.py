@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from corpus.gates import Role, sees_everything, visible_to
-from corpus.models import Recording, User
+from corpus.models import Recording, Release, User
 from corpus.releasing.downloads import releases_for
 from experiments.runs.models import Evaluation, Line, Run
 from experiments.runs.tasks import TASKS
@@ -40,6 +40,15 @@ def steered_by(user: User | AnonymousUser, pk: int) -> Run:
     if not runs_for(user, Role.STEWARD).filter(pk=pk).exists():
         raise PermissionDenied("That takes the role of steward on all of the run's collections.")
     return run
+
+
+def release_to_run_on(user: User | AnonymousUser, pk: int) -> Release:
+    release = get_object_or_404(releases_for(user), pk=pk)
+    if not releases_for(user, Role.STEWARD).filter(pk=pk).exists():
+        raise PermissionDenied(
+            "That takes the role of steward on all of the release's collections."
+        )
+    return release
 
 
 def lines_for(user: User | AnonymousUser, evaluation: Evaluation) -> QuerySet[Line]:

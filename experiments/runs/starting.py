@@ -118,10 +118,14 @@ def start_run(order: Order) -> Run:
     return run
 
 
+def runs_like(order: Order) -> QuerySet[Run]:
+    """Those that were asked for in the same words, and have not been withdrawn."""
+    return Run.objects.filter(identity=_run_for(order).identity, withdrawn_at=None)
+
+
 def unfinished_like(order: Order) -> Run | None:
-    """The latest run that was asked for in the same words, if it can still go on."""
-    alike = Run.objects.filter(identity=_run_for(order).identity, withdrawn_at=None)
-    return alike.exclude(build__state=Build.State.DONE).order_by("pk").last()
+    """The latest, if it can still go on."""
+    return runs_like(order).exclude(build__state=Build.State.DONE).order_by("pk").last()
 
 
 def resume(run: Run) -> None:

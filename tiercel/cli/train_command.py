@@ -161,14 +161,18 @@ def start_or_resume(order: "Order", restart: bool, has_removal_list: bool) -> "R
     return run
 
 
+def model_given(typed: str) -> str:
+    """A folder by its whole path, or else a name."""
+    folder = Path(typed).expanduser()
+    return str(folder.resolve()) if typed and folder.is_dir() else typed
+
+
 def _order_of(request: Request) -> "Order":
     from experiments.runs.models import Run
     from experiments.runs.sources import Source
     from experiments.runs.starting import Order, model_named, settings_from
 
-    folder = Path(request.model).expanduser()
-    given = str(folder.resolve()) if request.model and folder.is_dir() else request.model
-    model, parent = model_named(given, Run.objects.all())
+    model, parent = model_named(model_given(request.model), Run.objects.all())
     settings, decoding = settings_from(request.settings)
     return Order(
         source=Source.named(request.release),

@@ -28,14 +28,16 @@ class FeatureCache:
         allowed = min(most_bytes, _FREE_SHARE * (shutil.disk_usage(folder).free + held))
         self._room = (allowed - held) / sharers
 
-    def get(self, name: str, work_out: Callable[[], Tensor]) -> Tensor:
-        """On the processor, in single precision."""
+    def get(
+        self, name: str, work_out: Callable[[], Tensor], dtype: torch.dtype = torch.float32
+    ) -> Tensor:
+        """On the processor."""
         path = self._folder / f"{digest(name)}.npy"
         with suppress(FileNotFoundError, EOFError, ValueError):  # a power cut can leave half a file
             return torch.from_numpy(np.load(path))
 
         with torch.no_grad():
-            features = work_out().float().cpu().contiguous()
+            features = work_out().to("cpu", dtype).contiguous()
         if features.nbytes <= self._room:
             self._room -= features.nbytes
             self._keep(path, features)

@@ -48,7 +48,8 @@ class Stint:
         self._accelerator = _accelerator(order.device)
 
         room = order.settings.cache_gigabytes * 1e9
-        cache = FeatureCache(order.folder.features, room, self._accelerator.num_processes)
+        features = order.recipe.features or order.folder.features
+        cache = FeatureCache(features, room, self._accelerator.num_processes)
         set_seed(order.settings.seed)
         task = order.recipe.make_task(order.examples, order.settings, cache)
         self._learner = Learner(task, order.settings, self._accelerator, order.pass_seconds)

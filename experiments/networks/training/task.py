@@ -53,6 +53,7 @@ class Recipe:
     name: str  # with the examples and the settings, it tells one run from another
     make_task: Callable[[Sequence[Example], TrainingSettings, FeatureCache], Task]  # picklable
     length: Callable[[int, int], "Length"]  # the default, for so many clips and languages
+    features: Path | None = None  # a cache that several share. Whoever names one deletes it
 
 
 @dataclass(frozen=True)

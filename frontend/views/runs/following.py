@@ -5,6 +5,7 @@ from typing import Any
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.text import capfirst
 
 from corpus import builds
 from corpus.gates import Role
@@ -16,7 +17,7 @@ from experiments.runs import asking, downloads, keeping, outside, starting
 from experiments.runs.models import Run
 from experiments.runs.reports import RunReport, report_of, summary_of
 from experiments.runs.selectors import runs_for, steered_by
-from frontend.pages import PAGE_ROWS, Page, telling_why_not, whole_number
+from frontend.pages import page_of, telling_why_not
 from review import permissions
 
 _ACTIONS = {
@@ -29,10 +30,8 @@ _ACTIONS = {
 
 
 def runs(request: HttpRequest) -> HttpResponse:
-    before = whole_number(request.GET.get("after"), default=2**31 - 1)
-    latest = runs_for(request.user).filter(pk__lt=before).order_by("-pk").defer("training", "terms")
-    found = list(latest.prefetch_related("evaluations")[: PAGE_ROWS + 1])
-    page = Page(found[:PAGE_ROWS], found[PAGE_ROWS - 1].pk if len(found) > PAGE_ROWS else None)
+    latest = runs_for(request.user).defer("training", "terms").prefetch_related("evaluations")
+    page = page_of(request, latest, newest_first=True)
     context = {
         "page": page,
         "runs": [summary_of(one) for one in page.rows],
@@ -89,7 +88,7 @@ def _curves(report: RunReport, measure: str) -> list[dict[str, Any]]:
     checked = [(one.step, 100 * one.dev_error) for one in report.curve if one.dev_error is not None]
     series = {
         ("loss", "Training loss"): [(one.step, one.loss) for one in report.curve],
-        ("dev-cer", f"{measure} on dev (%)"): checked,
+        ("dev-cer", f"{capfirst(measure)} on dev (%)"): checked,
         ("learning-rate", "Learning rate"): [(one.step, one.learning_rate) for one in report.curve],
     }
     return [

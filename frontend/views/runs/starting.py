@@ -19,7 +19,6 @@ from frontend.views.runs.following import about_extra
 from review import permissions
 
 _MOST_RELEASES = 200
-_SETTINGS = ("epochs", "steps", "batch_size", "learning_rate", "frozen_layers", "seed")
 
 
 class _ReleaseField(forms.ModelChoiceField):  # type: ignore[type-arg]
@@ -28,13 +27,18 @@ class _ReleaseField(forms.ModelChoiceField):  # type: ignore[type-arg]
         return f"Release {release.version} of {release.archive.name}{name}"
 
 
-def _optional(help_text: str, **options: Any) -> forms.CharField:
+def optional(help_text: str, **options: Any) -> forms.CharField:
     return forms.CharField(required=False, max_length=2000, help_text=help_text, **options)
+
+
+def other_settings(example: str) -> forms.CharField:
+    about, widget = f"One on each line, such as {example}.", forms.Textarea({"rows": 2})
+    return optional(about, label="Other settings", widget=widget)
 
 
 class _OnARelease(forms.Form):
     release = _ReleaseField(Release.objects.none(), empty_label=None)
-    languages = _optional("A name, or codes. By default, all that are labelled.")
+    languages = optional("A name, or codes. By default, all that are labelled.")
 
     def __init__(self, request: HttpRequest) -> None:
         is_sent = request.method == "POST"
@@ -53,30 +57,34 @@ class _OnARelease(forms.Form):
         self.fields["release"] = _ReleaseField(releases.defer("manifest"), empty_label=None)
 
 
-class _RunForm(_OnARelease):
-    model = forms.CharField(
-        max_length=2000,
-        initial="openai/whisper-tiny",
-        help_text="Whisper or CTC, by its name on the Hugging Face hub. run:3 goes on from run 3.",
-    )
-    name = _optional("By default, its model and languages.")
-    epochs = _optional("By default 25 for Whisper, and 50 for CTC.")
-    steps = _optional("In place of epochs.")
-    batch_size = _optional("Clips in a step. By default, 32.")
-    learning_rate = _optional("At its peak. By default, 1e-5.")
-    frozen_layers = _optional("The encoder's lowest, which stay as they are. By default, none.")
-    seed = _optional("By default, 0.")
-    others = _optional(
-        "One on each line, such as dev_checks=20.",
-        label="Other settings",
-        widget=forms.Textarea({"rows": 2}),
-    )
+class WithSettings(_OnARelease):
+    """It has a field for each of its `named_settings`, and `others`."""
+
+    named_settings: tuple[str, ...]
 
     def settings(self) -> dict[str, str]:
         given = self.cleaned_data
         lines = filter(str.strip, given["others"].splitlines())
         others = dict(line.partition("=")[::2] for line in lines)
-        return others | {name: given[name] for name in _SETTINGS if given[name]}
+        return others | {name: given[name] for name in self.named_settings if given[name]}
+
+
+class _RunForm(WithSettings):
+    named_settings = ("epochs", "steps", "batch_size", "learning_rate", "frozen_layers", "seed")
+
+    model = forms.CharField(
+        max_length=2000,
+        initial="openai/whisper-tiny",
+        help_text="Whisper or CTC, by its name on the Hugging Face hub. run:3 goes on from run 3.",
+    )
+    name = optional("By default, its model and languages.")
+    epochs = optional("By default 25 for Whisper, and 50 for CTC.")
+    steps = optional("In place of epochs.")
+    batch_size = optional("Clips in a step. By default, 32.")
+    learning_rate = optional("At its peak. By default, 1e-5.")
+    frozen_layers = optional("The encoder's lowest, which stay as they are. By default, none.")
+    seed = optional("By default, 0.")
+    others = other_settings("dev_checks=20")
 
 
 class _ScoreForm(_OnARelease):

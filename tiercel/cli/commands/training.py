@@ -5,22 +5,14 @@ from typing import Any
 
 import click
 
+from tiercel.cli.commands import run_options
 from tiercel.startup import open_home
 
 commands = click.Group()
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _NUMBER = click.IntRange(1, 2**31 - 1)
 
 _set_name = click.option("--name", default="", help="An outside set's.  [default: its folder's]")
-_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-_languages = click.option(
-    "--language",
-    "languages",
-    multiple=True,
-    metavar="LANGUAGE",
-    help="A code or name. Repeat it for more.  [default: all that are labelled]",
-)
 
 
 @commands.group()
@@ -35,37 +27,17 @@ def train() -> None:
     required=True,
     help="A Whisper or CTC model: its name on the Hugging Face hub, its folder, or run:NUMBER.",
 )
-@_languages
+@run_options.languages
 @click.option("--epochs", metavar="N", help="[default: 25 for Whisper, 50 for CTC]")
 @click.option("--steps", metavar="N", help="In place of epochs.")
 @click.option("--batch-size", metavar="N", help="Clips in a step.  [default: 32]")
 @click.option("--learning-rate", metavar="RATE", help="At its peak.  [default: 1e-5]")
 @click.option("--frozen-layers", metavar="N", help="The encoder's lowest layers stay as they are.")
-@click.option("--seed", metavar="N", help="[default: 0]")
-@click.option("--threads", metavar="N", help="[default: one for each core]")
-@click.option(
-    "--set", "others", multiple=True, metavar="NAME=VALUE", help="Any other setting. Repeat it."
-)
-@click.option(
-    "--device",
-    type=click.Choice(["auto", "cpu", "cuda"]),
-    default="auto",
-    show_default=True,
-    help="auto takes the GPUs if there are any.",
-)
-@click.option(
-    "--save-every",
-    type=click.FloatRange(0, 40, min_open=True),
-    default=10,
-    show_default=True,
-    metavar="MINUTES",
-    help="A crash loses at most this much training.",
-)
+@run_options.of_a_run
 @click.option("--name", default="", help="What pages call the run.")
 @click.option("--out", type=click.Path(path_type=Path), help="Also copy the model to this folder.")
-@click.option("--removal-list", type=_FILE, help="That of the archive which RELEASE came from.")
 @click.option("--restart", is_flag=True, help="Start a new run, even if one is unfinished.")
-@_json
+@run_options.as_json
 def asr(**options: Any) -> None:
     """Fine-tune a speech recogniser on RELEASE, and score it before and after.
 
@@ -74,15 +46,14 @@ def asr(**options: Any) -> None:
     """
     from tiercel.cli.train_command import Request, run_training
 
-    named = ("epochs", "steps", "batch_size", "learning_rate", "frozen_layers", "seed", "threads")
-    settings = dict(pair.partition("=")[::2] for pair in options.pop("others"))
-    settings |= {name: value for name in named if (value := options.pop(name)) is not None}
+    named = ("epochs", "steps", "batch_size", "learning_rate", "frozen_layers")
+    settings = run_options.settings_in(options, *named)
     run_training(Request(settings=settings, **options))
 
 
 @train.command()
 @click.argument("run", type=_NUMBER, required=False)
-@_json
+@run_options.as_json
 def show(run: int | None, as_json: bool) -> None:
     """List the runs, or show one with its scores."""
     open_home()
@@ -94,7 +65,7 @@ def show(run: int | None, as_json: bool) -> None:
 
 @train.command()
 @click.argument("release")
-@_languages
+@run_options.languages
 def clips(release: str, languages: tuple[str, ...]) -> None:
     """Print as CSV the clips of RELEASE that are tested on, for another system to transcribe."""
     open_home()
@@ -106,11 +77,11 @@ def clips(release: str, languages: tuple[str, ...]) -> None:
 
 @train.command()
 @click.argument("test_set")
-@click.argument("hypotheses", type=_FILE)
+@click.argument("hypotheses", type=run_options.FILE)
 @click.option("--system", default="", help="What pages call it.  [default: the file's name]")
 @_set_name
-@_languages
-@_json
+@run_options.languages
+@run_options.as_json
 def score(
     test_set: str,
     hypotheses: Path,
@@ -136,7 +107,7 @@ def score(
 @click.argument("test_set", type=click.Path(exists=True, path_type=Path))
 @_set_name
 @click.option("--language", default="", help="The code for lines that name none.")
-@_json
+@run_options.as_json
 def try_outside(run: int, test_set: Path, name: str, language: str, as_json: bool) -> None:
     """Test a run's model on an outside set: a folder of sound and text, or a list of them."""
     from tiercel.cli.train_command import run_test
@@ -146,7 +117,7 @@ def try_outside(run: int, test_set: Path, name: str, language: str, as_json: boo
 
 @train.command()
 @click.argument("runs", type=_NUMBER, nargs=-1, required=True)
-@_json
+@run_options.as_json
 def compare(runs: tuple[int, ...], as_json: bool) -> None:
     """Set runs side by side, on the clips that all of them were tested on."""
     open_home()
@@ -181,7 +152,7 @@ def delete(run: int, keep_scores: bool) -> None:
 
 
 @train.command("apply-removals")
-@click.argument("removal_list", type=_FILE)
+@click.argument("removal_list", type=run_options.FILE)
 def apply_removals(removal_list: Path) -> None:
     """Apply another archive's removal list to the runs in this home, now and from now on."""
     open_home()

@@ -1,0 +1,1 @@
+"""The representation probe of ML-SUPERB: its settings, clips, tasks and overall score."""

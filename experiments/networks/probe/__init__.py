@@ -1,0 +1,1 @@
+"""A small network that learns on top of a frozen speech encoder."""
