@@ -52,10 +52,25 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.AlterUniqueTogether(
+            name="evaluation",
+            unique_together=set(),
+        ),
+        migrations.AddField(
+            model_name="evaluation",
+            name="part",
+            field=models.TextField(
+                default="", help_text="What is measured, if its run has several"
+            ),
+        ),
         migrations.AddField(
             model_name="run",
             name="options",
             field=models.JSONField(default=dict, help_text="Its task's own settings"),
+        ),
+        migrations.AlterUniqueTogether(
+            name="evaluation",
+            unique_together={("run", "test_set", "is_before", "part")},
         ),
         migrations.CreateModel(
             name="Utterance",
