@@ -28,6 +28,8 @@ app.conf.update(
 def prepare_broker() -> None:
     if url := environment.broker_url():
         app.conf.update(broker_url=url)
+        if url.startswith("rediss://"):  # kombu would trust any certificate
+            app.conf.broker_use_ssl = {"ssl_cert_reqs": "required"}
         app.conf.broker_transport_options = {
             "socket_timeout": _PATIENCE_SECONDS,
             "socket_connect_timeout": _PATIENCE_SECONDS,

@@ -19,7 +19,10 @@ def set_up_django() -> None:
 
 def open_home() -> None:
     """Create or migrate the database, and finish whatever was left undone."""
+    from tiercel.one_computer import keep_to_one_computer
+
     set_up_django()
+    keep_to_one_computer()
     keep_to_one_database()
     open_database()
 

@@ -75,8 +75,10 @@ def serve(
 def worker(queues: tuple[str, ...], workers: int | None, device: "Device") -> None:
     """Run jobs until stopped, on any computer that shares the home."""
     from tiercel.crew import Crew
+    from tiercel.one_computer import keep_to_one_computer
     from tiercel.startup import open_home
 
+    keep_to_one_computer()  # before its workers open the broker
     crew = Crew(workers or (1 if queues == (GPU,) else None), device, queues, gives_way=True)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
