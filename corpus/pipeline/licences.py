@@ -30,12 +30,27 @@ _REFUSALS = r"""
     (?:no|not~for|not~to~be|do~not|may~not~be|must~not~be)~(?:re~)?(?:distribut|publi[cs][ah]|shar)
     (?:re)?distribution~(?:is~)?(?:prohibited|forbidden|not~(?:allowed|permitted))
     (?:no|not~for|not~to~be~used~for)~(?:(?:ai|ml)(?![a-z])|machine~learning|(?:model~)?training)
+    (?:do~not|don.?t|not~to~be|not~for)~(?:release|circulat)  (?:personal|private|internal)~use~only
+    no~(?:permission|consent)~(?:$|yet|given)
+    (?:permission|consent)~(?:is~|was~)?(?:pending|denied|refused|withdrawn|not~(?:yet|given))
+    ne~pas~(?:diffuser|publier|partager)  diffusion~interdite
+    nicht~(?:weitergeben|ver..?ffentlichen)
+    (?:no|n..?o|prohibido|proibido)~(?:distribuir|publicar|difundir|divulgar|compartir|compartilhar)
+    dilarang~(?:menyebar|membagi|disebar|dibagi)  [Нн]е~(?:распространять|публиковать)
+"""
+# A cell that says only this was not meant as a permission.
+_WORD_ALONE = r"""
+    closed  restricted  private  confidential  embargo(?:ed)?  pending  (?:up)?on~request
+    (?:permission|consent)~(?:required|needed)  ask(?:~first)?  restreint  restringido  restrito
+    do~not~use
 """
 _NOTICE_ALONE = r"^(?!.*(?:cc|commons|licen|permi|use))\s*(?:©|\(c\)|copyright)"
 
 # The gate gives this to the database, so it keeps to what Python and PostgreSQL both understand.
 _PHRASES = "|".join(_REFUSALS.split()).replace("~", "[^a-z]*")
-FORBIDDING = f"(?:^|[^a-z])(?:{_PHRASES})|{_NOTICE_ALONE}"
+_WORDS = "|".join(_WORD_ALONE.split()).replace("~", "[^a-z]*")
+_WORD_START = "(?:^|[^a-z])(?![0-9 .-])"  # its second part only saves time
+FORBIDDING = f"{_WORD_START}(?:{_PHRASES})|^[^a-z]*(?:{_WORDS})[^a-z]*$|{_NOTICE_ALONE}"
 
 _OTHERS = {  # by how `term_key` spells them, with the conditions that they set
     "mit|expat": "MIT BY",

@@ -11,5 +11,9 @@ FORBIDDING = [
     *("© 2004 The Council. ALL RIGHTS RESERVED.", "Tous droits réservés", "© Council 2004"),
     *("Todos los derechos reservados", "Все права защищены", "research only, do not redistribute"),
     *("Not for publication", "CC BY 4.0, no AI training", "Pas de Modification", "In Copyright"),
+    *("Restricted", "CONFIDENTIAL!", "on request", "Permission pending", "consent was withdrawn"),
+    *("No permission", "For personal use only", "Don't release", "Ne pas diffuser", "No difundir"),
+    *("Não divulgar", "nicht veröffentlichen", "Не распространять", "permission required"),
 ]
 PROSE = ["research use, see Godard et al. 2017", "given by Ndongo and kin", "© Council, CC BY 4.0"]
+PROSE += ["Restricted to non-commercial use", "No permission needed", "With the speakers' consent"]
