@@ -16,6 +16,7 @@ from corpus.pipeline.release.markdown import plain, table
 from corpus.pipeline.release.recipe import Recipe, recipe_from
 from corpus.pipeline.settings import Settings
 from corpus.pipeline.splits import SPLITS
+from corpus.pipeline.subsets import LABELLED
 from corpus.pipeline.wording import counted, hours
 
 _BODY = """\
@@ -66,6 +67,11 @@ _PRIVATE = """\
 **Not for distribution.** This private release may hold closed material. Do not pass on its files,
 or any model or other thing that is made from them.
 
+"""
+
+_NOT_ALIGNED = """
+No model has compared the transcripts with their sound, so a clip that is not `checked` may have
+another's text.
 """
 
 _TABLES = {
@@ -120,7 +126,10 @@ def dataset_card(manifest: Manifest) -> str:
 
 def _tables(manifest: Manifest) -> str:
     folders = {table.path.partition("/")[0] for table in manifest.tables}
-    return "".join(text for folder, text in _TABLES.items() if folder in folders)
+    texts = [text for folder, text in _TABLES.items() if folder in folders]
+    if "alignment" not in folders and any(one.subset == LABELLED for one in manifest.shards):
+        texts.append(_NOT_ALIGNED)
+    return "".join(texts)
 
 
 def _configs(shards: Sequence[ShardEntry]) -> list[dict[str, object]]:
