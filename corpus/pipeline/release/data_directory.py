@@ -1,11 +1,15 @@
 """Kaldi's data directory, which ESPnet uses too."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
 from corpus.pipeline.release.layout import Line
+
+# `validate_data_dir.sh` refuses a directory that has one. It finds words in the C locale.
+RESERVED = re.compile(r"(?<!\w)(?:</?s>|#0)(?!\w)", re.ASCII)
 
 
 class Utterance(NamedTuple):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from corpus.pipeline.release.data_directory import Utterance, data_directories
+from corpus.pipeline.release.data_directory import RESERVED, Utterance, data_directories
 from corpus.pipeline.release.index import Entry
 from corpus.pipeline.release.layout import Group, Layout, Line, Sound, lacks_text
 
@@ -34,7 +34,9 @@ _TOKEN = re.compile(r"<[\w./-]+>")
 def _unfit(entry: Entry) -> str:
     if entry.span.length > _MAX_PACK_MS:
         return "over-30-s"
-    return "reserved-symbol" if _TOKEN.search(entry.text) else lacks_text(entry)
+    if RESERVED.search(entry.text) or _TOKEN.search(entry.text):
+        return "reserved-symbol"
+    return lacks_text(entry)
 
 
 def _packs(entries: Sequence[Entry]) -> Iterator[Sequence[Entry]]:

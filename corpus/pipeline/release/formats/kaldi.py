@@ -1,11 +1,10 @@
 """Kaldi: a data directory for each group. Kaldi reads FLAC only through a shell, so it gets WAV."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from corpus.pipeline.digests import digest
-from corpus.pipeline.release.data_directory import Utterance, data_directories
+from corpus.pipeline.release.data_directory import RESERVED, Utterance, data_directories
 from corpus.pipeline.release.index import Entry
 from corpus.pipeline.release.layout import Layout, Line, Sound, lacks_text
 
@@ -22,8 +21,6 @@ ln -s /path/to/this/folder/audio audio
 utils/copy_data_dir.sh /path/to/this/folder/$folder data/$split
 ```
 """
-
-_RESERVED = re.compile(r"(?<!\w)(?:</?s>|#0)(?!\w)")  # Kaldi refuses a directory that has one
 
 
 def _lists(sounds: Iterable[Sound]) -> Iterator[Line]:
@@ -50,7 +47,7 @@ def _code(collection: str, speaker: str) -> str:
 
 
 def _unfit(entry: Entry) -> str:
-    return "reserved-symbol" if _RESERVED.search(entry.text) else lacks_text(entry)
+    return "reserved-symbol" if RESERVED.search(entry.text) else lacks_text(entry)
 
 
 LAYOUT = Layout(_lists, audio="wav", unfit=_unfit)
