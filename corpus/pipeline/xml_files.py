@@ -1,5 +1,6 @@
 """The one place where an archive's XML is parsed."""
 
+import re
 from pathlib import Path
 
 from lxml import etree
@@ -11,6 +12,13 @@ MAX_NODES = 11_000_000  # each takes about 130 bytes of memory, however few it h
 MAX_RECORD_NODES = 500_000  # of metadata, which is far slower to read than an ELAN file
 
 Element = etree._Element
+
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def storable(text: str) -> str:
+    """With a space for each character that XML cannot hold."""
+    return _NOT_IN_XML.sub(" ", text)
 
 
 def parse_xml(path: Path) -> Element:

@@ -1,6 +1,5 @@
 """An ELAN file with corrections applied, and everything else as it was."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,10 +19,9 @@ from corpus.pipeline.write_back.saving import save
 from corpus.pipeline.write_back.sources import Source, Sources
 from corpus.pipeline.write_back.word_times import add_word_tiers
 from corpus.pipeline.write_back.words import retext
+from corpus.pipeline.xml_files import storable
 
 __all__ = ["Correction", "Line", "corrected_eaf"]
-
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def corrected_eaf(
@@ -83,7 +81,7 @@ def _later(line: Line, by_ms: int) -> Line:
 
 
 def _storable(line: Line) -> Line:
-    tier, text = (nfc(_NOT_IN_XML.sub(" ", each)).strip() for each in (line.tier, line.text))
+    tier, text = (nfc(storable(each)).strip() for each in (line.tier, line.text))
     start = max(0, line.span.start)
     return Line(tier, Span(start, max(start + 1, line.span.end)), text)
 
