@@ -8,6 +8,7 @@ from pathlib import Path
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from corpus import home
 from corpus.jobs import queue
@@ -118,6 +119,8 @@ def forget(rows: Iterable[Material], is_gone: IsGone) -> list[Run]:
 
 def tidy(run: Run, is_gone: IsGone) -> None:
     """Bring its files into line with its row."""
+    if run.kind.tidy:
+        import_string(run.kind.tidy)(run, is_gone)
     if run.finished_at or run.withdrawn_at:
         shutil.rmtree(run.work_folder, ignore_errors=True)
     if run.withdrawn_at or not run.finished_at:
