@@ -25,6 +25,7 @@ def scored(number, errors, language="mdw", source="a.wav", chars=10):
         ("ma35 ka", "ma53 ka", (2, 7, 1, 2)),
         ("Ngá, wa?", "NGÁ  WA", (0, 6, 0, 2)),
         ("ʼa !xóõ", "a xóõ", (2, 7, 2, 2)),
+        ("l'o ka' 'a", "l’o ka’ ’a", (0, 10, 0, 3)),
         ("ngá wa", "", (6, 6, 2, 2)),
     ],
 )

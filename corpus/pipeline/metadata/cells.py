@@ -54,7 +54,8 @@ def decibels(cell: str) -> float | None:
     number = re.sub(r"\s|db$", "", cell.lower()).replace(",", ".").replace("−", "-")
     if number in ("", "nan"):
         return None
-    if not re.fullmatch(r"[+-]?(\d{1,3}(\.\d*)?|\.\d+)(e-\d+)?", number):
+    is_number = re.fullmatch(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?", number)
+    if not is_number or abs(float(number)) >= 1000:
         raise BadFile(f"“{cell[:40]}” is not a number of decibels, as SNR and C50 must be.")
     return float(number)
 

@@ -39,8 +39,8 @@ class Change(NamedTuple):
 
 
 def comparable(text: str) -> str:
-    """In NFC and lower case, without markup or punctuation."""
-    return normalise(nfc(text), _RULES)
+    """In NFC and lower case, without markup or punctuation. Editors curl apostrophes unasked."""
+    return normalise(nfc(text), _RULES).replace("’", "'")
 
 
 def count(reference: str, hypothesis: str) -> Errors:
