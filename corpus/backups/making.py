@@ -15,6 +15,7 @@ from corpus import home, schema
 from corpus.backups import contents, files, places, tables
 from corpus.models import Archive
 from corpus.pipeline.errors import Refusal, writing
+from corpus.pipeline.files import lies_in
 
 _SIGN_INS = "django_session"  # whoever read a backup could use them
 
@@ -24,7 +25,7 @@ def make_backup(place: Path | None = None, with_audio: bool = True, occasion: st
     with places.lock():
         path = places.new_file(place, occasion)
         for archive in Archive.objects.values_list("path", flat=True) if place else ():
-            if path.is_relative_to(archive) and not path.is_relative_to(home.folder()):
+            if lies_in(path, archive) and not lies_in(path, home.folder()):
                 raise Refusal(f"{place} is inside an archive, which Tiercel only reads.")
 
         write(path, connections["default"], with_audio)

@@ -75,6 +75,13 @@ def link_fault(target: Path, root: Path, skip: Path | None) -> str:
     return _LEADS_OUTSIDE if is_skipped or not target.is_relative_to(root) else ""
 
 
+def lies_in(path: Path, folder: Path | str) -> bool:
+    """Whatever names they go by: macOS ignores case, and `resolve` keeps what was typed."""
+    exists = os.path.exists  # which never raises
+    places = filter(exists, (path, *path.parents)) if exists(folder) else ()
+    return path.is_relative_to(folder) or any(place.samefile(folder) for place in places)
+
+
 def unreadable(error: OSError) -> str:
     return f"It cannot be read: {error.strerror or error}."
 

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from corpus.pipeline.errors import BadFile
-from corpus.pipeline.files import walk
+from corpus.pipeline.files import lies_in, walk
 from corpus.pipeline.spreadsheets import as_text
 from corpus.pipeline.xml_files import parse_xml
 
@@ -69,3 +69,12 @@ def test_a_formula_is_kept_as_text_and_a_bare_dash_is_left():
     cells = ["=1+1", "@SUM(A1)", "-2+3", "-", "--", "tx@A"]
 
     assert list(map(as_text, cells)) == ["'=1+1", "'@SUM(A1)", "'-2+3", "-", "--", "tx@A"]
+
+
+def test_a_place_lies_in_a_folder_under_any_of_the_folders_names(tmp_path):
+    (tmp_path / "Archive").mkdir()
+    (tmp_path / "alias").symlink_to("Archive")  # as `archive` is on macOS
+
+    assert lies_in(tmp_path / "alias" / "new" / "out", tmp_path / "Archive")
+    assert not lies_in(tmp_path / "Archives" / "out", tmp_path / "Archive")
+    assert not lies_in(tmp_path / "out", tmp_path / "unplugged")
