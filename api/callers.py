@@ -27,7 +27,11 @@ class MayCall(BasePermission):
         if not route:
             return True  # on to its 405
 
-        is_read_only = isinstance(request.auth, Token) and request.auth.is_read_only
-        if is_read_only and request.method not in SAFE_METHODS:
-            raise PermissionDenied("This token can only read.")
+        check_token_allows(request)
         return bool(route.is_public or request.user.is_authenticated)
+
+
+def check_token_allows(request: Request) -> None:
+    is_read_only = isinstance(request.auth, Token) and request.auth.is_read_only
+    if is_read_only and request.method not in SAFE_METHODS:
+        raise PermissionDenied("This token can only read.")

@@ -3,16 +3,12 @@
 from typing import Annotated, Any
 
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
 from msgspec import Meta, Struct
-from rest_framework.request import Request
 
 from api.bodies import Body, Milliseconds, Text, shaped
 from corpus import models
 from corpus.pipeline.errors import Refusal
-from review import permissions
-from review.requests import inbox, references
-from review.requests.models import RemovalRequest
+from review.requests import references
 
 
 class Material(Body):
@@ -48,8 +44,3 @@ def holds_in(rows: QuerySet[Any]) -> list[Hold]:
         shaped(one, Hold, language=one.language and one.language.code)
         for one in rows.select_related("language").order_by("pk")
     ]
-
-
-def stewards_request(request: Request, pk: int) -> tuple[RemovalRequest, models.User]:
-    user = permissions.steward(request.user)
-    return get_object_or_404(inbox.requests_for(user), pk=pk), user

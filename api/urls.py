@@ -4,7 +4,7 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import include, path, re_path, resolve
 
-from api import pages
+from api import pages, tus
 from api.endpoints import ROUTES
 from api.routing import Endpoint, as_patterns
 
@@ -29,6 +29,8 @@ urlpatterns = [
     path("tokens/<id:pk>/revoke/", pages.revoke, name="revoke-token"),
     path("api/v1/schema/", pages.schema, name="api-schema"),
     path("api/v1/docs/", pages.docs, name="api-docs"),
+    path("api/v1/collections/<id:pk>/uploads/", tus.Creation.as_view(), name="new-upload"),
+    re_path(r"^api/v1/uploads/(?P<key>[0-9a-f]{32})/$", tus.Transfer.as_view(), name="upload"),
     path("api/v1/", include(as_patterns(ROUTES))),
     re_path(r"^api/", Unknown.as_view()),
 ]

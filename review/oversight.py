@@ -58,6 +58,12 @@ def disagreements(collections: Collections) -> QuerySet[Action]:
     return opinions.exclude(first=None).order_by("pk")
 
 
+def waiting_counts(collections: Collections) -> dict[str, int]:
+    """By each queue's name, and of `questions` and `disagreements`."""
+    counts = {name: queue.count(collections) for name, queue in queues.QUEUES.items()}
+    return counts | {one.__name__: one(collections).count() for one in (questions, disagreements)}
+
+
 @transaction.atomic
 def set_double_review(collection: Collection, is_on: bool) -> None:
     """Once it is off, an item with only opinions goes back to its queue for anyone."""

@@ -9,11 +9,25 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from corpus.gates import Role, has_role, sees_everything, visible_to
-from corpus.models import AnnotationFile, Archive, Collection, Language, Recording, User
+from corpus.models import (
+    AnnotationFile,
+    Archive,
+    Collection,
+    Language,
+    Recording,
+    Release,
+    Removal,
+    Session,
+    Speaker,
+    User,
+)
+from corpus.releasing.downloads import releases_for
 from corpus.search.recordings import visible_recordings
-from corpus.statistics.portraits import visible_language
-from corpus.statistics.scope import Asker
+from corpus.statistics.portraits import visible_language, visible_speaker
+from corpus.statistics.scope import Asker, public_collections
 from review.models import Audit
+from review.requests import inbox
+from review.requests.models import RemovalRequest
 
 OWNER = "owner"  # whoever can read the terminal
 
@@ -73,6 +87,35 @@ def language(user: Asker, code: str) -> Language:
     if not (found := visible_language(user, code)):
         raise Http404
     return found
+
+
+def session(user: Asker, pk: int) -> Session:
+    return get_object_or_404(Session, pk=pk, collection__in=visible_to(user))
+
+
+def speaker(user: Asker, pk: int) -> Speaker:
+    if not (found := visible_speaker(user, pk)):
+        raise Http404
+    return found
+
+
+def has_statistics(user: Asker) -> bool:
+    """Without an account, only where an admin has made some public."""
+    return user.is_authenticated or public_collections().exists()
+
+
+def release(user: Asker, pk: int) -> Release:
+    return get_object_or_404(releases_for(user), pk=pk)
+
+
+def removal_request(user: Asker, pk: int) -> tuple[RemovalRequest, User]:
+    """With the steward who has it."""
+    by = steward(user)
+    return get_object_or_404(inbox.requests_for(by), pk=pk), by
+
+
+def removal(user: Asker, pk: int) -> Removal:
+    return get_object_or_404(inbox.removals_for(steward(user)), pk=pk)
 
 
 def audit(user: Asker, pk: int) -> Audit:

@@ -20,6 +20,7 @@ from django.db.models import (
     Window,
 )
 from django.db.models.functions import Cast, Concat
+from django.http import Http404
 
 from corpus.models import AnnotationFile, Collection, Recording, Segment, SourceFile, Tally, Tier
 from corpus.pipeline.digests import digest
@@ -202,3 +203,9 @@ LANGUAGES = Queue(
 QUEUES = {
     one.name: one for one in (TIERS, SEGMENTS, PAIRINGS, TIMINGS, VERSIONS, QUALITY, LANGUAGES)
 }
+
+
+def queue_named(name: str) -> Queue:
+    if name not in QUEUES:
+        raise Http404
+    return QUEUES[name]

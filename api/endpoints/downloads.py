@@ -54,7 +54,7 @@ class Linking(Body):
 def accept_terms(request: Request, pk: int, body: Accepting) -> Ticket:
     """Accept a release's terms, and get the addresses to download it from."""
     user = permissions.author(request.user)
-    release = get_object_or_404(downloads.releases_for(user), pk=pk)
+    release = permissions.release(user, pk)
     ticket = downloads.ticket_for(downloads.accept_terms(release, user, body.name, body.email))
     return Ticket({one: link_to(request, "download-whole", ticket, one) for one in FORMATS})
 

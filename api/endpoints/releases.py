@@ -91,7 +91,7 @@ def list_releases(request: Request) -> Page[Release]:
 @routes("GET /releases/<id:pk>/")
 def get_release(request: Request, pk: int) -> ReleaseDetail:
     """What a release holds, and on what terms."""
-    found = get_object_or_404(downloads.releases_for(request.user), pk=pk)
+    found = permissions.release(request.user, pk)
     listed = manifest_in(found)
     end_embargoes()
     return shaped(

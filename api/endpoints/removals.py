@@ -3,12 +3,11 @@
 from datetime import datetime
 from typing import Annotated
 
-from django.shortcuts import get_object_or_404
 from msgspec import Meta, Struct
 from rest_framework.request import Request
 
 from api.bodies import Body, Text, fetched, shaped
-from api.holds import Hold, holds_in, stewards_request
+from api.holds import Hold, holds_in
 from api.paging import Page, PageForm, by_id
 from api.routing import Routes
 from corpus import models
@@ -75,7 +74,7 @@ class Told(Struct):
 @routes("GET /requests/<id:pk>/preview/")
 def preview_removal(request: Request, pk: int) -> RemovalPreview:
     """What upholding the caller's part of a request would erase. For its stewards."""
-    found, user = stewards_request(request, pk)
+    found, user = permissions.removal_request(request.user, pk)
     if not (holds := list(inbox.own_holds(found, user))):
         raise Refusal("Nothing of yours is on hold for this request.")
 
@@ -87,36 +86,34 @@ def preview_removal(request: Request, pk: int) -> RemovalPreview:
 @routes("POST /requests/<id:pk>/uphold/", status=202)
 def uphold_request(request: Request, pk: int, body: Upholding) -> RemovalDetail:
     """Erase the caller's part of a request's scope, for good. For its stewards."""
-    return _detail(request, deciding.uphold(*stewards_request(request, pk), body.previewed))
+    return _detail(
+        request, deciding.uphold(*permissions.removal_request(request.user, pk), body.previewed)
+    )
 
 
 @routes("POST /requests/<id:pk>/decline/")
 def decline_request(request: Request, pk: int, body: Declining) -> None:
     """Decline the caller's part of a request, and lift its holds. For its stewards."""
-    deciding.decline(*stewards_request(request, pk), body.reason)
+    deciding.decline(*permissions.removal_request(request.user, pk), body.reason)
 
 
 @routes("GET /removals/", PageForm)
 def list_removals(request: Request) -> Page[Removal]:
     """The removals in which all that went was the caller's. For stewards."""
-    own = inbox.removals_for(permissions.steward(request.user)).filter(follows="")
+    own = inbox.listed_removals(permissions.steward(request.user))
     return by_id(request, own, lambda rows: fetched(rows, Removal))
 
 
 @routes("GET /removals/<id:pk>/")
 def get_removal(request: Request, pk: int) -> RemovalDetail:
     """A removal's receipt, and who had downloaded the material. For its stewards."""
-    return _detail(request, _removal(request, pk))
+    return _detail(request, permissions.removal(request.user, pk))
 
 
 @routes("POST /removals/<id:pk>/tell/")
 def tell_downloaders(request: Request, pk: int) -> Told:
     """E-mail the downloaders who have not been told. For its stewards."""
-    return Told(downloaders.tell(_removal(request, pk)))
-
-
-def _removal(request: Request, pk: int) -> models.Removal:
-    return get_object_or_404(inbox.removals_for(permissions.steward(request.user)), pk=pk)
+    return Told(downloaders.tell(permissions.removal(request.user, pk)))
 
 
 def _detail(request: Request, removal: models.Removal) -> RemovalDetail:

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from rest_framework.request import Request
 
 from api.bodies import Body, Id, Text, shaped
-from api.holds import Material, stewards_request
+from api.holds import Material
 from api.paging import Page, PageForm, by_id
 from api.routing import Routes
 from corpus.gates import Role
@@ -54,7 +54,9 @@ def list_listening_links(request: Request) -> Page[ListeningLink]:
 def make_listening_link(request: Request, body: Sharing) -> ListeningLink:
     """Make a link to a recording, or a stretch of it. For stewards."""
     user = permissions.steward(request.user)
-    about = stewards_request(request, body.request_id)[0] if body.request_id else None
+    about = (
+        permissions.removal_request(request.user, body.request_id)[0] if body.request_id else None
+    )
     return _link(request, listening.make(body.as_hold(), body.days, user, about))
 
 
@@ -68,10 +70,8 @@ def revoke_listening_link(request: Request, pk: int) -> None:
 @routes("GET /collections/<id:pk>/catalogue/")
 def get_catalogue(request: Request, pk: int) -> Catalogue:
     """What a collection's public catalogue shows. For stewards."""
-    languages = listings.languages_of(permissions.collection(request.user, pk, Role.STEWARD))
-    stored = PublicCatalogue.objects.filter(pk=pk).first() or PublicCatalogue()
-    names = {key: "; ".join(stored.local_names.get(key, ())) for key in languages}
-    return Catalogue(stored.extent, names)
+    found = permissions.collection(request.user, pk, Role.STEWARD)
+    return Catalogue(*listings.as_published(found, listings.languages_of(found)))
 
 
 @routes("PUT /collections/<id:pk>/catalogue/")

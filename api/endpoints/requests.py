@@ -11,7 +11,7 @@ from rest_framework.request import Request
 
 from api import shapes
 from api.bodies import Body, Id, Text, fetched, shaped
-from api.holds import Hold, Material, holds_in, stewards_request
+from api.holds import Hold, Material, holds_in
 from api.paging import Page, PageForm, by_id, by_position
 from api.routing import Routes
 from corpus.models import Collection
@@ -106,9 +106,7 @@ class Address(Body):
 def list_requests(request: Request) -> Page[RemovalRequest]:
     """The removal requests that wait for the caller. For stewards."""
     user = permissions.steward(request.user)
-    shown = inbox.waiting_for(user)
-    if cleaned(InboxForm(request.query_params))["settled"]:
-        shown = inbox.requests_for(user).exclude(pk__in=shown)
+    shown = inbox.listed_for(user, bool(cleaned(InboxForm(request.query_params))["settled"]))
     return by_id(request, shown, lambda rows: fetched(rows, RemovalRequest))
 
 
@@ -131,15 +129,14 @@ def set_email(request: Request, body: Address) -> None:
 @routes("GET /requests/<id:pk>/")
 def get_request(request: Request, pk: int) -> RemovalRequestDetail:
     """A request, with its messages and its scope. For its stewards."""
-    found, user = stewards_request(request, pk)
-    own = inbox.stewarded(user)
+    found, user = permissions.removal_request(request.user, pk)
     return shaped(
         found,
         RemovalRequestDetail,
         messages=fetched(found.messages.order_by("pk"), Message, author="author__username"),
-        holds=holds_in(found.holds.filter(collection__in=own)),
+        holds=holds_in(inbox.visible_holds(found, user)),
         collection_ids=[one.collection_id for one in inbox.own_referrals(found, user)],
-        elsewhere=found.referrals.filter(is_open=True).exclude(collection__in=own).count(),
+        elsewhere=inbox.count_elsewhere(found, user),
         may_decide=inbox.may_decide(found, user),
     )
 
@@ -147,19 +144,19 @@ def get_request(request: Request, pk: int) -> RemovalRequestDetail:
 @routes("POST /requests/<id:pk>/replies/")
 def reply_to_request(request: Request, pk: int, body: Reply) -> None:
     """Write on the requester's page. For its stewards."""
-    handling.answer(*stewards_request(request, pk), body.text)
+    handling.answer(*permissions.removal_request(request.user, pk), body.text)
 
 
 @routes("POST /requests/<id:pk>/read/")
 def mark_request_read(request: Request, pk: int) -> None:
     """Say that the requester's last message needs no reply. For its stewards."""
-    handling.mark_read(stewards_request(request, pk)[0])
+    handling.mark_read(permissions.removal_request(request.user, pk)[0])
 
 
 @routes("POST /requests/<id:pk>/link/")
 def replace_request_link(request: Request, pk: int) -> shapes.Link:
     """Give the requester a new link. The old one stops working. For its stewards."""
-    token = handling.replace_link(stewards_request(request, pk)[0])
+    token = handling.replace_link(permissions.removal_request(request.user, pk)[0])
     return shapes.Link(link_to(request, "follow", token))
 
 
@@ -167,14 +164,14 @@ def replace_request_link(request: Request, pk: int) -> shapes.Link:
 def route_request(request: Request, pk: int, body: Referring) -> None:
     """Let a collection's stewards see a request. For admins."""
     permissions.admin(request.user)
-    found, user = stewards_request(request, pk)
+    found, user = permissions.removal_request(request.user, pk)
     handling.route(found, get_object_or_404(Collection, pk=body.collection_id), user)
 
 
 @routes("POST /requests/<id:pk>/hand-back/")
 def hand_back_request(request: Request, pk: int, body: Referring) -> None:
     """Say that it is not about one of the caller's collections. For its stewards."""
-    found, user = stewards_request(request, pk)
+    found, user = permissions.removal_request(request.user, pk)
     collection = get_object_or_404(inbox.stewarded(user), pk=body.collection_id)
     handling.hand_back(found, collection, user)
 
@@ -195,19 +192,19 @@ def list_scopes(request: Request) -> Page[Offered]:
 @routes("POST /requests/<id:pk>/holds/")
 def widen_request(request: Request, pk: int, body: Material) -> None:
     """Add to a request's scope, which puts that on hold. For its stewards."""
-    found, user = stewards_request(request, pk)
+    found, user = permissions.removal_request(request.user, pk)
     handling.widen(found, body.as_hold(), user)
 
 
 @routes("POST /requests/<id:pk>/holds/<id:hold_id>/confirm/")
 def confirm_hold(request: Request, pk: int, hold_id: int) -> None:
     """Confirm a hold that the requester proposed. For its stewards."""
-    found, user = stewards_request(request, pk)
+    found, user = permissions.removal_request(request.user, pk)
     handling.confirm(found, hold_id, user)
 
 
 @routes("DELETE /requests/<id:pk>/holds/<id:hold_id>/")
 def narrow_request(request: Request, pk: int, hold_id: int) -> None:
     """Take something out of a request's scope, and lift its hold. For its stewards."""
-    found, user = stewards_request(request, pk)
+    found, user = permissions.removal_request(request.user, pk)
     handling.narrow(found, hold_id, user)

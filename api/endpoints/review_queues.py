@@ -4,11 +4,10 @@ from datetime import datetime
 from typing import Annotated, Any
 
 from django.db.models import QuerySet
-from django.http import Http404
 from msgspec import Meta, Struct
 from rest_framework.request import Request
 
-from api.bodies import Body, Id, Text, fetched
+from api.bodies import Body, Id, Text, fetched, shaped
 from api.items import Slug, to_decide
 from api.paging import Page, PageForm, address_at, by_id, place_of
 from api.routing import Routes
@@ -16,7 +15,7 @@ from corpus.gates import visible_to
 from corpus.models import Segment
 from corpus.segments.ranks import worst_first
 from review import cases, desk, handing_out, oversight, permissions
-from review.queues import QUEUES, SEGMENTS, Queue
+from review.queues import QUEUES, SEGMENTS, queue_named
 
 routes = Routes("Review")
 
@@ -100,18 +99,14 @@ class Disagreement(Struct):
 @routes("GET /queues/")
 def get_queues(request: Request) -> Queues:
     """How much waits in each queue."""
-    collections = visible_to(request.user)
-    return Queues(
-        waiting={name: queue.count(collections) for name, queue in QUEUES.items()},
-        questions=oversight.questions(collections).count(),
-        disagreements=oversight.disagreements(collections).count(),
-    )
+    counts = oversight.waiting_counts(visible_to(request.user))
+    return shaped(counts, Queues, waiting={name: counts[name] for name in QUEUES})
 
 
 @routes("GET /queues/<slug:queue>/", PageForm)
 def list_waiting(request: Request, queue: QueueName) -> Page[Waiting]:
     """What waits in a queue. Segments come with the worst aligned first."""
-    found = _queue(queue)
+    found = queue_named(queue)
 
     def shown(rows: QuerySet[Any]) -> list[Waiting]:
         path, about = _COLUMNS[queue]
@@ -130,7 +125,7 @@ def list_waiting(request: Request, queue: QueueName) -> Page[Waiting]:
 @routes("POST /queues/<slug:queue>/next/")
 def claim_next(request: Request, queue: QueueName, body: Wanted) -> Handed:
     """Be handed the next item, which nobody else then is for 15 minutes. For reviewers."""
-    found, user = _queue(queue), permissions.author(request.user)
+    found, user = queue_named(queue), permissions.author(request.user)
     audit = permissions.audit(user, body.audit_id) if body.audit_id else None
     if body.afresh:
         handing_out.forget_skips(found, user)
@@ -140,14 +135,14 @@ def claim_next(request: Request, queue: QueueName, body: Wanted) -> Handed:
 @routes("POST /review/<slug:queue>/<slug:slug>/skip/")
 def skip_item(request: Request, queue: QueueName, slug: Slug) -> None:
     """Leave an item to others. For reviewers."""
-    found = _queue(queue)
+    found = queue_named(queue)
     handing_out.skip(found.item(to_decide(request, found, slug)), permissions.author(request.user))
 
 
 @routes("POST /review/<slug:queue>/<slug:slug>/ask/")
 def ask_about_item(request: Request, queue: QueueName, slug: Slug, body: Asking) -> None:
     """Leave an item to a colleague, with a comment. For reviewers."""
-    found, user = _queue(queue), permissions.author(request.user)
+    found, user = queue_named(queue), permissions.author(request.user)
     desk.ask(found, to_decide(request, found, slug), body.comment, user)
 
 
@@ -184,9 +179,3 @@ def list_disagreements(request: Request) -> Page[Disagreement]:
     }
     seconds = oversight.disagreements(visible_to(request.user))
     return by_id(request, seconds, lambda rows: fetched(rows, Disagreement, **paths))
-
-
-def _queue(name: str) -> Queue:
-    if name not in QUEUES:
-        raise Http404
-    return QUEUES[name]

@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 import msgspec
 from django import forms
-from django.db import transaction
 from msgspec import UNSET, Meta, Struct, UnsetType
 from rest_framework.request import Request
 
@@ -14,20 +13,13 @@ from api.paging import Page, PageForm, by_id, by_position
 from api.routing import Routes
 from corpus.gates import Role
 from corpus.models import Collection
-from corpus.pipeline.licences import Purpose
 from corpus.pipeline.normalising import RULES, normalise
 from corpus.rights import changing, terms, text_rules
 from corpus.statistics.scope import BadFilter, cleaned, text_field
 from review import permissions
-from review.desk import Stale
+from review.rights import USES, change, changes_so_far
 
 routes = Routes("Rights")
-
-_USES = {
-    "release": Purpose.RELEASE,
-    "synthesis": Purpose.RELEASE | Purpose.SYNTHESIS,
-    "private": Purpose.PRIVATE,
-}
 
 
 class TrialForm(forms.Form):
@@ -119,10 +111,7 @@ def change_rights(request: Request, pk: int, body: NewRights) -> Rights:
     given = msgspec.structs.asdict(body)
     values = {name: given[name] for name in changing.FIELDS if given[name] is not UNSET}
 
-    with transaction.atomic():
-        if body.seen not in (None, found.rights_changes.count()):
-            raise Stale("Someone changed these meanwhile. Read them again.")
-        changing.set_rights(found, permissions.author(request.user), **values)
+    change(found, permissions.author(request.user), body.seen, values)
     return _rights(found)
 
 
@@ -164,7 +153,7 @@ def try_text_rules(request: Request, pk: int) -> Page[Normalised]:
 
     tried = [name for name in RULES if name in (asked or text_rules.rules_of(found))]
     changes = text_rules.changes(text_rules.sample_lines(found), tried)
-    return by_position(request, changes, lambda change: Normalised(*change))
+    return by_position(request, changes, lambda pair: Normalised(*pair))
 
 
 def _rights(collection: Collection) -> Rights:
@@ -172,7 +161,7 @@ def _rights(collection: Collection) -> Rights:
     stored = changing.rights_of(collection)
     uses = {
         name: [Barred(*verdict) for verdict in terms.verdicts(collection, purpose)]
-        for name, purpose in _USES.items()
+        for name, _, purpose in USES
     }
-    seen = collection.rights_changes.count()
+    seen = changes_so_far(collection)
     return shaped(stored, Rights, withheld=stored.withheld_domains, seen=seen, uses=uses)

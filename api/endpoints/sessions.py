@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import Http404
 from msgspec import Struct
 from rest_framework.request import Request
 
@@ -12,10 +11,10 @@ from api.bodies import fetched, shaped
 from api.paging import Page, PageForm, by_id, by_key, place_of
 from api.routing import Routes
 from corpus import models
-from corpus.gates import visible_to
 from corpus.search.recordings import RecordingForm, Selection, visible_recordings
 from corpus.statistics import portraits
 from corpus.statistics.scope import Scope, ScopeForm
+from review import permissions
 
 routes = Routes("Sessions and speakers")
 
@@ -70,19 +69,13 @@ def list_sessions(request: Request) -> Page[Session]:
 @routes("GET /sessions/<id:pk>/")
 def get_session(request: Request, pk: int) -> SessionDetail:
     """A session, and who speaks in it. `/recordings/?session=` lists its recordings."""
-    found = _sessions(models.Session.objects.filter(pk=pk, collection__in=visible_to(request.user)))
-    if not found:
-        raise Http404
-
-    recordings = list(
-        visible_recordings(request.user).filter(session=pk).values_list("pk", flat=True)
-    )
-    speech = portraits.speech_by("speaker", models.Segment.objects.filter(recording__in=recordings))
+    found = permissions.session(request.user, pk)
+    recordings = visible_recordings(request.user).filter(session=found).only("pk")
     speakers = [
-        Speech(one.pk, one.name, one.public_name, *speech[one.pk])
-        for one in models.Speaker.objects.filter(pk__in=speech).order_by("name")
+        Speech(one.pk, one.name, one.public_name, ms, segments)
+        for one, ms, segments in portraits.heard_in(list(recordings))
     ]
-    return shaped(found[0], SessionDetail, speakers=speakers)
+    return shaped(found, SessionDetail, collection=found.collection.name, speakers=speakers)
 
 
 @routes("GET /speakers/", ScopeForm, PageForm)
@@ -97,7 +90,7 @@ def list_speakers(request: Request) -> Page[Speaker]:
 @routes("GET /speakers/<id:pk>/")
 def get_speaker(request: Request, pk: int) -> SpeakerDetail:
     """How much a speaker says, in the collections that the caller may see."""
-    found = _speaker(request, pk)
+    found = permissions.speaker(request.user, pk)
     speech = portraits.speech_of(request.user, found).values()
     ms, segments = (sum(one[index] for one in speech) for index in (0, 1))
     return shaped(found, SpeakerDetail, ms=ms, segments=segments, recordings=len(speech))
@@ -106,7 +99,7 @@ def get_speaker(request: Request, pk: int) -> SpeakerDetail:
 @routes("GET /speakers/<id:pk>/recordings/", PageForm)
 def list_speaker_recordings(request: Request, pk: int) -> Page[Heard]:
     """The recordings in which a speaker is heard."""
-    speech = portraits.speech_of(request.user, _speaker(request, pk))
+    speech = portraits.speech_of(request.user, permissions.speaker(request.user, pk))
 
     def shown(rows: QuerySet[Any]) -> list[Heard]:
         return [
@@ -119,9 +112,3 @@ def list_speaker_recordings(request: Request, pk: int) -> Page[Heard]:
 
 def _sessions(rows: QuerySet[models.Session]) -> list[Session]:
     return fetched(rows, Session, collection="collection__name")
-
-
-def _speaker(request: Request, pk: int) -> models.Speaker:
-    if not (found := portraits.visible_speaker(request.user, pk)):
-        raise Http404
-    return found

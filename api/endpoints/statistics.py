@@ -16,7 +16,7 @@ from corpus.models import Coverage
 from corpus.pipeline.coverage import SHIPPED
 from corpus.statistics import coverage, tables
 from corpus.statistics.census import Census
-from corpus.statistics.scope import Scope, ScopeForm, public_collections
+from corpus.statistics.scope import Scope, ScopeForm
 from review import permissions
 
 routes = Routes("Statistics")
@@ -82,7 +82,7 @@ _LISTS = {"language": "languages", "family": "languages", "": None}
 
 
 def census_for(request: Request) -> Census:
-    if not (request.user.is_authenticated or public_collections().exists()):
+    if not permissions.has_statistics(request.user):
         raise NotAuthenticated
     return Census(request.user, Scope.parse(request.query_params))
 

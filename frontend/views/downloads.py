@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from corpus.models import Download, DownloadLink, Release, User
@@ -25,7 +25,7 @@ View = Callable[..., HttpResponseBase]
 
 
 def terms(request: HttpRequest, pk: int) -> HttpResponse:
-    release = get_object_or_404(downloads.releases_for(request.user), pk=pk)
+    release = permissions.release(request.user, pk)
     return _accepting(request, release, permissions.author(request.user))
 
 

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from corpus import builds, home
 from corpus.jobs import control, health, status, sweeper
-from corpus.models import Archive, Build, Worker
+from corpus.models import Build, Worker
 from experiments.runs.models import Run
 from frontend.pages import telling_why_not
 from review import permissions
@@ -23,8 +23,7 @@ _BUILDS_SHOWN = 50
 
 @require_POST
 def rebuild(request: HttpRequest, pk: int) -> HttpResponse:
-    permissions.admin(request.user)
-    archive = get_object_or_404(Archive, pk=pk)
+    archive = permissions.archive(request.user, pk)
     with telling_why_not(request):
         running = archive.builds.filter(state=Build.State.RUNNING, errand=None).first()
         return redirect("build", (running or builds.start_build(archive)).pk)

@@ -2,13 +2,12 @@
 
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import urlencode
 
 from corpus import accounting, paging
-from corpus.gates import visible_to
-from corpus.models import Recording, Segment, Session, Speaker
+from corpus.models import Recording
 from corpus.pipeline import languages
 from corpus.rows import in_pieces
 from corpus.search.recordings import visible_recordings
@@ -109,15 +108,12 @@ def speakers(request: HttpRequest) -> HttpResponse:
 
 
 def session(request: HttpRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(Session, pk=pk, collection__in=visible_to(request.user))
+    found = permissions.session(request.user, pk)
     recordings = visible_recordings(request.user).filter(session=found)
     page = page_of(request, recordings.select_related("file").defer("file__facts"))
     accounts = accounting.accounts_by_recording([one.pk for one in page.rows])
 
-    speech = portraits.speech_by("speaker", Segment.objects.filter(recording__in=page.rows))
-    heard = [
-        (one, *speech[one.pk]) for one in Speaker.objects.filter(pk__in=speech).order_by("name")
-    ]
+    heard = portraits.heard_in(page.rows)
     if request.GET.get("format") == "csv":
         return as_csv(
             "speakers",
@@ -134,9 +130,7 @@ def session(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def speaker(request: HttpRequest, pk: int) -> HttpResponse:
-    found = portraits.visible_speaker(request.user, pk)
-    if not found:
-        raise Http404
+    found = permissions.speaker(request.user, pk)
 
     speech = portraits.speech_of(request.user, found)
     recordings = visible_recordings(request.user).filter(pk__in=speech)

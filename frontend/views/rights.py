@@ -5,17 +5,17 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
-from corpus.gates import Role, has_role, visible_to
+from corpus.gates import Role, has_role
 from corpus.models import Collection
 from corpus.pipeline.errors import Refusal
-from corpus.pipeline.licences import Purpose
 from corpus.pipeline.metadata.domains import DOMAINS
 from corpus.pipeline.normalising import RULES, normalise
 from corpus.rights import changing, terms, text_rules
-from frontend.pages import telling_why_not
+from frontend.pages import telling_why_not, whole_number
 from review import permissions
+from review.rights import USES, change, changes_so_far
 
 _LINES_SHOWN = 50
 _DATE_FORMATS = ["%Y-%m-%d", "%Y/%m/%d", "%d %B %Y", "%d %b %Y", "%B %d, %Y"]  # none is ambiguous
@@ -73,7 +73,7 @@ def rights(request: HttpRequest, pk: int) -> HttpResponse:
     collection = _collection(request, pk)
     changing.end_embargoes()
     stored = changing.rights_of(collection)
-    seen = str(collection.rights_changes.count())
+    seen = changes_so_far(collection)
 
     initial = {name: getattr(stored, name) for name in changing.FIELDS}
     form = RightsForm(
@@ -82,19 +82,13 @@ def rights(request: HttpRequest, pk: int) -> HttpResponse:
     )
     if form.is_valid():
         try:
-            if request.POST.get("seen", seen) != seen:
-                raise Refusal("Someone changed these meanwhile. See Changes below, and save again.")
-            changing.set_rights(collection, permissions.author(request.user), **form.cleaned_data)
+            theirs = whole_number(request.POST.get("seen"), default=seen)
+            change(collection, permissions.author(request.user), theirs, form.cleaned_data)
             messages.success(request, "Saved. It applies from now on.")
             return redirect("rights", pk)
         except Refusal as refusal:
             form.add_error(None, str(refusal))
 
-    uses = {
-        "A release": Purpose.RELEASE,
-        "A release for voice synthesis": Purpose.RELEASE | Purpose.SYNTHESIS,
-        "A private release": Purpose.PRIVATE,
-    }
     changes = collection.rights_changes.select_related("author").order_by("-pk")[:200]
     context = {
         "collection": collection,
@@ -102,9 +96,9 @@ def rights(request: HttpRequest, pk: int) -> HttpResponse:
         "form": form,
         "seen": seen,
         "can_steward": has_role(request.user, collection, Role.STEWARD),
-        "uses": {name: terms.verdicts(collection, purpose) for name, purpose in uses.items()},
+        "uses": {use.label: terms.verdicts(collection, use.purpose) for use in USES},
         "own_terms": terms.own_terms(collection),
-        "changes": [(changing.FIELDS[change.field], change) for change in changes],
+        "changes": [(changing.FIELDS[one.field], one) for one in changes],
     }
     return render(request, "rights.html", context, status=400 if form.errors else 200)
 
@@ -143,4 +137,4 @@ def normalising(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _collection(request: HttpRequest, pk: int) -> Collection:
     role = Role.STEWARD if request.method == "POST" else Role.VIEWER
-    return get_object_or_404(visible_to(request.user, role), pk=pk)
+    return permissions.collection(request.user, pk, role)

@@ -17,7 +17,7 @@ from corpus.pipeline.histograms import MEASURES
 from corpus.pipeline.languages import CREDIT
 from corpus.statistics import coverage, tables
 from corpus.statistics.census import LANGUAGE_SORTS, Census, LanguageForm
-from corpus.statistics.scope import NONE, Scope, cleaned, public_collections
+from corpus.statistics.scope import NONE, Scope, cleaned
 from frontend.charts import chart_of
 from frontend.filter_form import filter_form
 from frontend.pages import page_by_position, telling_why_not, whole_number
@@ -30,7 +30,7 @@ DISTRIBUTIONS = [measure.name for measure in MEASURES]
 
 @login_not_required
 def statistics(request: HttpRequest) -> HttpResponse:
-    if not _has_any(request):
+    if not permissions.has_statistics(request.user):
         return redirect_to_login(request.get_full_path())
 
     census = Census(request.user, Scope.parse(request.GET))
@@ -42,7 +42,7 @@ def statistics(request: HttpRequest) -> HttpResponse:
 @login_not_required
 def table(request: HttpRequest, name: str) -> HttpResponse:
     """One table whole, as a page or as CSV."""
-    if not _has_any(request):
+    if not permissions.has_statistics(request.user):
         return redirect_to_login(request.get_full_path())
     if name not in tables.TABLES:
         raise Http404
@@ -119,7 +119,3 @@ def panels(census: Census, names: Iterable[str]) -> dict[str, Any]:
 
 def _links(census: Census) -> Links:
     return Links(census.scope.filters, is_outsider=census.is_public)
-
-
-def _has_any(request: HttpRequest) -> bool:
-    return request.user.is_authenticated or public_collections().exists()

@@ -17,7 +17,7 @@ from frontend.filters import address_of
 from frontend.pages import telling_why_not, whole_number
 from review import cases, desk, evidence, handing_out, permissions
 from review.editing import NamesPerson
-from review.queues import QUEUES, SEGMENTS, Queue
+from review.queues import QUEUES, SEGMENTS, Queue, queue_named
 
 
 def listing(request: HttpRequest, name: str) -> HttpResponse:
@@ -27,7 +27,7 @@ def listing(request: HttpRequest, name: str) -> HttpResponse:
 
 
 def next_item(request: HttpRequest, name: str) -> HttpResponse:
-    queue, user, audit = _queue(name), permissions.author(request.user), None
+    queue, user, audit = queue_named(name), permissions.author(request.user), None
     if number := request.GET.get("audit"):
         audit = permissions.audit(user, whole_number(number))
     if "afresh" in request.GET:
@@ -41,7 +41,7 @@ def next_item(request: HttpRequest, name: str) -> HttpResponse:
 
 
 def item(request: HttpRequest, name: str, slug: str) -> HttpResponse:
-    queue = _queue(name)
+    queue = queue_named(name)
     row = queue.find(visible_to(request.user), slug)
     if request.method != "POST":
         return _page(request, queue, row) if row else _gone(request, queue, slug)
@@ -132,12 +132,6 @@ def _gone(request: HttpRequest, queue: Queue, slug: str) -> HttpResponse:
         raise Http404
     context = {"now": now, "yours": request.POST.getlist("text")}
     return render(request, "review/gone.html", context, status=409 if request.POST else 200)
-
-
-def _queue(name: str) -> Queue:
-    if name not in QUEUES:
-        raise Http404
-    return QUEUES[name]
 
 
 def _bench(queue: Queue) -> ModuleType:

@@ -31,13 +31,27 @@ def waiting_for(user: User) -> QuerySet[RemovalRequest]:
     return requests_for(user).filter(undecided | Q(has_news=True))
 
 
+def listed_for(user: User, is_settled: bool) -> QuerySet[RemovalRequest]:
+    waiting = waiting_for(user)
+    return requests_for(user).exclude(pk__in=waiting) if is_settled else waiting
+
+
 def own_referrals(request: RemovalRequest, user: User) -> QuerySet[Referral]:
     return _referrals(user).filter(request=request, is_open=True)
 
 
+def count_elsewhere(request: RemovalRequest, user: User) -> int:
+    """The collections of other stewards that have yet to decide it."""
+    return request.referrals.filter(is_open=True).exclude(collection__in=stewarded(user)).count()
+
+
+def visible_holds(request: RemovalRequest, user: User) -> QuerySet[Hold]:
+    return request.holds.filter(collection__in=stewarded(user)).order_by("pk")
+
+
 def own_holds(request: RemovalRequest, user: User) -> QuerySet[Hold]:
     """The undecided ones."""
-    return request.holds.filter(collection__in=stewarded(user), state__in=UNDECIDED).order_by("pk")
+    return visible_holds(request, user).filter(state__in=UNDECIDED)
 
 
 def may_decide(request: RemovalRequest, user: User) -> bool:
@@ -54,6 +68,11 @@ def removals_for(user: User) -> QuerySet[Removal]:
     return Removal.objects.filter(pk__in=own.values("removal")).exclude(
         pk__in=others.values("removal")
     )
+
+
+def listed_removals(user: User) -> QuerySet[Removal]:
+    """A copy that was found later is on the receipt of the removal that it follows."""
+    return removals_for(user).filter(follows="")
 
 
 def _referrals(user: User) -> QuerySet[Referral]:

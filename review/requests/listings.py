@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
@@ -63,6 +63,12 @@ def publish(collection: Collection, extent: str, local_names: Mapping[str, str])
         {"extent": extent, "local_names": names, "indexed": ""}, collection=collection
     )
     refresh()
+
+
+def as_published(collection: Collection, keys: Iterable[str]) -> tuple[str, dict[str, str]]:
+    """Its extent, and those languages' local names, in the form that `publish` takes."""
+    stored = PublicCatalogue.objects.filter(pk=collection.pk).first() or PublicCatalogue()
+    return stored.extent, {key: "; ".join(stored.local_names.get(key, ())) for key in keys}
 
 
 def languages_of(collection: Collection) -> dict[str, str]:

@@ -185,7 +185,7 @@ def test_a_steward_sets_rights_on_the_page_and_each_change_is_logged(archive, bu
     form = {"licence": " CC  BY 4.0 ", "embargo_until": "2999-01-01", "seen": "0"}
 
     client.force_login(member("reviewer", river=Role.REVIEWER))
-    assert (client.get(address).status_code, client.post(address, form).status_code) == (200, 404)
+    assert (client.get(address).status_code, client.post(address, form).status_code) == (200, 403)
 
     client.force_login(member("keeper", river=Role.STEWARD))
     assert b"year-month-day" in client.post(address, form | {"embargo_until": "1/2/2999"}).content

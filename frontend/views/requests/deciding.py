@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
 from corpus.models import Release
 from corpus.pipeline.wording import counted
@@ -16,8 +16,7 @@ from review.requests import deciding, downloaders, inbox
 
 
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
-    user = permissions.steward(request.user)
-    found = get_object_or_404(inbox.requests_for(user), pk=pk)
+    found, user = permissions.removal_request(request.user, pk)
 
     if request.method == "POST":
         with telling_why_not(request):
@@ -40,17 +39,12 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def removals(request: HttpRequest) -> HttpResponse:
-    own = (
-        inbox.removals_for(permissions.steward(request.user))
-        .filter(follows="")
-        .select_related("author")
-    )
+    own = inbox.listed_removals(permissions.steward(request.user)).select_related("author")
     return render(request, "requests/removals.html", {"page": page_of(request, own)})
 
 
 def receipt(request: HttpRequest, pk: int) -> HttpResponse:
-    user = permissions.steward(request.user)
-    removal = get_object_or_404(inbox.removals_for(user), pk=pk)
+    removal, user = permissions.removal(request.user, pk), permissions.author(request.user)
 
     if request.method == "POST":
         with telling_why_not(request):

@@ -27,9 +27,7 @@ def listed(request: HttpRequest) -> HttpResponse:
             messages.success(request, "Saved.")
         return redirect("requests")
 
-    shown = inbox.waiting_for(user)
-    if "settled" in request.GET:
-        shown = inbox.requests_for(user).exclude(pk__in=shown)
+    shown = inbox.listed_for(user, "settled" in request.GET)
     page = page_of(request, shown.prefetch_related("referrals__collection", "holds"))
 
     own = set(inbox.stewarded(user).values_list("pk", flat=True))
@@ -44,8 +42,7 @@ def listed(request: HttpRequest) -> HttpResponse:
 
 
 def one(request: HttpRequest, pk: int) -> HttpResponse:
-    user = permissions.steward(request.user)
-    found = get_object_or_404(inbox.requests_for(user), pk=pk)
+    found, user = permissions.removal_request(request.user, pk)
 
     if request.method == "POST":
         if request.POST.get("do") == "link":
@@ -56,7 +53,7 @@ def one(request: HttpRequest, pk: int) -> HttpResponse:
             return redirect("request", pk) if is_still_theirs else redirect("requests")
 
     own = inbox.stewarded(user)
-    holds = found.holds.filter(collection__in=own).select_related(*HOLD_DETAILS).order_by("pk")
+    holds = inbox.visible_holds(found, user).select_related(*HOLD_DETAILS)
     referrals = inbox.own_referrals(found, user).select_related("collection")
     context = {
         "found": found,
@@ -67,7 +64,7 @@ def one(request: HttpRequest, pk: int) -> HttpResponse:
         "has_scope": any(hold.state in inbox.UNDECIDED for hold in holds),
         "referrals": referrals,
         "bare": referrals.exclude(collection__in=inbox.own_holds(found, user).values("collection")),
-        "elsewhere": found.referrals.filter(is_open=True).exclude(collection__in=own).count(),
+        "elsewhere": inbox.count_elsewhere(found, user),
         "may_decide": inbox.may_decide(found, user),
         "collections": own.order_by("name").only("name") if user.is_superuser else [],
         "links": listening.links_for(user).filter(request=found).select_related("recording__file"),

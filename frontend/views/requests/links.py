@@ -2,19 +2,19 @@
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
 from frontend.pages import page_of, telling_why_not, whole_number
 from frontend.views.requests import scope
 from review import permissions
 from review.links import link_to
-from review.requests import inbox, listening
+from review.requests import listening
 
 
 def links(request: HttpRequest) -> HttpResponse:
     user, found = permissions.steward(request.user), None
     if number := whole_number(request.GET.get("request"), default=0):
-        found = get_object_or_404(inbox.requests_for(user), pk=number)
+        found, _ = permissions.removal_request(user, number)
 
     if request.method == "POST":
         with telling_why_not(request):

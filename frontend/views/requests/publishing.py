@@ -2,8 +2,9 @@
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
+from corpus.gates import Role
 from frontend.pages import page_of, telling_why_not
 from review import permissions
 from review.requests import inbox, listings
@@ -16,10 +17,9 @@ def listed(request: HttpRequest) -> HttpResponse:
 
 
 def one(request: HttpRequest, pk: int) -> HttpResponse:
-    collection = get_object_or_404(inbox.stewarded(permissions.steward(request.user)), pk=pk)
-    catalogue = PublicCatalogue.objects.filter(pk=pk).first() or PublicCatalogue()
+    collection = permissions.collection(request.user, pk, Role.STEWARD)
     languages = listings.languages_of(collection)
-    names = {key: "; ".join(catalogue.local_names.get(key, ())) for key in languages}
+    extent, names = listings.as_published(collection, languages)
 
     if request.method == "POST":
         names = {key: request.POST.get(f"names-{key}", "") for key in languages}
@@ -30,7 +30,7 @@ def one(request: HttpRequest, pk: int) -> HttpResponse:
 
     context = {
         "collection": collection,
-        "extent": catalogue.extent,
+        "extent": extent,
         "extents": PublicCatalogue.Extent.choices,
         "languages": [(key, name, names[key]) for key, name in languages.items()],
     }

@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
 from corpus.models import Hold, User
 from corpus.pipeline.times import parse_stretch
@@ -14,8 +14,7 @@ from review.requests import finding, handling, inbox, references
 
 
 def find(request: HttpRequest, pk: int) -> HttpResponse:
-    user = permissions.steward(request.user)
-    found = get_object_or_404(inbox.requests_for(user), pk=pk)
+    found, user = permissions.removal_request(request.user, pk)
 
     if request.method == "POST":
         with telling_why_not(request):

@@ -4,22 +4,21 @@ import re
 from base64 import b64decode
 from typing import Any
 
-from django.core.exceptions import BadRequest, PermissionDenied
+from django.core.exceptions import BadRequest
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.http import http_date
 from rest_framework.exceptions import NotAuthenticated
-from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from api.callers import check_token_allows
 from corpus.gates import Role
 from corpus.models import Upload
 from corpus.pipeline.errors import CannotWrite, Refusal
 from corpus.uploads import placing, receiving
-from frontend.pages import whole_number
 from review import permissions
 
 VERSION = "1.0.0"
@@ -62,8 +61,7 @@ class _Tus(APIView):
     def check_permissions(self, request: Request) -> None:
         if not request.user.is_authenticated:
             raise NotAuthenticated
-        if getattr(request.auth, "is_read_only", False) and request.method not in SAFE_METHODS:
-            raise PermissionDenied("This token can only read.")
+        check_token_allows(request)
         if request.method != "OPTIONS" and request.headers.get("Tus-Resumable") != VERSION:
             raise _OtherVersion(f"Send the header Tus-Resumable: {VERSION}.")
 
@@ -135,10 +133,9 @@ def _state(upload: Upload) -> dict[str, str]:
 
 
 def _count(request: Request, header: str) -> int:
-    try:
-        return whole_number(request.headers.get(header))
-    except BadRequest:
-        raise BadRequest(f"{header} must be a number of bytes.") from None
+    if not re.fullmatch(r"[0-9]{1,15}", written := request.headers.get(header, "")):
+        raise BadRequest(f"{header} must be a number of bytes.")
+    return int(written)
 
 
 def _metadata(written: str) -> dict[str, str]:

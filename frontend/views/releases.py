@@ -1,4 +1,4 @@
-"""The releases that builds made."""
+"""Listing releases, one release's page, and its download links."""
 
 from django.contrib import messages
 from django.db.models import QuerySet, Sum
@@ -38,7 +38,7 @@ def to_download(request: HttpRequest) -> HttpResponse:
 
 
 def release(request: HttpRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(downloads.releases_for(request.user), pk=pk)
+    found = permissions.release(request.user, pk)
     manifest, recipe = manifest_in(found), recipe_from(found.recipe)
     end_embargoes()
     context = {
