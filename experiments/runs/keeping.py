@@ -14,6 +14,7 @@ from corpus.models import Archive, Build, Job
 from corpus.models.events import Topic, record
 from corpus.pipeline.digests import checksum
 from corpus.pipeline.errors import Refusal, writing
+from corpus.pipeline.files import lies_in
 from corpus.pipeline.release.paths import CARD, LITTER
 from experiments.runs import cards, gate
 from experiments.runs.models import Run
@@ -60,7 +61,7 @@ def _finish(run: Run) -> None:
 
 def check_out(out: Path) -> None:
     """Refuse anything but a new or empty folder outside the archives."""
-    if any(map(out.is_relative_to, Archive.objects.values_list("path", flat=True))):
+    if any(lies_in(out, archive) for archive in Archive.objects.values_list("path", flat=True)):
         raise Refusal(f"{out} is inside an archive, which Tiercel only reads. Choose another.")
 
     with writing(out):

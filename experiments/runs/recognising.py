@@ -1,7 +1,7 @@
 """The jobs that run a recogniser: testing it, training it, and testing it again."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
@@ -9,16 +9,20 @@ from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
 from corpus.models import Job
 from corpus.pipeline.errors import Refusal
-from corpus.pipeline.splits import DEV, TEST, TRAIN
-from corpus.pipeline.training.settings import DecodingSettings, TrainingSettings
+from corpus.pipeline.splits import TEST
+from corpus.pipeline.training.settings import DecodingSettings
 from experiments import extra
+from experiments.networks.checkpoints import find
 from experiments.networks.training.examples import Example
 from experiments.runs import evaluations, gate, outside
 from experiments.runs.clips import Shelf
 from experiments.runs.models import Evaluation, Line, Run
 from experiments.runs.preparing import run_of
 from experiments.runs.slices import Slice
-from experiments.runs.working import store_progress, store_versions, watcher, working_on
+from experiments.runs.working import train_slice, working_on
+
+if TYPE_CHECKING:
+    from experiments.networks.training.task import Recipe
 
 Clip = TypeVar("Clip", bound=evaluations.Reference)
 
@@ -36,36 +40,12 @@ def test_after(job: Job) -> Commit:
 
 
 def train(job: Job) -> Commit:
-    run = run_of(job)
-    if run.finished_at or (run.progress and run.progress.is_finished):
-        return lambda: None
+    def recipe_of(run: Run, examples: Sequence[Example]) -> "Recipe":
+        from experiments.networks.recognisers.fine_tuning import recipe_for
 
-    with working_on(run):
-        from experiments.networks.recognisers.fine_tuning import fine_tune
+        return recipe_for(find(run.first_weights))
 
-        shelf = Shelf(run.work_folder)
-        clips = sorted(shelf.clips(), key=lambda clip: clip.id)
-        examples = {
-            split: [shelf.example(clip) for clip in clips if clip.split == split]
-            for split in (TRAIN, DEV)
-        }
-        turn = Slice(job, is_barred=lambda: gate.why_barred(run), seconds=float("inf"))
-        progress = fine_tune(
-            run.first_weights,
-            examples[TRAIN],
-            examples[DEV],
-            run.training_folder,
-            msgspec.convert(run.settings, TrainingSettings),
-            device=run.device,
-            seconds=run.slice_seconds,
-            watch=watcher(job, run, turn),
-        )
-
-    def commit() -> None:
-        store_progress(run, progress)
-        store_versions(run)
-
-    return commit if progress.is_finished else turn.again(progress.step / progress.steps, commit)
+    return train_slice(job, recipe_of)
 
 
 def test_outside(job: Job) -> Commit:

@@ -36,7 +36,7 @@ def other_settings(example: str) -> forms.CharField:
     return optional(about, label="Other settings", widget=widget)
 
 
-class _OnARelease(forms.Form):
+class OnARelease(forms.Form):
     release = _ReleaseField(Release.objects.none(), empty_label=None)
     languages = optional("A name, or codes. By default, all that are labelled.")
 
@@ -57,7 +57,7 @@ class _OnARelease(forms.Form):
         self.fields["release"] = _ReleaseField(releases.defer("manifest"), empty_label=None)
 
 
-class WithSettings(_OnARelease):
+class WithSettings(OnARelease):
     """It has a field for each of its `named_settings`, and `others`."""
 
     named_settings: tuple[str, ...]
@@ -87,7 +87,7 @@ class _RunForm(WithSettings):
     others = other_settings("dev_checks=20")
 
 
-class _ScoreForm(_OnARelease):
+class _ScoreForm(OnARelease):
     hypotheses = forms.FileField(
         required=False,
         label="What it wrote",
