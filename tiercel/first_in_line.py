@@ -23,7 +23,12 @@ def go_first(connection: BaseDatabaseWrapper, **_: object) -> None:
     """For Django's `connection_created` signal."""
     if connection.vendor == "postgresql":
         connection.goes_first = True  # type: ignore[attr-defined]
-    elif _execute not in connection.execute_wrappers:
+        return
+
+    # A power cut can undo SQLite's latest commits. A job is then done again, but a decision is not.
+    connection.ensure_connection()
+    connection.connection.execute("PRAGMA synchronous=FULL")
+    if _execute not in connection.execute_wrappers:
         connection.execute_wrappers.insert(0, _execute)
 
 

@@ -19,10 +19,10 @@ def both(tmp_path, django_db_blocker):
     settings = databases.sqlite(tmp_path / "file")
     settings["OPTIONS"]["timeout"] = 1
     web = ConnectionHandler({"default": settings})["default"]
-    go_first(web)
 
     worker = sqlite3.connect(tmp_path / "file", check_same_thread=False)
     with django_db_blocker.unblock(), closing(web), closing(worker):
+        go_first(web)
         web.cursor().execute("CREATE TABLE numbers (value)")
         worker.execute("INSERT INTO numbers VALUES (1)")
         yield web.cursor(), worker
@@ -74,3 +74,7 @@ def test_on_postgresql_a_person_overtakes_the_workers_who_wait(postgresql, djang
             await_waiters(count)
 
     assert order == ["first worker", "person", "second worker"]
+
+
+def test_a_persons_commit_is_on_the_disk_before_it_is_answered(both):
+    assert both[0].execute("PRAGMA synchronous").fetchone() == (2,)  # FULL
