@@ -8,6 +8,7 @@ from time import monotonic
 from django.http import HttpRequest, HttpResponse
 
 from frontend.headers import View
+from review.throttle import subscriber_at
 
 PER_MINUTE = 12_000
 PER_MINUTE_ON_LOOPBACK = 60_000
@@ -23,7 +24,9 @@ class RequestRate:
         self._counts: Counter[str] = Counter()
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        caller, limit = _allowance(request.META.get("REMOTE_ADDR", ""))
+        address = request.META.get("REMOTE_ADDR", "")
+        caller = subscriber_at(address)
+        limit = PER_MINUTE_ON_LOOPBACK if _is_loopback(address) else PER_MINUTE
         minute, second = divmod(int(monotonic()), 60)
         with self._lock:
             if minute != self._minute:
@@ -41,12 +44,8 @@ class RequestRate:
         )
 
 
-def _allowance(address: str) -> tuple[str, int]:
+def _is_loopback(address: str) -> bool:
     try:
-        ip = ipaddress.ip_address(address)
+        return ipaddress.ip_address(address).is_loopback
     except ValueError:
-        return address, PER_MINUTE
-
-    if isinstance(ip, ipaddress.IPv6Address) and not (ip.ipv4_mapped or ip.is_loopback):
-        return ip.packed[:8].hex(), PER_MINUTE  # one subscriber has a whole /64
-    return address, PER_MINUTE_ON_LOOPBACK if ip.is_loopback else PER_MINUTE
+        return False

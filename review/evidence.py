@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
+from django.db.models import QuerySet
+
 from corpus.models import AnnotationFile, Recording, Segment, Tier
 from corpus.pipeline.annotations.model import Document, Utterance
 from corpus.pipeline.annotations.utterances import utterances
@@ -59,8 +61,13 @@ def previews(tiers: Sequence[Tier]) -> list[tuple[Tier, str]]:
     return [(tier, lines.get(tier.pk, "")) for tier in tiers]
 
 
+def best_tiers(annotated: AnnotationFile) -> QuerySet[Tier]:
+    """Those with annotations, the likeliest transcription first."""
+    return annotated.tiers.filter(annotations__gt=0).order_by("-score", "position")
+
+
 def pairing_samples(annotated: AnnotationFile) -> list[Sample]:
-    best = annotated.tiers.filter(annotations__gt=0).order_by("-score", "position").first()
+    best = best_tiers(annotated).first()
     return excerpt_of(best).samples if best else []
 
 

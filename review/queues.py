@@ -37,6 +37,7 @@ class Queue:
     every: Callable[[], QuerySet[Any]]  # all that can be opened and decided, doubtful or not
     doubtful: Callable[[], QuerySet[Any]]  # in the order in which they are handed out
     collection: str  # the path from a row to its collection
+    columns: tuple[str, str]  # from a row to its file's path, and to what the question is about
     judged: Callable[[Any], str]  # changes when what a person would see does
     slug_fields: tuple[str, ...] = ("pk",)  # they name an item through every rebuild
     counted: Callable[[Collections], int] | None = None  # where counting its rows would be slow
@@ -149,6 +150,7 @@ TIERS = Queue(
     every=lambda: Tier.objects.filter(~_is_removed("annotation_file__file")),
     doubtful=_tiers_by_hours,
     collection="annotation_file__collection",
+    columns=("annotation_file__file__path", "name"),
     judged=lambda tier: f"{tier.digest} {tier.is_decided}",
     counted=lambda collections: (
         doubtful_tiers().filter(annotation_file__collection__in=collections).count()
@@ -159,6 +161,7 @@ SEGMENTS = Queue(
     every=_segments,
     doubtful=_worst_segments_first,
     collection="recording__session__collection",
+    columns=("recording__file__path", "words__text"),
     judged=lambda segment: segment.digest,
     slug_fields=("recording_id", "start_ms", "end_ms", "speaker_id"),
     counted=_count_segments,
@@ -168,6 +171,7 @@ PAIRINGS = Queue(
     every=_pairings,
     doubtful=lambda: _pairings().filter(state__in=[State.TIE, State.OVERRUN]),
     collection="collection",
+    columns=("file__path", "state"),
     judged=lambda annotated: annotated.links_digest,
 )
 TIMINGS = Queue(
@@ -175,6 +179,7 @@ TIMINGS = Queue(
     every=lambda: _pairings().filter(proposal__isnull=False, recording__exclusion=""),
     doubtful=lambda: _pairings().filter(state=State.MISTIMED, recording__exclusion=""),
     collection="collection",
+    columns=("file__path", "state"),
     judged=lambda annotated: digest(annotated.proposal),
 )
 VERSIONS = Queue(
@@ -184,6 +189,7 @@ VERSIONS = Queue(
         preferred_version="", totals__tally__in=_live(Reason.CONFLICT)
     ),
     collection="session__collection",
+    columns=("file__path", "session__name"),
     judged=lambda recording: recording.versions_digest,
 )
 QUALITY = Queue(
@@ -191,6 +197,7 @@ QUALITY = Queue(
     every=_recordings,
     doubtful=lambda: _recordings().filter(quality="review").exclude(clipped=""),
     collection="session__collection",
+    columns=("file__path", "session__name"),
     judged=lambda recording: recording.file.digest,
 )
 LANGUAGES = Queue(
@@ -198,6 +205,7 @@ LANGUAGES = Queue(
     every=_recordings,
     doubtful=_ambiguous_names,
     collection="session__collection",
+    columns=("file__path", "language_name"),
     judged=lambda recording: recording.language_name,
 )
 QUEUES = {

@@ -40,17 +40,21 @@ class Limit:
         return Limit(self.name, self.count, self.period, str(who))
 
     def of_address(self, address: str) -> "Limit":
-        """One IPv6 subscriber has a whole /64 to choose from."""
-        try:
-            ip = ipaddress.IPv6Address(address)
-        except ValueError:
-            return self.of(address)
-        return self.of(ip.ipv4_mapped or ipaddress.IPv6Network((int(ip), 64), strict=False))
+        return self.of(subscriber_at(address))
 
     @property
     def bucket(self) -> str:
         salt = f"throttle {self.name} {self.period}"
         return salted_hmac(salt, self.who, algorithm="sha256").hexdigest()[:32]
+
+
+def subscriber_at(address: str) -> str:
+    """One IPv6 subscriber has a whole /64 to choose from."""
+    try:
+        ip = ipaddress.IPv6Address(address)
+    except ValueError:
+        return address
+    return str(ip.ipv4_mapped or ipaddress.IPv6Network((int(ip), 64), strict=False))
 
 
 def check(*limits: Limit, cost: int = 1) -> None:

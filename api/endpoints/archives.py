@@ -51,10 +51,8 @@ def list_archives(request: Request) -> Page[Archive]:
 @routes("GET /archives/<id:pk>/")
 def get_archive(request: Request, pk: int) -> ArchiveDetail:
     """Where an archive's time went."""
-    found, is_admin = (
-        get_object_or_404(visible_archives(request.user), pk=pk),
-        sees_everything(request.user),
-    )
+    found = get_object_or_404(visible_archives(request.user), pk=pk)
+    is_admin = sees_everything(request.user)
     tallies = Scope(archive=pk).tallies(request.user)
     return ArchiveDetail(
         id=pk,

@@ -80,11 +80,9 @@ def list_languages(request: Request) -> Page[Language]:
 @routes("GET /languages/<slug:code>/")
 def get_language(request: Request, code: str) -> LanguageDetail:
     """A language's names, codes, hours and credits."""
-    user, found, scope = (
-        request.user,
-        permissions.language(request.user, code),
-        Scope(language=code),
-    )
+    user = request.user
+    found = permissions.language(request.user, code)
+    scope = Scope(language=code)
     recordings = visible_recordings(user).filter(language=found)
     untranscribed = [
         Untranscribed(one.recording_id, one.recording.file.path, one.ms)

@@ -21,17 +21,6 @@ routes = Routes("Review")
 
 QueueName = Annotated[str, Meta(extra_json_schema={"enum": [*QUEUES]})]
 
-# From each queue's row to its file's path, and to what the question is about.
-_COLUMNS = {
-    "tiers": ("annotation_file__file__path", "name"),
-    "segments": ("recording__file__path", "words__text"),
-    "pairings": ("file__path", "state"),
-    "timings": ("file__path", "state"),
-    "versions": ("file__path", "session__name"),
-    "quality": ("file__path", "session__name"),
-    "languages": ("file__path", "language_name"),
-}
-
 
 class Queues(Struct):
     waiting: dict[str, int]
@@ -109,7 +98,7 @@ def list_waiting(request: Request, queue: QueueName) -> Page[Waiting]:
     found = queue_named(queue)
 
     def shown(rows: QuerySet[Any]) -> list[Waiting]:
-        path, about = _COLUMNS[queue]
+        path, about = found.columns
         named = found.with_items(rows)
         return fetched(named, Waiting, collection_id=found.collection, path=path, about=about)
 

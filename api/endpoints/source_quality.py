@@ -9,7 +9,7 @@ from api.routing import Routes
 from corpus.flags import listing, ranking
 from corpus.flags.focus import Focus, FocusForm
 from corpus.statistics.scope import cleaned
-from experiments.running import NotRunning, checks_not_running
+from experiments.not_running import NotRunning, checks_not_running
 from review.queues import SEGMENTS
 
 routes = Routes("Source quality")

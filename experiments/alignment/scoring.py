@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from django.db.models import F, QuerySet, Sum
+from django.db.models import QuerySet
 
-from corpus.jobs import queue
+from corpus.jobs import queue, stretches
 from corpus.jobs.kinds import Commit
-from corpus.models import Block, Build, Job, Recording, Segment
+from corpus.models import Build, Job, Recording, Segment
 from corpus.pipeline.alignment.scores import LineScore, is_judgeable, score_line
 from corpus.pipeline.digests import digest
 from corpus.pipeline.reasons import Reason
@@ -47,13 +47,7 @@ def plan(job: Job) -> Commit:
     if not aligner_of(build):
         return lambda: None
 
-    stretches = (
-        _unscored(build)
-        .values_list("recording", F("start_ms") / Block.LENGTH_MS)
-        .annotate(ms=Sum(F("end_ms") - F("start_ms")))
-        .order_by("recording")
-    )
-    weighted = [([recording_id, stretch], ms) for recording_id, stretch, ms in stretches]
+    weighted = stretches.weighed(_unscored(build), stretches.LENGTH_MS)
     return lambda: queue.enqueue(build, "align", queue.batched(weighted, _BATCH_MS))
 
 
@@ -64,8 +58,7 @@ def align(job: Job) -> Commit:
     scores: dict[int, LineScore] = {}
     faults: list[Fault] = []
     for done, (recording_id, stretch) in enumerate(job.items):
-        within = (stretch * Block.LENGTH_MS, (stretch + 1) * Block.LENGTH_MS - 1)
-        lines = unscored.filter(recording=recording_id, start_ms__range=within)
+        lines = stretches.starting_in(unscored, recording_id, stretch)
         recording = recordings.get(pk=recording_id)
         with noting(recording.file, faults):
             scores |= _scores(job, listener, recording, lines)

@@ -33,7 +33,7 @@ def _kinds(subset: str, follows: str) -> dict[str, Kind]:
     label = f"Listening for contact languages, {subset}"
     return {
         f"plan-hear-{subset}": _kind("hearing.plan", follows=follows, is_wanted=_is_on),
-        f"hear-{subset}": _kind("hearing.hear", label, "hearing.set_aside", GPU),
+        f"hear-{subset}": _kind("hearing.hear", label, "hearing.give_up", GPU),
         f"plan-sift-{subset}": _kind("sifting.plan", follows=f"plan-hear-{subset}"),
         f"sift-{subset}": _kind("sifting.sift", f"Weighing contact languages, {subset}"),
     }

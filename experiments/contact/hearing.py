@@ -3,18 +3,19 @@
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from django.db.models import Count, F, Max
+from django.db.models import Count, Max
 
 from corpus import algorithms
 from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
+from corpus.jobs.stretches import BLOCK_INDEX
 from corpus.models import Build, Job, Recording, SourceFile
 from corpus.pipeline.contact.spoken import RATE, heard_part
 from corpus.pipeline.digests import digest
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.spans import Span
 from corpus.sources import Fault, audio_of, noting
-from corpus.stages.set_aside import stretch as set_aside
+from corpus.stages import set_aside
 from experiments import extra
 from experiments.contact import stretches
 from experiments.contact.models import Hearing
@@ -25,10 +26,12 @@ from experiments.networks.checkpoints import Checkpoint, find
 if TYPE_CHECKING:
     from experiments.networks.identifying import Identifier
 
-__all__ = ["hear", "plan", "set_aside"]
 
 _BATCH_SEGMENTS = 200
 _CLIPS_AT_ONCE = 256  # in memory
+
+
+give_up = set_aside.stretch
 
 
 def plan(job: Job) -> Commit:
@@ -53,7 +56,7 @@ def plan(job: Job) -> Commit:
     present = (
         stretches.audible(subset)
         .filter(recording__in=recordings)
-        .values_list("recording", F("start_ms") / Hearing.STRETCH_MS)
+        .values_list("recording", BLOCK_INDEX)
         .annotate(Count("pk"), Max("pk"))
         .order_by("recording")
     )

@@ -6,9 +6,7 @@ from corpus.models import Collection, Language, Recording
 
 
 class Hearing(models.Model):
-    """Of the segments that start in one stretch of a recording. It outlives their rows."""
-
-    STRETCH_MS = 10 * 60_000
+    """Of the segments that start in one block of a recording. It outlives their rows."""
 
     recording = models.ForeignKey(Recording, models.CASCADE, related_name="+", db_index=False)
     subset = models.CharField(max_length=10)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import msgspec
 from django.db.models import F, Q, QuerySet
 
+from corpus.jobs.stretches import starting_in
 from corpus.models import Archive, Job, Recording, Segment
 from corpus.pipeline.contact.spoken import SHORTEST_MS
 from corpus.pipeline.reasons import Reason
@@ -42,8 +43,7 @@ def audible(subset: str) -> QuerySet[Segment]:
 
 def places_in(recording_id: int, subset: str, stretch: int) -> dict[int, Place]:
     """By the segments' ids."""
-    within = (stretch * Hearing.STRETCH_MS, (stretch + 1) * Hearing.STRETCH_MS - 1)
-    segments = audible(subset).filter(recording=recording_id, start_ms__range=within)
+    segments = starting_in(audible(subset), recording_id, stretch)
     rows = segments.order_by("start_ms", "end_ms", "pk").values_list("pk", *Place._fields)
     return {pk: Place(*place) for pk, *place in rows}
 

@@ -4,12 +4,12 @@ from collections.abc import Generator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from django.db.models import Exists, F, Q, QuerySet, Sum
+from django.db.models import Exists, F, Q, QuerySet
 
 from corpus.gates import Role, releasable, visible_to
-from corpus.jobs import queue
+from corpus.jobs import queue, stretches
 from corpus.jobs.kinds import Commit
-from corpus.models import Block, Job, Recording, Segment
+from corpus.models import Job, Recording, Segment
 from corpus.pipeline.audio.clips import levelled
 from corpus.pipeline.audio.settings import AudioSettings
 from corpus.pipeline.errors import Refusal
@@ -43,10 +43,7 @@ def plan(job: Job) -> Commit:
     run = _run_of(drafting)
     gate.require_usable(run)
 
-    undrafted = _undrafted(run, draftable(drafting, run))
-    blocks = undrafted.values_list("recording", F("start_ms") / Block.LENGTH_MS)
-    sums = blocks.annotate(ms=Sum(F("end_ms") - F("start_ms"))).order_by("recording")
-    weighted = [([recording_id, index], ms) for recording_id, index, ms in sums]
+    weighted = stretches.weighed(_undrafted(run, draftable(drafting, run)), stretches.LENGTH_MS)
     return lambda: queue.enqueue(job.build, "draft", queue.batched(weighted, _BATCH_MS))
 
 
@@ -58,10 +55,8 @@ def draft(job: Job) -> Commit:
 
     left = []
     for recording_id, index in job.items:
-        within = (index * Block.LENGTH_MS, (index + 1) * Block.LENGTH_MS - 1)
-        undrafted = _undrafted(run, recordings.filter(pk=recording_id)).filter(
-            start_ms__range=within
-        )
+        own = _undrafted(run, recordings.filter(pk=recording_id))
+        undrafted = stretches.starting_in(own, recording_id, index)
         if spans := sorted({Span(*times) for times in undrafted.values_list("start_ms", "end_ms")}):
             left.append((recordings_by_id[recording_id], spans))
     if not left:

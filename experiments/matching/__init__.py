@@ -11,9 +11,9 @@ KINDS = {
         is_wanted=lambda build: bool(aligner_of(build)),
     ),
     "match": Kind(
-        "listening.match",
+        "trying.match",
         "Trying doubtful tiers against recordings",
-        "listening.do_without",
+        "trying.do_without",
         GPU,
         package=__name__,
     ),

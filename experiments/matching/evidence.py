@@ -8,7 +8,7 @@ from corpus.models import AnnotationFile, Tier
 from corpus.statistics.scope import Asker
 from experiments.matching.models import TierFit
 from review import cases
-from review.evidence import Sample
+from review.evidence import Sample, best_tiers
 
 _FOUND = "Nothing points to it: it was found by listening"
 _RANKS = {"fits": 0, "unsure": 1, "unknown": 2, "misfit": 3}
@@ -18,8 +18,7 @@ def ranked_candidates(
     annotated: AnnotationFile, user: Asker, samples: list[Sample], words: str
 ) -> list[tuple[cases.Candidate, TierFit | None]]:
     """The best fit first, with any other recording that the text fits. Misfits keep their order."""
-    best = annotated.tiers.filter(annotations__gt=0).order_by("-score", "position")[:1]
-    fits = {one.recording.key: one for one in _current(best)}
+    fits = {one.recording.key: one for one in _current(best_tiers(annotated)[:1])}
 
     offered = {one["recording"] for one in annotated.candidates}
     widened = copy(annotated)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from django.db.models import Count, F, QuerySet
+from django.db.models import Count, QuerySet
 
-from corpus.jobs import queue
+from corpus.jobs import queue, stretches
 from corpus.jobs.kinds import Commit
-from corpus.models import Block, Finding, Job, Recording, Segment, WordTimes
+from corpus.models import Finding, Job, Recording, Segment, WordTimes
 from corpus.pipeline.checks.found.boundaries import CLIPPED_SPEECH, SLACK_BOUNDARY, checks
 from corpus.pipeline.realignment.boundaries import better_boundaries
 from corpus.pipeline.realignment.hearing import Line
@@ -43,14 +43,8 @@ def plan(job: Job) -> Commit:
         return lambda: queue.enqueue(job.build, "forget-words", batches)
 
     recordings = job.build.archive.recordings.filter(file__fault="", exclusion="")
-    stretches = (
-        _untimed(method_of(job.build))
-        .filter(recording__in=recordings)
-        .values_list("recording", F("start_ms") / Block.LENGTH_MS)
-        .annotate(count=Count("pk"))
-        .order_by("recording")
-    )
-    weighted = [([recording_id, stretch], count) for recording_id, stretch, count in stretches]
+    untimed = _untimed(method_of(job.build)).filter(recording__in=recordings)
+    weighted = stretches.weighed(untimed, Count("pk"))
     return lambda: queue.enqueue(job.build, "time-words", queue.batched(weighted, _BATCH_SEGMENTS))
 
 
@@ -63,8 +57,7 @@ def time_words(job: Job) -> Commit:
     found: Evidence = {}
     faults: list[Fault] = []
     for recording_id, stretch in job.items:
-        within = (stretch * Block.LENGTH_MS, (stretch + 1) * Block.LENGTH_MS - 1)
-        segments = _untimed(method).filter(recording=recording_id, start_ms__range=within)
+        segments = stretches.starting_in(_untimed(method), recording_id, stretch)
         recording, settings = recordings[recording_id], job.build.settings.realignment
         with noting(recording.file, faults):
             for pk, places, evidence in _realigned(recording, segments, listener, settings):

@@ -62,11 +62,9 @@ def loop_context(request: HttpRequest, language: Language) -> dict[str, object]:
 
 
 def next_draft(request: HttpRequest, code: str) -> HttpResponse:
-    language, user, query = (
-        permissions.language(request.user, code),
-        permissions.author(request.user),
-        request.GET,
-    )
+    language = permissions.language(request.user, code)
+    user = permissions.author(request.user)
+    query = request.GET
     if "afresh" in query:
         handing_out.forget_skips(SEGMENTS, user)
 

@@ -16,7 +16,7 @@ from corpus.search.finding import MAX_DOWNLOAD
 from corpus.search.query import COLUMNS
 from corpus.search.recordings import visible_recordings
 from corpus.statistics.scope import BadFilter, cleaned
-from experiments.running import checks_not_running
+from experiments.not_running import checks_not_running
 from frontend.flag_tables import ROWS, table_of
 from frontend.pages import page_by_position
 from frontend.tables import Links, as_csv, as_html, as_options

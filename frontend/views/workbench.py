@@ -96,11 +96,9 @@ def _onwards(request: HttpRequest, queue: Queue, message: str) -> HttpResponse:
 def _page(
     request: HttpRequest, queue: Queue, row: Any, refusal: Refusal | None = None
 ) -> HttpResponse:
-    user, name, collection = (
-        permissions.author(request.user),
-        queue.item(row),
-        queue.collection_of(row),
-    )
+    user = permissions.author(request.user)
+    name = queue.item(row)
+    collection = queue.collection_of(row)
     can_review = has_role(user, collection, Role.REVIEWER)
     sampled = desk.audited(name).first() if "audit" in request.GET else None
     context = {

@@ -72,8 +72,3 @@ def _send(letters: Sequence[EmailMessage]) -> None:
         except (OSError, ValueError) as error:
             cause = type(error).__name__
             logging.getLogger(__name__).error("%s: no e-mail was sent (%s).", letter.subject, cause)
-
-
-def link(path: str) -> str:
-    """Empty if the app has no public address."""
-    return settings.PUBLIC_URL.rstrip("/") + path if settings.PUBLIC_URL else ""

@@ -14,7 +14,7 @@ from corpus.models import AnnotationFile, Tier
 from corpus.pipeline.alignment.emissions import BLANK, Emissions
 from corpus.removal import upholding
 from corpus.removal.naming import Named
-from experiments.matching import listening, planning
+from experiments.matching import planning, trying
 from experiments.matching.models import TierFit
 from experiments.networks.spelling import Speller
 from tests.builders.api import Caller
@@ -53,8 +53,8 @@ def say(archive, monkeypatch):
     always = replace(KINDS["plan-matching"], follows="plan-checks", is_wanted=lambda build: True)
     monkeypatch.setitem(KINDS, "plan-matching", always)
     monkeypatch.setattr(planning, "checkpoint_of", lambda build: SimpleNamespace(identity="toy"))
-    monkeypatch.setattr(listening, "listener_of", lambda job: SimpleNamespace(speller=SPELLER))
-    monkeypatch.setattr(listening, "heard", heard)
+    monkeypatch.setattr(trying, "listener_of", lambda job: SimpleNamespace(speller=SPELLER))
+    monkeypatch.setattr(trying, "heard", heard)
     return say
 
 

@@ -62,7 +62,6 @@ def one(request: HttpRequest, pk: int) -> HttpResponse:
         "receipts": set(inbox.removals_for(user).values_list("pk", flat=True)),
         "holds": holds,
         "has_scope": any(hold.state in inbox.UNDECIDED for hold in holds),
-        "referrals": referrals,
         "bare": referrals.exclude(collection__in=inbox.own_holds(found, user).values("collection")),
         "elsewhere": inbox.count_elsewhere(found, user),
         "may_decide": inbox.may_decide(found, user),
