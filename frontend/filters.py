@@ -1,4 +1,4 @@
-"""Template filters, available on every page."""
+"""Template filters and tags, available on every page."""
 
 import re
 import unicodedata
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from django import template
 from django.urls import reverse
-from django.utils.html import escape
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 
 from corpus.pipeline import wording
@@ -69,3 +69,9 @@ def as_pairs(spans: Iterable[Span]) -> str:
 @register.filter
 def startswith(text: str, start: str) -> bool:
     return text.startswith(start)
+
+
+@register.simple_block_tag
+def table(content: SafeString) -> SafeString:
+    """One that is wider than the screen scrolls by itself, from the keyboard too."""
+    return format_html('<div class="table" tabindex="0"><table>{}</table></div>', content)

@@ -63,7 +63,7 @@ def _accepting(request: HttpRequest, release: Release, by: User | DownloadLink) 
         "email": form.get("email", by.email if isinstance(by, User) else ""),
         "problem": problem,
     }
-    return render(request, "release_accept.html", context, status=400 if problem else 200)
+    return render(request, "releases/accept.html", context, status=400 if problem else 200)
 
 
 def _ticketed(view: View) -> View:
@@ -94,7 +94,7 @@ def formats(request: HttpRequest, download: Download) -> HttpResponse:
         "address": request.build_absolute_uri(request.path),
         "formats": FORMATS,
     }
-    return render(request, "release_download.html", context)
+    return render(request, "releases/download.html", context)
 
 
 @_ticketed
@@ -143,4 +143,4 @@ def _sending(
 
 
 def _refusal(request: HttpRequest, message: str, status: int) -> HttpResponse:
-    return render(request, "release_refused.html", {"message": message}, status=status)
+    return render(request, "releases/refused.html", {"message": message}, status=status)

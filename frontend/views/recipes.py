@@ -108,7 +108,7 @@ def recipe(request: HttpRequest) -> HttpResponse:
         "contents": contents,
         "synthesis": address_of(archive.pk, PRESETS["synthesis"]),
     }
-    return render(request, "release_recipe.html", context, status=400 if form.errors else 200)
+    return render(request, "releases/recipe.html", context, status=400 if form.errors else 200)
 
 
 @require_POST

@@ -30,11 +30,11 @@ def releases(request: HttpRequest) -> HttpResponse:
         "own": own,
         "steps": builds.progress(own) if own else [],
     }
-    return render(request, "releases.html", context)
+    return render(request, "releases/list.html", context)
 
 
 def to_download(request: HttpRequest) -> HttpResponse:
-    return render(request, "release_downloads.html", {"releases": _listed(request)})
+    return render(request, "releases/downloads.html", {"releases": _listed(request)})
 
 
 def release(request: HttpRequest, pk: int) -> HttpResponse:
@@ -60,7 +60,7 @@ def release(request: HttpRequest, pk: int) -> HttpResponse:
             "links": downloads.live_links().filter(release=found).order_by("pk"),
             "downloads": found.downloads.order_by("-pk")[:200],
         }
-    return render(request, "release.html", context)
+    return render(request, "releases/release.html", context)
 
 
 @require_POST
