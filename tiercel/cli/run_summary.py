@@ -49,7 +49,7 @@ def _print_result(result: Result, is_outside: bool) -> None:
         return
 
     when = "Before training" if result.is_before else "Test set" if is_outside else "After training"
-    say(f"\n{result.test_set or when}, with 95% intervals", bold=True)
+    say(f"\n{result.part or result.test_set or when}, with 95% intervals", bold=True)
     for score in result.scores.languages:
         _print_score(score.name, score)
     if len(result.scores.languages) > 1:
