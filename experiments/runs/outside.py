@@ -98,7 +98,7 @@ def place_named(typed: str) -> Path:
     """As it is pasted into a page, where there is no current folder."""
     place = Path(typed.strip().strip("\"'"))
     if not place.is_absolute():
-        raise Refusal("Give the whole path of the test set's folder or list, on the server.")
+        raise Refusal("Give the whole path of the folder or file, on the server.")
     return place
 
 
