@@ -12,7 +12,7 @@ from corpus import home
 from corpus.jobs import kinds, queue
 from corpus.models import Archive, Build, Job, Order, Recording, RightsChange, User
 from corpus.pipeline.errors import Refusal
-from corpus.pipeline.files import FileKind
+from corpus.pipeline.files import FileKind, lies_in
 from corpus.pipeline.metadata.access import parse_access
 from corpus.pipeline.release.folder import check_writable
 from corpus.pipeline.release.recipe import Recipe, checked, named, recipe_from
@@ -202,8 +202,8 @@ def _check_places(folder: Path, out: Path | None) -> None:
     if not out:
         return
 
-    if out.is_relative_to(folder):
+    if lies_in(out, folder):
         raise Refusal(f"{out} is inside the archive, which Tiercel only reads. Choose another.")
-    if folder.is_relative_to(out):
+    if lies_in(folder, out):
         raise Refusal(f"{out} holds the archive. Choose a folder of its own for the release.")
     check_writable(out)

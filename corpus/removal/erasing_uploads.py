@@ -39,18 +39,29 @@ def erase() -> None:
     erase_marked()
 
 
-def erase_marked() -> None:
-    """At every build too, for what has been uploaded again since."""
+def erase_marked() -> bool:
+    """At every build too, for what has been uploaded again since. Whether there was any."""
     if not (home.folder() / "uploads").exists():
-        return
+        return False
 
     with home.lock(placing.LOCK), writing(home.folder() / "uploads"):
-        for file in _marked().filter(path__startswith=PREFIX):
+        marked = list(_marked().filter(path__startswith=PREFIX))
+        before = _on_disk(marked)
+        for file in marked:
             if WHOLE in file.removed_spans:
                 _delete_namesakes(file)
                 _delete(file)
             else:
                 _clean(file)
+        return _on_disk(marked) != before
+
+
+def _on_disk(files: Sequence[SourceFile]) -> dict[Path, int]:
+    """When each, and each of its earlier versions, was last changed."""
+    places = (
+        one for file in files for one in (place_of_upload(file.path), *versions_of(file.path))
+    )
+    return {place: place.stat().st_mtime_ns for place in places if place.is_file()}
 
 
 def _marked() -> QuerySet[SourceFile]:

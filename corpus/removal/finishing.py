@@ -39,8 +39,10 @@ def finish(within: Build | None = None) -> None:
             keep_imprints({gone.heard for one in ledger.tombstones() for gone in one.gone})
             if not (_erase_files(erased) or _follow_up(within)):
                 break
-        erasing_uploads.erase_marked()
+        had_uploads = erasing_uploads.erase_marked()
         if not erased:
+            if had_uploads:
+                transaction.on_commit(backups.renew_those_in_home)
             return
 
         for archive in Archive.objects.all():

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from corpus import builds, integrity
+from corpus import backups, builds, integrity
 from corpus.models import Collection, Decision, Hold, Recording, Segment, SourceFile
 from corpus.removal.upholding import uphold
 from corpus.uploads import deposits
@@ -25,6 +25,11 @@ TEXTGRID = (
 @pytest.fixture
 def laptop(tmp_path):
     return ArchiveFolder(tmp_path / "laptop")
+
+
+@pytest.fixture
+def committing(django_capture_on_commit_callbacks):
+    return lambda: django_capture_on_commit_callbacks(execute=True)
 
 
 @pytest.fixture
@@ -180,7 +185,7 @@ def test_a_removed_recording_leaves_the_uploads_and_cannot_come_back(
 
 @pytest.mark.parametrize(("end_ms", "kept"), [(4400, [0, 2]), (12_000, [0])])
 def test_a_removed_stretch_leaves_the_rest_with_its_decisions(
-    planted, sender, laptop, owner, work, build, home, out, end_ms, kept
+    planted, sender, laptop, owner, work, build, home, out, end_ms, kept, committing
 ):
     first = planted.segments.order_by("start_ms").first()
     Decision.objects.create(
@@ -205,9 +210,11 @@ def test_a_removed_stretch_leaves_the_rest_with_its_decisions(
 
     edited = laptop.transcript("day/secret.eaf", {"tx@S1": SECRET, "x": []}, media="secret.mp3")
     assert sender.send("day/secret.eaf", edited.read_bytes()) == "replaced"
-    build()
+    tainted = backups.make_backup()
+    with committing():
+        build()
 
-    assert traces(home, out) == set()
+    assert (traces(home, out), tainted.exists()) == (set(), False)
     texts = [row["text"] for row in released(out) if row["source"].endswith("secret.mp3")]
     assert texts == [LINES[line][2] for line in kept[1:]]
     assert planted.segments.order_by("start_ms").first().reason == "rejected"

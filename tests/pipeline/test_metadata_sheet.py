@@ -188,3 +188,8 @@ def test_lock_files_and_hidden_files_are_not_metadata():
     paths = ["a/Sessions.XLSX", "a/x.wav.meta", "a/~$sessions.xlsx", "a/._x.imdi", "a/x.eaf"]
 
     assert [is_metadata(path) for path in paths] == [True, True, False, False, False]
+
+
+@pytest.mark.parametrize("cell", ["12.5", "1.25E+01", "1.25e1", "125e-1"])
+def test_decibels_may_be_in_a_spreadsheets_scientific_notation(cell):
+    assert read("sessions.csv", f"file,snr\na.wav,{cell}")[0].snr == 12.5

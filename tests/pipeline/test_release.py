@@ -96,4 +96,5 @@ def test_the_card_keeps_codes_and_users_text_as_text(tmp_path):
 
     names = [config["config_name"] for config in yaml.safe_load(header)["configs"]]
     assert names == ["default", "labelled", "off"]
+    assert "No model has compared the transcripts" in body
     assert r"| a \| b # \<script\> | \[x\](y) | open |" in body

@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 import pytest
 from lxml import etree
 
+from corpus.pipeline.annotations.new_eaf import NewTier, new_eaf
 from corpus.pipeline.diarization.settings import ClipSettings
 from corpus.pipeline.diarization.turns import Diarization, Turn
 from corpus.pipeline.diarization.turns_eaf import turns_eaf
@@ -43,3 +44,11 @@ def test_a_link_is_escaped_only_where_the_schema_demands_it(tmp_path, name, link
     assert media.get("RELATIVE_MEDIA_URL") == f"./{link}"
     assert media.get("MEDIA_URL").startswith("file:///")
     assert media.get("MEDIA_URL").endswith(f"/{link}")
+
+
+def test_a_character_that_xml_cannot_hold_becomes_a_space(tmp_path):
+    tier = NewTier("tx@A\x0bB", "A\x0bB", "transcription", [(Span(0, 900), "wa\uffffya")])
+
+    root = etree.fromstring(new_eaf([tier], tmp_path / "a.wav", False, datetime.now(UTC)))
+
+    assert root.xpath("TIER/@PARTICIPANT | //ANNOTATION_VALUE/text()") == ["A B", "wa ya"]

@@ -8,6 +8,7 @@ from corpus import accounting, home
 from corpus.catalogue import sheets
 from corpus.models import Archive, Build, Release
 from corpus.pipeline.splits import MULTI
+from corpus.pipeline.subsets import LABELLED
 from corpus.pipeline.wording import clock, counted, hours
 from corpus.releasing.orders import recipe_of
 from corpus.releasing.previews import Contents, outcome_of
@@ -16,6 +17,10 @@ from tiercel.cli.terminal import say
 
 _MOST_LISTED = 40
 _SESSIONS_SHOWN = 4
+_NOT_ALIGNED = (
+    "No model has compared the transcripts with their sound, so a line with another's text may "
+    "be in the release. To hold such lines back, install the `ml` extra and add --aligner default."
+)
 
 
 def print_summary(build: Build) -> None:
@@ -30,7 +35,7 @@ def print_summary(build: Build) -> None:
     else:
         _print_account(archive)
 
-    _print_alignment(archive)
+    _print_alignment(archive, build.release)
     say()
     for note in build.notes:
         say(f"{note}\n", bold=True)
@@ -80,9 +85,11 @@ def _print_account(archive: Archive) -> None:
         say(f"  {'':>9}  {line.reason.advice}{page}")
 
 
-def _print_alignment(archive: Archive) -> None:
+def _print_alignment(archive: Archive, release: Release | None) -> None:
     standing = standing_of(archive)
     if not standing.model:
+        if release and release.shards.filter(subset=LABELLED).exists():
+            say(f"\n{_NOT_ALIGNED}")
         return
 
     say(f"\nAlignment, by {standing.model}", bold=True)

@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote
 from lxml import etree
 
 from corpus.pipeline.spans import Span
+from corpus.pipeline.xml_files import storable
 
 TRANSCRIPTION = "transcription"
 
@@ -62,7 +63,11 @@ def new_eaf(tiers: Sequence[NewTier], media: Path, is_video: bool, now: datetime
 
     elements = {
         name: etree.SubElement(
-            root, "TIER", TIER_ID=name, PARTICIPANT=speaker, LINGUISTIC_TYPE_REF=kind
+            root,
+            "TIER",
+            TIER_ID=storable(name),
+            PARTICIPANT=storable(speaker),
+            LINGUISTIC_TYPE_REF=kind,
         )
         for name, speaker, kind, _ in tiers
     }
@@ -70,7 +75,7 @@ def new_eaf(tiers: Sequence[NewTier], media: Path, is_video: bool, now: datetime
         wrapper = etree.SubElement(elements[name], "ANNOTATION")
         attributes = {"ANNOTATION_ID": f"a{number}", **slots[number]}
         annotation = etree.SubElement(wrapper, "ALIGNABLE_ANNOTATION", attributes)
-        etree.SubElement(annotation, "ANNOTATION_VALUE").text = text or None
+        etree.SubElement(annotation, "ANNOTATION_VALUE").text = storable(text) or None
 
     for kind in dict.fromkeys(tier.linguistic_type for tier in tiers):
         etree.SubElement(root, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID=kind, TIME_ALIGNABLE="true")
