@@ -107,6 +107,14 @@ def test_a_clip_whose_text_is_all_markup_is_named_and_not_listed(build, out, for
 
 
 @pytest.mark.parametrize("format", ["espnet", "kaldi"])
+def test_no_line_is_listed_for_which_kaldis_checker_would_refuse_the_directory(build, out, format):
+    refused = [clip(2, 3, "wa #0 ya"), clip(4, 5, "ngá#0")]
+    build(format, [clip(0, 1, "wa#0"), *refused])
+
+    assert table(out / TRAIN / "left-out.txt") == {one.id: "reserved-symbol" for one in refused}
+
+
+@pytest.mark.parametrize("format", ["espnet", "kaldi"])
 def test_unlabelled_clips_have_audio_and_no_text_file(build, out, format):
     build(format, [clip(0, 1, "", subset="unlabelled"), clip(1, 2, "", subset="unlabelled")])
 
