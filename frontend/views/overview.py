@@ -12,7 +12,6 @@ from corpus.statistics.portraits import visible_archives
 from corpus.statistics.scope import NO_LANGUAGE, Scope
 from experiments.alignment.choice import aligner_for
 from review import oversight, permissions
-from review.queues import QUEUES
 
 
 def overview(request: HttpRequest) -> HttpResponse:
@@ -22,11 +21,7 @@ def overview(request: HttpRequest) -> HttpResponse:
 
 def waiting(request: HttpRequest) -> HttpResponse:
     """The side bar's counts, which no page waits for."""
-    collections = visible_to(request.user)
-    counts = {name: queue.count(collections) for name, queue in QUEUES.items()}
-    counts["questions"] = oversight.questions(collections).count()
-    counts["disagreements"] = oversight.disagreements(collections).count()
-    return JsonResponse(counts)
+    return JsonResponse(oversight.waiting_counts(visible_to(request.user)))
 
 
 def files(request: HttpRequest) -> HttpResponse:
