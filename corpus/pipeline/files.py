@@ -44,8 +44,11 @@ def kind_of(path: str) -> FileKind | None:
     return FileKind.METADATA if is_metadata(path) else None
 
 
-def walk(root: Path, skip: Path | None = None) -> Iterator[Found]:
-    """Every file of a kind that Tiercel reads. No link leads outside `root`, a resolved path."""
+def walk(root: Path, skip: Path | None = None, only: tuple[str, ...] = ()) -> Iterator[Found]:
+    """Every file of a kind that Tiercel reads. No link leads outside `root`, a resolved path.
+
+    Plain files whose names lack a suffix in `only` are passed over, which loads no metadata reader.
+    """
     folders = [""]
     while folders:
         folder = folders.pop()
@@ -61,6 +64,8 @@ def walk(root: Path, skip: Path | None = None) -> Iterator[Found]:
                 continue
             if entry.is_dir(follow_symlinks=False) and not _is_link(entry):
                 folders += [path] if root / path != skip else []
+            elif only and not entry.name.lower().endswith(only) and not _is_link(entry):
+                continue
             elif found := _examine(entry, path, root, skip):
                 yield found
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from corpus import home
-from corpus.pipeline.annotations.read import read_annotations
+from corpus.pipeline.annotations.read import SUFFIXES, read_annotations
 from corpus.pipeline.errors import BadFile
 from corpus.pipeline.files import FileKind, unreadable, walk
 from corpus.pipeline.pairing.places import place_of
@@ -58,7 +58,7 @@ def _annotation_files(path: Path) -> Iterator[tuple[Path, tuple[Path, str], str]
         yield path, (place.parent, place.parent.name), ""
         return
 
-    for found in sorted(walk(place), key=lambda found: found.path):
+    for found in sorted(walk(place, only=tuple(SUFFIXES)), key=lambda found: found.path):
         if found.kind in (FileKind.ANNOTATION, FileKind.FOLDER):
             collection = (place, place_of(posixpath.dirname(found.path)).collection or place.name)
             yield path / found.path, collection, found.fault
