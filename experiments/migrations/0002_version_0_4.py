@@ -1,13 +1,31 @@
 import django.db.models.deletion
+from django.conf import settings
 from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
     dependencies = [
         ("experiments", "0001_version_0_3"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="ListeningTest",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("languages", models.JSONField(help_text="Their codes")),
+                ("ratings_per_clip", models.IntegerField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("is_closed", models.BooleanField(default=False)),
+            ],
+        ),
         migrations.CreateModel(
             name="System",
             fields=[
@@ -73,6 +91,44 @@ class Migration(migrations.Migration):
             unique_together={("run", "test_set", "is_before", "part")},
         ),
         migrations.CreateModel(
+            name="Listener",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.IntegerField(help_text="In its test")),
+                ("language", models.TextField(default="", help_text="Empty for all of the test's")),
+                ("is_revoked", models.BooleanField(default=False)),
+                (
+                    "invited_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "test",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="listeners",
+                        to="experiments.listeningtest",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="listeningtest",
+            name="systems",
+            field=models.ManyToManyField(
+                help_text="They say who may see it", related_name="+", to="experiments.system"
+            ),
+        ),
+        migrations.CreateModel(
             name="Utterance",
             fields=[
                 (
@@ -118,6 +174,81 @@ class Migration(migrations.Migration):
             ],
             options={
                 "unique_together": {("system", "prompt_id")},
+            },
+        ),
+        migrations.CreateModel(
+            name="Stimulus",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("system_number", models.BigIntegerField()),
+                ("system_name", models.TextField()),
+                ("language", models.TextField()),
+                ("sentence", models.IntegerField(help_text="Its number in the test")),
+                ("prompt_id", models.TextField()),
+                ("voice_id", models.TextField()),
+                (
+                    "longest_ms",
+                    models.IntegerField(help_text="Of all the systems' clips of its sentence"),
+                ),
+                (
+                    "test",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="stimuli",
+                        to="experiments.listeningtest",
+                    ),
+                ),
+                (
+                    "utterance",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="experiments.utterance",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Rating",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("kept_until", models.DateTimeField()),
+                (
+                    "heard_at",
+                    models.DateTimeField(help_text="The soonest that it can have ended", null=True),
+                ),
+                ("score", models.SmallIntegerField(null=True)),
+                ("rated_at", models.DateTimeField(null=True)),
+                (
+                    "listener",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="ratings",
+                        to="experiments.listener",
+                    ),
+                ),
+                (
+                    "stimulus",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="ratings",
+                        to="experiments.stimulus",
+                    ),
+                ),
+            ],
+            options={
+                "unique_together": {("listener", "stimulus")},
             },
         ),
     ]

@@ -18,7 +18,9 @@ from corpus.pipeline.opinions.means import Mean, Opinion, mean_of, student_t
 
 ITEMS = [
     Item(number, system, language, 5 * (language == "mdw") + sentence)
-    for number, (system, language, sentence) in enumerate(product("abc", ["eus", "mdw"], range(5)))
+    for number, (system, language, sentence) in enumerate(
+        product(range(3), ["eus", "mdw"], range(5))
+    )
 ]
 
 

@@ -15,12 +15,12 @@ class Item(NamedTuple):
     """One system saying one sentence."""
 
     id: int
-    system: str
+    system: int
     language: str
     sentence: int
 
     @property
-    def cell(self) -> tuple[str, str]:
+    def cell(self) -> tuple[int, str]:
         return self.system, self.language
 
 
@@ -57,7 +57,7 @@ def next_item(
     weighs on each alike. Within a round, what has the fewest ratings comes first.
     """
     heard = Counter(one.cell for one in rated)
-    totals: Counter[tuple[str, str]] = Counter()
+    totals: Counter[tuple[int, str]] = Counter()
     for one in items:
         totals[one.cell] += loads.get(one.id, 0)
 

@@ -1,0 +1,1 @@
+"""Listening tests: the pages of their organisers, and of their listeners."""
