@@ -1,7 +1,7 @@
 """Measure how many swapped transcripts the alignment check finds, and how fast it scores.
 
     python -m benchmarks.alignment DATA_FOLDER swaps [--cache FOLDER]
-    python -m benchmarks.alignment DATA_FOLDER speed [--cores N]
+    python -m benchmarks.alignment DATA_FOLDER speed [--cores N] [--lines N]
 
 DATA_FOLDER holds archive/mboshi/ and truth/mboshi/segments.csv.
 """
@@ -160,7 +160,6 @@ def measure_swaps(checkpoint: Checkpoint, lines: list[Line], folder: Path) -> No
 
 def measure_speed(checkpoint: Checkpoint, lines: list[Line], folder: Path, cores: int) -> None:
     """The loop gets a thread for each core, and Tiercel a worker. They take turns."""
-    lines = [line for line in lines if line.path.name == _TIMED]
     print(f"{len(lines)} lines, {sum(line.span.length for line in lines) / 1000:.0f} s of speech")
 
     sides = {"Plain loop": (PlainLoop, 1, cores), "Tiercel": (Scorer, cores, 1)}
@@ -184,7 +183,7 @@ def measure_speed(checkpoint: Checkpoint, lines: list[Line], folder: Path, cores
 
     for name, (cpu, wall) in seconds.items():
         held = np.flatnonzero(flags(lines, scores[name])).tolist()
-        print(f"{name}: {cpu:.1f} s CPU, {wall:.1f} s wall, holds back {held}")
+        print(f"{name:12} {cpu:.1f} s of processor time  {wall:.1f} s of wall time  holds {held}")
     print(f"Swapped: {[at for at, line in enumerate(lines) if line.is_wrong]}")
     print("Ratio: {:.2f} CPU, {:.2f} wall".format(*seconds["Plain loop"] / seconds["Tiercel"]))
 
@@ -222,13 +221,15 @@ def main() -> None:
     parser.add_argument("--model", default="facebook/wav2vec2-base-960h")
     parser.add_argument("--cache", type=Path, help="Keeps what the model heard, for `swaps`.")
     parser.add_argument("--cores", type=int, default=1, help="For each side of `speed`.")
+    parser.add_argument("--lines", type=int, help="The most that `speed` scores.")
     options = parser.parse_args()
 
     torch.set_num_threads(1)
     checkpoint, lines = find(options.model), load(options.data)
     with TemporaryDirectory() as scratch:
         if options.measure == "speed":
-            measure_speed(checkpoint, lines, Path(scratch), options.cores)
+            timed = [line for line in lines if line.path.name == _TIMED][: options.lines]
+            measure_speed(checkpoint, timed, Path(scratch), options.cores)
         else:
             measure_swaps(checkpoint, lines, options.cache or Path(scratch))
 

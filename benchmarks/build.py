@@ -6,28 +6,20 @@ DATA_FOLDER holds archive/mboshi/ and truth/mboshi/segments.csv.
 """
 
 import argparse
-import contextlib
 import os
 import shutil
 import statistics
-import subprocess
 import sys
-import sysconfig
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
-import psutil
-import pyarrow.parquet as pq
 import soundfile
 
-from benchmarks.long_archive import SHAPES, long_archive
-from corpus.pipeline.digests import file_digest
-
-PEER = Path(__file__).with_name("peer_script.py")
-TIERCEL = Path(sysconfig.get_path("scripts")) / "tiercel"
-WATCH_SECONDS = 0.1
+from benchmarks.inputs.recordings import SHAPES, long_archive
+from benchmarks.speed.bench import LABELLED
+from benchmarks.speed.homes import Home, clips_in
+from benchmarks.speed.timing import Took, peer, warm
 
 # The script estimates no SNR or C50, so the build that it is compared with does not either.
 _RUNS = ("script", "tiercel", "tiercel, unchanged", "tiercel with SNR")
@@ -49,7 +41,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
 
-    archive = long_archive(options.data, options.work, options.shape)
+    archive = long_archive(options.data, options.work, SHAPES[options.shape])
     recordings = sorted(archive.rglob("*.wav"))
     hours = sum(soundfile.info(path).duration for path in recordings) / 3600
     print(f"{archive}: {hours:.2f} hours in {len(recordings)} files, {os.cpu_count()} cores")
@@ -63,57 +55,25 @@ def main() -> None:
 
 
 def one_round(archive: Path, scratch: Path) -> dict[str, Run]:
-    shards, release, home = scratch / "shards", scratch / "release", scratch / "home"
-    build: list[str | Path] = [TIERCEL, "build", archive, "--out", release]
+    shards, home = scratch / "shards", Home(scratch)
 
     warm(archive)
-    script = measure([sys.executable, PEER, archive, shards], shards, home)
+    script = measure(peer("build", archive, shards), shards)
     shutil.rmtree(shards)
 
     warm(archive)
-    first = measure([*build, "--only", "labelled"], release, home)
-    second = measure([*build, "--only", "labelled"], release, home)
+    first = measure(home.build(archive, *LABELLED), home.release)
+    second = measure(home.build(archive, *LABELLED), home.release)
 
-    shutil.rmtree(home)
-    shutil.rmtree(release)
-    return dict(zip(_RUNS, (script, first, second, measure(build, release, home)), strict=True))
-
-
-def warm(archive: Path) -> None:
-    """Bring every file into the system's cache, so that neither side waits for the disk."""
-    for path in archive.rglob("*.*"):
-        file_digest(path)
+    shutil.rmtree(home.folder)
+    shutil.rmtree(home.release)
+    whole = measure(home.build(archive), home.release)
+    return dict(zip(_RUNS, (script, first, second, whole), strict=True))
 
 
-def measure(command: list[str | Path], out: Path, home: Path) -> Run:
-    environment = {**os.environ, "TIERCEL_HOME": str(home)}
-    peak = 0
-
-    with tempfile.TemporaryFile() as log:
-        started = time.perf_counter()
-        process = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
-        while process.poll() is None:
-            peak = max(peak, largest_memory(process.pid))
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                process.wait(WATCH_SECONDS)
-        seconds = time.perf_counter() - started
-
-        if process.returncode:
-            log.seek(0)
-            sys.exit(f"{command[0]} failed:\n{log.read().decode(errors='replace')}")
-
-    shards = [path for path in out.rglob("*.parquet") if "audio" in pq.read_schema(path).names]
-    clips = sum(pq.read_metadata(path).num_rows for path in shards)
-    return Run(seconds, peak, clips, sum(path.stat().st_size for path in shards))
-
-
-def largest_memory(pid: int) -> int:
-    sizes = [0]
-    with contextlib.suppress(psutil.Error):  # a process may end at any moment
-        parent = psutil.Process(pid)
-        for process in [parent, *parent.children(recursive=True)]:
-            sizes.append(process.memory_info().rss)
-    return max(sizes)
+def measure(took: Took, out: Path) -> Run:
+    size = sum(path.stat().st_size for path in out.rglob("*.parquet"))
+    return Run(took.seconds, took.peak_bytes or 0, clips_in(out), size)
 
 
 def report(runs: dict[str, list[Run]]) -> None:

@@ -2,8 +2,8 @@
 
     python -m benchmarks.tab_memory DATA_FOLDER [--decisions 500]
 
-DATA_FOLDER is as for benchmarks.workbench. Playwright is not used: it switches on the developer
-tools' network log, which keeps responses inside the very process being measured.
+DATA_FOLDER is as for `python -m benchmarks`. Playwright is not used: it switches on the
+developer tools' network log, which keeps responses inside the very process being measured.
 """
 
 import argparse
@@ -17,8 +17,8 @@ from typing import Any
 
 import psutil
 
-from benchmarks.long_archive import long_archive
-from benchmarks.workbench import served
+from benchmarks.inputs.recordings import SHAPES, long_archive
+from benchmarks.speed.cases.reviewing import all_doubtful
 
 # Chromium reads commands from descriptor 3 and answers on 4.
 _CHROMIUM = """exec chromium --headless --no-sandbox --mute-audio --disable-dev-shm-usage \
@@ -79,12 +79,15 @@ def main() -> None:
     parser.add_argument("--decisions", type=int, default=500)
     options = parser.parse_args()
 
-    archive = long_archive(options.data, options.work, "long")
-    with served(archive, options.work) as link, tempfile.TemporaryDirectory() as profile:
-        tab = Tab(profile, link)
+    archive = long_archive(options.data, options.work, SHAPES["long"])
+    with (
+        tempfile.TemporaryDirectory(dir=options.work) as folder,
+        all_doubtful(archive, Path(folder)) as site,
+    ):
+        tab = Tab(str(Path(folder, "profile")), site.link)
         with tab.browser:
             time.sleep(2)
-            tab.send("Page.navigate", url=link.partition("sign-in")[0] + "review/segments/next/")
+            tab.send("Page.navigate", url=site.address("/review/segments/next/"))
 
             item = tab.item_after(None)
             for number in range(1, options.decisions + 1):

@@ -1,6 +1,6 @@
 """What a researcher who cares about speed would write instead of running `tiercel build`.
 
-    python benchmarks/peer_script.py ARCHIVE OUT
+    python benchmarks/peers/build.py ARCHIVE OUT
 
 It shares no code with Tiercel. It reads only what the annotations cover, runs Silero's batched
 model, and spreads batches of clips over every core, so that one long recording fills them too.
@@ -28,7 +28,7 @@ import soundfile
 import soxr
 from numpy.typing import NDArray
 
-MODEL = Path(__file__).parents[1] / "corpus" / "pipeline" / "bundled" / "silero_vad.onnx"
+MODEL = Path(__file__).parents[2] / "corpus" / "pipeline" / "bundled" / "silero_vad.onnx"
 RATE = 24_000
 CLIPS_A_SHARD = 200
 

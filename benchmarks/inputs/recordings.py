@@ -2,7 +2,6 @@
 
 import csv
 import functools
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,10 +10,11 @@ import pympi
 import soundfile
 import soxr
 
+from benchmarks.inputs.keeping import kept
 from corpus.pipeline.audio.samples import Samples, decibels, to_samples
 
 RATE = 48_000
-SHAPES = {  # minutes in each recording
+SHAPES: dict[str, list[float]] = {  # minutes in each recording
     "many": [30] * 8,
     "long": [240],
     "small": [2] * 3,
@@ -22,8 +22,8 @@ SHAPES = {  # minutes in each recording
 _PAUSE_MS = (200, 1000)
 _GAIN_DB = (-12, -2)
 _NOISE_DB = -66  # a recorder's own noise, which fills the low bits and the high frequencies
-COLUMNS = ["file", "collection", "language", "iso639_3", "genre", "access", "licence"]
-METADATA = ["mboshi", "Mboshi", "mdw", "Read", "Open", "research use, see Godard et al. 2017"]
+_COLUMNS = ["file", "collection", "language", "iso639_3", "genre", "access", "licence"]
+_METADATA = ["Mboshi", "mdw", "Read", "Open", "research use, see Godard et al. 2017"]
 
 
 @dataclass(frozen=True)
@@ -32,26 +32,27 @@ class Utterance:
     text: str
 
 
-def long_archive(data: Path, work: Path, shape: str) -> Path:
-    """The archive of that shape under `work`, made unless it is there already."""
-    archive = work / shape
-    if archive.exists():
-        return archive
+def long_archive(data: Path, work: Path, lengths: list[float]) -> Path:
+    """With a recording for each of `lengths`, in minutes."""
+    names = [name for name, own in SHAPES.items() if own == lengths]
+    shape = names[0] if names else f"{len(lengths)}-of-{lengths[0]:g}-minutes".replace(".", "_")
 
-    partial = work / f"{shape}.partial"
-    shutil.rmtree(partial, ignore_errors=True)
-    (partial / "mboshi").mkdir(parents=True)
+    def fill(folder: Path) -> None:
+        (folder / "mboshi").mkdir()
+        files = [f"mboshi/{shape}-{number + 1:02}.wav" for number in range(len(lengths))]
+        for number, (name, minutes) in enumerate(zip(files, lengths, strict=True), 1):
+            random = np.random.default_rng([round(minutes), number])
+            _write_recording(folder / name, minutes, utterances(data), random)
+        write_sheet(folder, files)
 
-    with (partial / "sessions.csv").open("w", encoding="utf-8", newline="") as file:
-        sheet = csv.writer(file)
-        sheet.writerow(COLUMNS)
-        for number, minutes in enumerate(SHAPES[shape], 1):
-            name = f"mboshi/{shape}-{number:02}.wav"
-            random = np.random.default_rng([minutes, number])
-            _write_recording(partial / name, minutes, utterances(data), random)
-            sheet.writerow([name, *METADATA])
+    return kept(work / shape, fill)
 
-    return partial.rename(archive)
+
+def write_sheet(archive: Path, files: list[str]) -> None:
+    """Each file's folder is its collection."""
+    rows = [[name, name.partition("/")[0], *_METADATA] for name in files]
+    with (archive / "sessions.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([_COLUMNS, *rows])
 
 
 @functools.cache
@@ -70,7 +71,7 @@ def utterances(data: Path) -> list[Utterance]:
 
 
 def _write_recording(
-    path: Path, minutes: int, spoken: list[Utterance], random: np.random.Generator
+    path: Path, minutes: float, spoken: list[Utterance], random: np.random.Generator
 ) -> None:
     document = pympi.Eaf(author="")
     document.remove_tier("default")

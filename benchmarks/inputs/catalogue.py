@@ -1,23 +1,9 @@
-"""Time the public catalogue and a steward's search, on made-up rows in a home of their own."""
+"""Fill TIERCEL_HOME with published collections: `python -m benchmarks.inputs.catalogue N`."""
 
-import argparse
-import os
 import random
-import statistics
-import tempfile
-import time
-from collections.abc import Callable
-from functools import partial
+import sys
 
 from tiercel.startup import open_home
-
-SEARCHES = {
-    "everything": {},
-    "a language": {"language": "lengua 699"},
-    "a place and year": {"place": "sao teaa", "year": "1990s"},
-    "a year": {"year": "2010"},
-    "nothing found": {"place": "nowhere"},
-}
 
 
 def fill(sessions: int) -> None:
@@ -68,43 +54,6 @@ def _name(number: int) -> str:
     return str(number).translate(str.maketrans("0123456789", "bakitumepo"))
 
 
-def report(label: str, action: Callable[[], object], times: int = 5) -> None:
-    def timed() -> float:
-        start = time.perf_counter()
-        action()
-        return time.perf_counter() - start
-
-    print(f"{label}: {1000 * statistics.median(timed() for _ in range(times)):,.0f} ms")
-
-
-def measure(sessions: int) -> None:
-    open_home()
-    fill(sessions)
-
-    from django.test import Client
-
-    from corpus.models import Archive, Collection
-    from review.requests import finding
-
-    page = partial(Client(SERVER_NAME="localhost").get, "/removal/catalogue/")
-    report("First search, which indexes every collection", page, times=1)
-    Archive.objects.update(catalogued="second")
-    report("First search after a build", page, times=1)
-    for label, query in SEARCHES.items():
-        report(f"Search for {label}", partial(page, query))
-    report(
-        "An admin's search for a scope", partial(finding.candidates, Collection.objects.all(), "x")
-    )
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sessions", type=int, default=70_000)
-    sessions = parser.parse_args().sessions
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        os.environ["TIERCEL_HOME"] = home
-        measure(sessions)
-
-
 if __name__ == "__main__":
-    main()
+    open_home()
+    fill(int(sys.argv[1]))

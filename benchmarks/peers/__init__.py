@@ -1,0 +1,1 @@
+"""What someone would run instead of Tiercel. These share no code with it."""

@@ -1,0 +1,1 @@
+"""What `python -m benchmarks` runs. To time something more, add a function to `cases/`."""

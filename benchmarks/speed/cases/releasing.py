@@ -1,0 +1,133 @@
+"""Making a release again, in each format, and taking material out of it."""
+
+import os
+import shutil
+from collections.abc import Callable
+
+from benchmarks.speed.bench import Bench, Built
+from benchmarks.speed.homes import Site, clips_in
+from benchmarks.speed.registry import API, COMMAND, PAGE, Target, Timing, Timings, case
+from benchmarks.speed.timing import Took, peer, require
+from corpus.pipeline.release.folder import read_manifest
+from corpus.pipeline.release.formats import FORMATS, PARQUET
+
+_A_TWENTIETH = Target(speed=20)
+
+
+@case(20, "hours")
+def rebuild(bench: Bench, hours: float) -> Timings:
+    built = bench.corpus(hours)
+    first = "the first build", built.first
+    reading = "hashing the archive", peer("chores", "hash_files", built.archive)
+    yield Timing("Build FLAC files, with SNR and C50", COMMAND, built.first, reading)
+
+    for change, make in (("a decision", _reject_one), ("a hold", lambda one: one.hold("talk-000"))):
+        took = _by_command(built, make, PARQUET)
+        yield Timing(f"Rebuild after {change}", COMMAND, took, first, _A_TWENTIETH)
+
+    for interface, path in ((PAGE, "/archives/1/rebuild/"), (API, "/api/v1/archives/1/builds/")):
+        took = _by_server(built, path)
+        yield Timing("Rebuild after a decision", interface, took, first, _A_TWENTIETH)
+
+
+@case(20, "hours", slow=True)
+def rebuild_formats(bench: Bench, hours: float) -> Timings:
+    """Each is set beside the first build of Parquet, which is the quickest."""
+    built = bench.corpus(hours)
+    first = "the first build", built.first
+    for format in [*sorted({*FORMATS} - {PARQUET}), PARQUET]:
+        shutil.rmtree(built.home.release)
+        built.home.build(built.archive, "--format", format)
+        took = _by_command(built, _reject_one, format)
+        yield Timing(f"Rebuild after a decision, as {format}", COMMAND, took, first, _A_TWENTIETH)
+
+
+@case(2, "hours")
+def formats(bench: Bench, hours: float) -> Timings:
+    """The clips have been cut already. A download converts them when it is first asked for."""
+    built = bench.corpus(hours)
+    home = built.home
+    besides = dict.fromkeys(
+        FORMATS, ("a loop that saves clips", bench.chore("clips", home.release))
+    )
+    besides[PARQUET] = "a checked copy", bench.chore("copy_files", home.release)
+    besides["kaldi"] = "a loop that decodes clips", bench.chore("decoded_clips", home.release)
+    besides["espnet"] = "a loop that encodes clips", bench.chore("encoded_clips", home.release)
+
+    for format in [*sorted({*FORMATS} - {PARQUET}), PARQUET]:
+        shutil.rmtree(home.release)
+        took = home.build(built.archive, "--format", format)
+        yield Timing(f"Export as {format}", COMMAND, took, besides[format])
+
+    with home.served() as site:
+        release = max(one["id"] for one in site.api("/releases/")["results"])
+        accepting = {"terms": "accepted", "name": "A researcher", "email": "a@example.org"}
+        addresses = site.api(f"/releases/{release}/downloads/", accepting)["addresses"]
+        for format in (PARQUET, "flac", "kaldi"):  # one for each kind of sound file
+            took, size = site.download(addresses[format])
+            yield Timing(f"Download as {format}", API, took, besides[format], sent_bytes=size)
+
+
+@case(20, "hours")
+def removal(bench: Bench, hours: float) -> Timings:
+    """One recording goes from the database, the stored releases and a downloaded copy."""
+    built, source = bench.corpus(hours), "mboshi/talk-001.flac"
+    home = built.home
+    filtering = "filtering its shards", bench.chore("filter_shards", home.release, source)
+
+    with bench.folder() as folder:
+        copy = shutil.copytree(home.release, folder / "copy", copy_function=os.link)
+        before = clips_in(copy)
+
+        took = home.tiercel("remove", "--recording", source, "--reason", "A trial", "--yes")
+        yield Timing("Remove a recording", COMMAND, took, filtering)
+
+        (folder / "list").write_text(home.tiercel("removal-list").output)
+        took = home.tiercel("apply-removals", copy, folder / "list")
+        require(clips_in(copy) < before, "The copy lost no clip.")
+        yield Timing("`tiercel apply-removals`", COMMAND, took, filtering)
+
+    with home.served() as site:
+        request = site.hold("talk-002")
+        previewed = {"previewed": site.api(f"/requests/{request}/preview/")["previewed"]}
+
+        def uphold() -> None:
+            removal = site.api(f"/requests/{request}/uphold/", previewed)["id"]
+            site.wait_until(lambda: site.api(f"/removals/{removal}/")["finished_at"])
+
+        yield Timing("Remove a recording", API, site.timed(uphold), filtering)
+        site.wait_for_builds()
+
+
+def _reject_one(site: Site) -> None:
+    recordings = site.api("/recordings/?limit=1000")["results"]
+    last = max(one["id"] for one in recordings)
+    [segment] = site.api(f"/segments/?recording={last}&limit=1")["results"]
+    site.answer(segment["item"], verdict="reject")
+
+
+def _by_command(built: Built, change: Callable[[Site], object], format: str) -> Took:
+    before = _released(built)
+    with built.home.served() as site:
+        change(site)
+        site.wait_for_builds()
+
+    took = built.home.build(built.archive, "--format", format)
+    require(_released(built) < before, "The rebuild did not take in the change.")
+    return took
+
+
+def _by_server(built: Built, path: str) -> Took:
+    """On a server that has yet to start its workers."""
+    before = _released(built)
+    with built.home.served() as site:
+        _reject_one(site)
+        took = site.timed(lambda: (site.send("POST", path), site.wait_for_builds()))
+
+    require(_released(built) < before, "The rebuild did not take in the change.")
+    return took
+
+
+def _released(built: Built) -> int:
+    manifest = read_manifest(built.home.release)
+    return sum(one.clips for one in manifest.shards) if manifest else 0
