@@ -23,6 +23,7 @@ def sqlite(file: Path) -> dict[str, Any]:
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",  # a deferred writer fails instead of waiting
             "timeout": 120,
+            "cached_statements": 512,  # even a tiny build runs 200, and Python keeps 128
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
         },
     }
