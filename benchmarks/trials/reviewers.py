@@ -22,7 +22,7 @@ from threading import Event
 import numpy as np
 import requests
 
-from benchmarks.many_sessions import short_sessions
+from benchmarks.inputs.short_sessions import short_sessions
 from benchmarks.trials.site import Site, new_site, parser_for, servers_for, wait_for
 
 # No probability exceeds these, so every segment waits for review.
