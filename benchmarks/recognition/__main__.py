@@ -7,21 +7,17 @@ The sides take turns, for `--rounds` rounds. Neither is timed while it loads or 
 """
 
 import argparse
-import io
-import random
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-import pyarrow.parquet as parquet
-import soundfile
 import torch
 
 from benchmarks.recognition import stock
+from benchmarks.recognition.clips import clips_of
 from benchmarks.recognition.clock import Times, now
 from corpus.pipeline.scoring.errors import count
 from corpus.pipeline.training.settings import DecodingSettings, TrainingSettings
@@ -29,7 +25,7 @@ from experiments.networks.checkpoints import find
 from experiments.networks.recognisers.families import is_whisper
 from experiments.networks.recognisers.fine_tuning import recipe_for
 from experiments.networks.recognisers.recogniser import load_recogniser, transcribe
-from experiments.networks.training.examples import Example, Sound
+from experiments.networks.training.examples import Example
 from experiments.networks.training.loop import train
 from experiments.networks.training.progress import Progress
 from experiments.networks.training.task import Task
@@ -52,7 +48,7 @@ def main() -> None:
     given = parser.parse_args()
 
     torch.set_num_threads(given.threads)
-    examples = _examples(given.release, given.session, given.clips)
+    examples = clips_of(given.release, given.session, given.clips)
     sides = _training if given.work == "train" else _transcription
 
     times: dict[str, Times] = defaultdict(Times)
@@ -120,31 +116,6 @@ def _transcription(given: argparse.Namespace, examples: list[Example]) -> Iterat
 
     texts, taken = stock.transcribe(folder, examples, given.batch_size)
     yield f"pipeline, in batches of {given.batch_size}", taken, texts
-
-
-def _examples(release: Path, session: str | None, most: int) -> list[Example]:
-    """At random from the first shards that hold enough."""
-    rows: list[Any] = []
-    for shard in sorted(release.glob("data/labelled/*/*.parquet")):
-        if len(rows) < 100 * most:
-            own = parquet.read_table(shard).to_pylist()
-            rows += [row for row in own if session in (None, row["session"])]
-
-    return [
-        Example(
-            row["id"],
-            row["language"],
-            row["text"],
-            row["end"] - row["start"],
-            partial(_decoded, row["audio"]["bytes"]),
-        )
-        for row in random.Random(0).sample(rows, min(most, len(rows)))
-    ]
-
-
-def _decoded(flac: bytes) -> Sound:
-    samples, rate = soundfile.read(io.BytesIO(flac), dtype="float32")
-    return samples, rate
 
 
 def _cer(examples: list[Example], texts: list[str]) -> float:

@@ -2,6 +2,7 @@
 
 import shutil
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -73,9 +74,12 @@ def _train_heads(job: Job, run: Run, turn: Slice) -> Progress:
     clips = sorted(shelf.clips(), key=lambda clip: clip.id)
     features = run.training_folder / "features"  # which goes when a removal undoes the training
 
+    pools = defaultdict(list)
+    for clip in clips:
+        pools[clip.language, clip.split].append(shelf.example(clip))
+
     def examples(head: Head, split: str) -> list[Example]:
-        chosen = (one for one in clips if one.split == split and one.language in head.languages)
-        return list(map(shelf.example, chosen))
+        return [example for code in head.languages for example in pools[code, split]]
 
     heads = heads_of(run, clips)
     sizes = {head: len(examples(head, TRAIN)) for head in heads}

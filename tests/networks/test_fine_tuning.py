@@ -12,10 +12,11 @@ from corpus.pipeline.errors import Refusal
 from corpus.pipeline.training.settings import DecodingSettings, TrainingSettings
 from experiments.networks.checkpoints import find
 from experiments.networks.loading import load_ctc
-from experiments.networks.recognisers.fine_tuning import fine_tune, whisper_length
+from experiments.networks.recognisers.fine_tuning import whisper_length
 from experiments.networks.recognisers.recogniser import load_recogniser, transcribe
 from experiments.networks.training.examples import Example
 from experiments.networks.training.task import Length
+from tests.builders.fine_tuning import fine_tune
 from tests.builders.recognisers import (
     beeps,
     example,

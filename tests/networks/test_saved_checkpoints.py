@@ -7,8 +7,8 @@ import transformers
 
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.training.settings import TrainingSettings
-from experiments.networks.recognisers.fine_tuning import fine_tune
 from experiments.networks.recognisers.recogniser import load_recogniser
+from tests.builders.fine_tuning import fine_tune
 from tests.builders.recognisers import example, tiny_ctc, tiny_whisper
 
 

@@ -1,37 +1,17 @@
 """The paper's two recipes for recognition."""
 
 import math
-from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
-from corpus.pipeline.training.settings import TrainingSettings
-from experiments.networks.checkpoints import Checkpoint, find
+from experiments.networks.checkpoints import Checkpoint
 from experiments.networks.recognisers.ctc.task import CtcTask
 from experiments.networks.recognisers.families import is_whisper
 from experiments.networks.recognisers.whisper.task import WhisperTask
-from experiments.networks.training.examples import Example
-from experiments.networks.training.loop import train
-from experiments.networks.training.progress import Progress, Watch
 from experiments.networks.training.task import Length, Recipe
 
 _WHISPER = Length(epochs=25, batch_size=32)
 _CTC = Length(epochs=50, batch_size=32)
 _MULTILINGUAL_STEPS, _MULTILINGUAL_BATCH = 150_000, 128
-
-
-def fine_tune(
-    model: str,
-    examples: Sequence[Example],
-    dev: Sequence[Example],
-    folder: Path,
-    settings: TrainingSettings,
-    device: str = "auto",
-    seconds: float = math.inf,
-    watch: Watch = lambda progress: True,
-) -> Progress:
-    """One slice of a run, as `train` describes. `model` is a folder, or a name on the hub."""
-    return train(recipe_for(find(model)), examples, dev, folder, settings, device, seconds, watch)
 
 
 def recipe_for(checkpoint: Checkpoint) -> Recipe:
