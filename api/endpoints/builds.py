@@ -93,7 +93,7 @@ class Jobs(Struct):
 def start_build(request: Request, pk: int) -> Progress:
     """Build an archive's main release, unless a build of it is running. For admins."""
     archive = permissions.archive(request.user, pk)
-    running = archive.builds.filter(state=models.Build.State.RUNNING, errand=None).first()
+    running = builds.running_on(archive)
     return progress_of(running or builds.start_build(archive))
 
 

@@ -27,7 +27,7 @@ def bring_release(job: Job) -> Commit:
 
     def commit() -> None:
         archive = _archive_of(drafting)
-        if running := archive.builds.filter(state=Build.State.RUNNING, errand=None).first():
+        if running := builds.running_on(archive):
             _wait_for(running, job)
             wait_again(job)()
         elif archive.only:  # its main release lacks one of the two subsets that are needed
@@ -46,7 +46,7 @@ def choose_model(job: Job) -> Commit:
 
     drafting, built = job.build.drafting, job.build.after
     if not built or built.state != Build.State.RELEASED or not built.release:
-        if _archive_of(drafting).builds.filter(state=Build.State.RUNNING, errand=None).exists():
+        if builds.running_on(_archive_of(drafting)):
             return lambda: queue.enter(job.build, 0)  # another build took over
         raise Refusal(f"The build made no release to train on. {built.message if built else ''}")
 

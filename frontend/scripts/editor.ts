@@ -1,7 +1,7 @@
 /** Correcting a segment: its text, speaker and boundaries, and splitting or merging it. */
 
 import { part, parts } from "./dom";
-import { forget, recall, remember } from "./drafts";
+import { forget, recall, remember } from "./unsaved";
 import type { Player } from "./player";
 
 const LEAST_MS = 20;

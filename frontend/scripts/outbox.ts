@@ -2,7 +2,7 @@
 
 import { showAnswered } from "./badges";
 import { part, pause } from "./dom";
-import { forget, recall, remember } from "./drafts";
+import { forget, recall, remember } from "./unsaved";
 
 const RETRY_MS = 2000;
 const MOST_FAULTS = 5; // then the answer is given up, and what was typed stays as a draft

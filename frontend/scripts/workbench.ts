@@ -2,7 +2,7 @@
 
 import { offerBoundaries } from "./boundaries";
 import { parsed, part, parts, pause } from "./dom";
-import { keepField } from "./drafts";
+import { keepField } from "./unsaved";
 import { Editor } from "./editor";
 import { csrfToken, Outbox, tell } from "./outbox";
 import { Player } from "./player";

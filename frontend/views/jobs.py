@@ -25,7 +25,7 @@ _BUILDS_SHOWN = 50
 def rebuild(request: HttpRequest, pk: int) -> HttpResponse:
     archive = permissions.archive(request.user, pk)
     with telling_why_not(request):
-        running = archive.builds.filter(state=Build.State.RUNNING, errand=None).first()
+        running = builds.running_on(archive)
         return redirect("build", (running or builds.start_build(archive)).pk)
     return redirect("overview")
 
