@@ -10,7 +10,7 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
 from corpus import paging
-from corpus.paging import Page as Page
+from corpus.paging import Page
 from corpus.pipeline.errors import BadFile, Refusal
 from corpus.pipeline.files import unreadable
 

@@ -1,10 +1,5 @@
 """The endpoints, with a module for each subject. Each has its `routes`."""
 
-import pkgutil
-from importlib import import_module
+from corpus.pipeline.discovery import modules_in
 
-ROUTES = [
-    route
-    for module in pkgutil.iter_modules(__path__, f"{__name__}.")
-    for route in import_module(module.name).routes
-]
+ROUTES = [route for module in modules_in(__name__) for route in module.routes]

@@ -1,10 +1,5 @@
 """The pages' addresses, with a module for each thing that people come to do."""
 
-import pkgutil
-from importlib import import_module
+from corpus.pipeline.discovery import modules_in
 
-urlpatterns = [
-    route
-    for module in pkgutil.iter_modules(__path__, f"{__name__}.")
-    for route in import_module(module.name).urlpatterns
-]
+urlpatterns = [route for module in modules_in(__name__) for route in module.urlpatterns]
