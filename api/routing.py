@@ -38,6 +38,7 @@ class Route:
     is_public: bool = False
     status: int = 200  # or 204, where it answers nothing
     media_type: str = ""  # of a download
+    takes: str = ""  # the media type of an upload, which its function reads from the request
 
     @cached_property
     def hints(self) -> dict[str, Any]:

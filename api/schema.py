@@ -80,6 +80,9 @@ class RouteSchema(AutoSchema):
         return operation
 
     def _get_request_body(self, direction: str = "request") -> dict[str, Any] | None:
+        if self.route.takes:
+            file = {"schema": {"type": "string", "format": "binary"}}
+            return {"required": True, "content": {self.route.takes: file}}
         if not (body := self.route.hints.get("body")):
             return None
         return {

@@ -1,9 +1,7 @@
 """The clips that `benchmarks.contact` listens to, each in the half for tuning or for reporting."""
 
 import csv
-import json
 import random
-import subprocess
 from collections import defaultdict
 from collections.abc import Iterator
 from io import BytesIO
@@ -14,15 +12,13 @@ import av
 import numpy as np
 import soundfile
 import soxr
-from huggingface_hub import hf_hub_download
 
 from benchmarks.checks import load
+from benchmarks.voices import Piper, espeak
 from corpus.pipeline.audio.samples import Samples
 from corpus.pipeline.contact.spoken import RATE
-from corpus.pipeline.networks.runtime import session
 from corpus.pipeline.spans import Span, Timeline
 
-_PIPER, _VOICE = "rhasspy/piper-voices", "en/en_US/john/medium/en_US-john-medium.onnx"
 _LEAST_MS = 1000  # of speech left in a turn, to make another clip of
 
 
@@ -95,31 +91,19 @@ def prompts(folder: Path, lengths: list[int], count: int) -> Iterator[Clip]:
             yield Clip(f"Prompts, {language}", language, number % 2 == 1, samples)
 
 
-def by_espeak(language: str, lines: list[str]) -> Iterator[Clip]:
+def byespeak(language: str, lines: list[str]) -> Iterator[Clip]:
     for number, line in enumerate(lines):
-        sound, rate = soundfile.read(BytesIO(_espeak(line, language, "--stdout")), dtype="float32")
+        sound, rate = soundfile.read(BytesIO(espeak(line, language, "--stdout")), dtype="float32")
         samples = soxr.resample(sound, rate, RATE)
         yield Clip(f"Synthetic by espeak-ng, {language}", language, number % 2 == 1, samples)
 
 
 def by_piper(lines: list[str]) -> Iterator[Clip]:
     """In English, and without its usual randomness."""
-    network = session(Path(hf_hub_download(_PIPER, _VOICE)))
-    voice = json.loads(Path(hf_hub_download(_PIPER, f"{_VOICE}.json")).read_bytes())
-    id_of = voice["phoneme_id_map"]
-
+    piper = Piper("en_US-john-medium")
     for number, line in enumerate(lines):
-        phonemes = [one for one in _espeak(line, "en-us", "-q", "--ipa").decode() if one in id_of]
-        ids = [id_of[one][0] for one in "_".join(["^", *phonemes, ".", "$"])]
-        inputs = {"input": [ids], "input_lengths": [len(ids)], "scales": np.array([0, 1, 0], "f")}
-        sound = network.run(None, inputs)[0].ravel()
-        samples = soxr.resample(sound, voice["audio"]["sample_rate"], RATE)
+        samples = soxr.resample(piper.say(line, "en-us"), piper.rate, RATE)
         yield Clip("Synthetic by Piper, en", "en", number % 2 == 1, samples)
-
-
-def _espeak(line: str, voice: str, *options: str) -> bytes:
-    command = ["espeak-ng", "-v", voice, "--stdin", *options]
-    return subprocess.run(command, input=line.encode(), capture_output=True, check=True).stdout
 
 
 def _span(start: float, end: float) -> Span:

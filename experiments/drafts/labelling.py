@@ -77,28 +77,43 @@ def label(job: Job) -> Commit:
 
 def plan_adding(job: Job) -> Commit:
     """In the build of a run that is to learn from them."""
+    return plan_labels_from(job, Source.of(job.build.run), "add-pseudo-labels")
+
+
+def plan_labels_from(job: Job, source: Source, kind: str) -> Commit:
+    """A job of that kind for each unlabelled shard that its run has yet to add."""
     run = job.build.run
     if run.finished_at or (run.progress and run.progress.is_finished):
         return lambda: None
 
-    shards = Source.of(run).shards(run.languages, UNLABELLED)
+    shards = source.shards(run.languages, UNLABELLED)
     missing = [[one.sha256] for one in shards if not material.has_machine_labelled(run, one.sha256)]
-    return lambda: queue.enqueue(job.build, "add-pseudo-labels", missing)
+    return lambda: queue.enqueue(job.build, kind, missing)
 
 
 def add(job: Job) -> Commit:
+    arm = job.build.run.arm
+    return add_surest(job, arm.trial.run, arm.percent)
+
+
+def add_surest(
+    job: Job,
+    labeller: Run,
+    percent: int,
+    sift: Callable[[Source, list[Clip]], list[Clip]] | None = None,
+) -> Commit:
+    """From one shard of the labeller's release. `sift` leaves those that the run wants."""
     run = job.build.run
-    source, shard = _shard_of(job, run)
-    labels = usable_labels(run.arm.trial.run).filter(language=shard.language)
-    kept = surest(
-        map(Rated._make, labels.values_list("clip", "language", "confidence")), run.arm.percent
-    )
+    source, shard = _shard_of(job, labeller)
+    labels = usable_labels(labeller).filter(language=shard.language)
+    kept = surest(map(Rated._make, labels.values_list("clip", "language", "confidence")), percent)
 
     # A removal gives a shard another name, and what is left of it has been added already.
     added = run.material.filter(origin="machine").exclude(part__endswith=shard.sha256)
     kept -= {clip_id for ids in added.values_list("clip_ids", flat=True) for clip_id in ids}
 
-    clips = {clip.id: clip for clip in source.clips(shard) if clip.id in kept}
+    sure = [clip for clip in source.clips(shard) if clip.id in kept]
+    clips = {clip.id: clip for clip in (sift(source, sure) if sift else sure)}
     keys = {clip.recording for clip in clips.values()}
     texts = dict(labels.filter(recording_key__in=keys).values_list("clip", "text"))
     labelled = (

@@ -51,10 +51,7 @@ class Migration(migrations.Migration):
                         max_length=7,
                     ),
                 ),
-                (
-                    "restarts",
-                    models.IntegerField(default=0, help_text="Its run's, when its model spoke"),
-                ),
+                ("notes", models.JSONField(default=list)),
                 ("judges", models.JSONField(default=dict, help_text="The models that measure it")),
                 (
                     "absent",

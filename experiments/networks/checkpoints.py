@@ -95,12 +95,12 @@ def _from_hub(name: str) -> Path:
         return folder if _weights(folder) else snapshot(_WEIGHTS[1], offline=False)
     except Exception as error:  # the hub's client passes on those of its transports
         raise MissingCheckpoint(
-            f"The model {name} is not a folder, and could not be downloaded: {_cause(error)}. "
+            f"The model {name} is not a folder, and could not be downloaded: {cause_of(error)}. "
             "Check its name and the connection, or give a folder that holds it."
         ) from error
 
 
-def _cause(error: BaseException) -> str:
+def cause_of(error: BaseException) -> str:
     from huggingface_hub import errors
 
     for one in (error, error.__cause__):

@@ -1,17 +1,32 @@
 """Systems that speak a release's test prompts, and what each made of every prompt."""
 
+import shutil
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import msgspec
-from django.db import models
+from django.db import models, transaction
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
+from msgspec import Struct
 
 from corpus import home
-from corpus.pipeline.scoring.speech import SpeechScores
+from corpus.pipeline.digests import digest
+from corpus.pipeline.scoring.speech import Measured, Measures, SpeechScores, summarise
 from experiments.runs.clips import Shelf
 from experiments.runs.models import Run
 
 SPOKEN = "spoken"  # the folder of the home that has their sound
+
+
+class Judges(Struct, frozen=True, omit_defaults=True):
+    """The models that measure a system. The last two are files, in place of the usual ones."""
+
+    recogniser: str = ""  # a name on the hub, or a folder
+    recogniser_run: int | None = None
+    speaker_model: str = ""
+    utmos_model: str = ""
 
 
 class System(models.Model):
@@ -25,7 +40,7 @@ class System(models.Model):
 
     run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="system")
     kind = models.CharField(max_length=7, choices=Kind)
-    restarts = models.IntegerField(default=0, help_text="Its run's, when its model spoke")
+    notes = models.JSONField(default=list)
 
     judges = models.JSONField(default=dict, help_text="The models that measure it")
     absent = models.JSONField(default=dict, help_text="Why each measure that it lacks is absent")
@@ -36,8 +51,21 @@ class System(models.Model):
         return msgspec.convert(self.summary, SpeechScores) if self.summary else None
 
     @property
+    def judged_by(self) -> Judges:
+        return msgspec.convert(self.judges, Judges)
+
+    @property
     def folder(self) -> Path:
         return home.folder() / SPOKEN / self.run.key
+
+    def summed_up(self) -> Any:
+        """For `summary`, from its utterances as they are now."""
+        rows = self.utterances.filter(real__isnull=False)
+        clips = [
+            Measured(language, not ms, *msgspec.convert(both, list[Measures]))
+            for language, ms, *both in rows.values_list("language", "ms", "measures", "real")
+        ]
+        return msgspec.to_builtins(summarise(clips)) if clips else None
 
 
 class Utterance(models.Model):
@@ -61,6 +89,17 @@ class Utterance(models.Model):
         unique_together = [("system", "prompt_id")]
 
     @property
+    def name(self) -> str:
+        """Its id for other systems. It names the voice, or speech in a removed one could return."""
+        return f"{self.prompt_id}-{digest(self.voice_id)[:4]}"
+
+    @property
     def file(self) -> Path:
         """FLAC, mono, at the rate and level of a release's clips."""
         return Shelf(self.system.folder).sound_file(self.prompt_id)
+
+
+@receiver(pre_delete, sender=System)
+def _delete_sound(instance: System, **_: object) -> None:
+    folder = instance.folder
+    transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))

@@ -60,6 +60,8 @@ ON_THEIR_OWN |= {"list_scopes", "list_removals", "list_listening_links"}
 REFUSED = {"get_turns_file", "undo", "tell_downloaders", "hand_back_request"}
 # There is too little text to train on, no draft and no unlabelled clip.
 REFUSED |= {"start_drafting", "get_drafts_file", "start_trial"}
+# The release was not made for synthesis, and the upload is no ZIP file.
+REFUSED |= {"start_synthesiser", "upload_speech"}
 
 
 def calls_on(places):

@@ -1,5 +1,7 @@
 """Small systems of synthetic speech, with tones in place of what a network would say."""
 
+import json
+
 import numpy as np
 from django.utils import timezone
 from msgspec.structs import replace
@@ -61,3 +63,22 @@ def small_system(name="Beeper", kind="outside", hertz=440, release=None):
             ms=300,
         )
     return system
+
+
+def speaker_model(file):
+    """Its embedding is how much each filterbank varies."""
+    import onnx
+
+    network = onnx.parser.parse_model(
+        """<ir_version: 8, opset_import: ["" : 13]>
+        spread (float[clips, frames, 80] x) => (float[clips, 80] y) {
+            y = ReduceL2 <axes = [1], keepdims = 0> (x)
+        }"""
+    )
+    onnx.save(network, file)
+    return str(file)
+
+
+def read_prompts(folder):
+    lines = (folder / "prompts.jsonl").read_text(encoding="utf-8").splitlines()
+    return list(map(json.loads, lines))
