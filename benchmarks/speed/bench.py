@@ -12,6 +12,7 @@ from benchmarks.inputs.talks import talks
 from benchmarks.speed.homes import Home
 from benchmarks.speed.timing import Took, peer, warm
 
+CORPUS_HOURS = 10  # cases of this size share one build
 LABELLED = ("--only", "labelled")  # the script estimates no SNR or C50, and diarizes nothing
 
 
@@ -42,7 +43,7 @@ class Bench:
 
     def corpus(self, hours: float) -> Built:
         """All transcribed, and built with the default options."""
-        return self.built(talks(self.data, self.work, 60 * hours))
+        return self.built(talks(self.data, self.work, round(60 * hours, 3)))
 
     def built(self, archive: Path, *options: str) -> Built:
         if archive not in self._built:

@@ -16,11 +16,12 @@ _WEIGHT = """async () => {
 
 
 @contextmanager
-def chromium(site: Site, caches: bool = False) -> Iterator[Page]:
+def chromium(*sites: Site, caches: bool = False) -> Iterator[Page]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         tab = browser.new_page()
-        tab.request.get(site.link)
+        for site in sites:
+            tab.request.get(site.link)
 
         if not caches:
             tools = tab.context.new_cdp_session(tab)

@@ -93,12 +93,12 @@ class Site:
             with self.send("GET", path, stream=True) as answer:
                 sizes.extend(map(len, answer.raw.stream(1 << 20, decode_content=False)))
 
-        return self.timed(fetch), sum(sizes)
+        return self.timed(fetch, has_workers=False), sum(sizes)
 
-    def timed(self, work: Callable[[], object]) -> Took:
-        """With the processor time of the server and its workers."""
-        before = self._spent()
-        return Took(clocked(work).seconds, self._spent() - before)
+    def timed(self, work: Callable[[], object], has_workers: bool = True) -> Took:
+        """With the server's processor time. Looking for its workers takes longer than a page."""
+        before = self._spent(has_workers)
+        return Took(clocked(work).seconds, self._spent(has_workers) - before)
 
     def wait_until(self, is_done: Callable[[], object]) -> None:
         deadline = time.monotonic() + _LONGEST_WAIT_SECONDS
@@ -121,9 +121,9 @@ class Site:
         self.api(f"/requests/{request}/holds/", {"scope": scope})
         return request
 
-    def _spent(self) -> float:
+    def _spent(self, has_workers: bool) -> float:
         seconds = 0.0
-        for process in family(self._pid):
+        for process in family(self._pid) if has_workers else [psutil.Process(self._pid)]:
             with suppress(psutil.Error):
                 seconds += sum(process.cpu_times()[:4])
         return seconds

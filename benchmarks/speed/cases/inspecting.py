@@ -35,7 +35,7 @@ def tiers(bench: Bench, copies: float) -> Timings:
     yield Timing("`tiercel tiers`", COMMAND, took, ("pympi, only opening them", opening))
 
 
-@case(20, "minutes")
+@case(10, "minutes")
 def diarize(bench: Bench, minutes: float) -> Timings:
     """Speakers are linked by WeSpeaker only if this computer has its model."""
     archive = talks(bench.data, bench.work, minutes, is_transcribed=False)

@@ -1,12 +1,12 @@
 """Checking a home or a release, backing up and restoring."""
 
-from benchmarks.speed.bench import Bench, Built
+from benchmarks.speed.bench import CORPUS_HOURS, Bench, Built
 from benchmarks.speed.homes import Home
 from benchmarks.speed.registry import COMMAND, Timing, Timings, case
 from benchmarks.speed.timing import peer
 
 
-@case(20, "hours")
+@case(CORPUS_HOURS, "hours")
 def keeping(bench: Bench, hours: float) -> Timings:
     yield from _keeping(bench, bench.corpus(hours), "")
 

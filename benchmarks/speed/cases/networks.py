@@ -19,7 +19,7 @@ from corpus.pipeline.networks.store import EMBEDDING, SEGMENTATION, fetch
 _TWICE = Target(speed=2)
 _WHISPER, _CTC = "openai/whisper-tiny", "facebook/wav2vec2-base-960h"
 _SIDE = re.compile(r"^(.+?) +([\d.]+) s of processor time +([\d.]+) s of wall time", re.MULTILINE)
-_RELEASED_HOURS = 0.2
+_RELEASED_HOURS = 0.1
 
 
 @case(110, "lines", slow=True)
@@ -55,7 +55,7 @@ def probe(bench: Bench, clips: float) -> Timings:
     yield _race("Train a probe", sides, "Tiercel", "Recomputing the encoder")
 
 
-@case(20, "minutes", slow=True)
+@case(10, "minutes", slow=True)
 def senko(bench: Bench, minutes: float) -> Timings:
     """SENKO_PYTHON belongs to an environment with senko. SPEAKER_MODEL may replace WeSpeaker's."""
     if not (python := os.environ.get("SENKO_PYTHON")):

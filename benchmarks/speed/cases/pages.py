@@ -6,17 +6,20 @@ counts. A page's weight is all that Chromium fetches for it with an empty cache.
 
 import json
 import re
-from dataclasses import replace
+from collections.abc import Iterable
+from contextlib import ExitStack
+from typing import NamedTuple
 
-from benchmarks.speed.bench import Bench
+from benchmarks.speed.bench import CORPUS_HOURS, Bench
 from benchmarks.speed.browser import chromium, weight_of
 from benchmarks.speed.homes import Site
 from benchmarks.speed.registry import API, PAGE, Target, Timing, Timings, Untimed, case
-from benchmarks.speed.timing import Took, median_of, require
+from benchmarks.speed.timing import Took, require
 
+_SESSIONS = 10_000
 _PAGE, _SEARCH = Target(seconds=0.1), Target(seconds=0.2)
-_SESSIONS_AN_HOUR = 500
-_REPEATS = 3
+_NEAR_SECONDS = 0.04
+_LEAST = "/api/v1/me/"
 
 # What an address needs besides its route.
 _QUERIES = {"/audio": "?start=0&end=2000", "/audio/": "?start=0&end=2000", "/scopes/": "?q=1"}
@@ -33,30 +36,38 @@ _VALUES = {
 }
 
 
-@case(10_000, "sessions, or an hour for each 500")
+class _Visit(NamedTuple):
+    site: Site
+    path: str
+    took: Took
+    size: int
+
+
+@case(_SESSIONS, "sessions")
 def pages(bench: Bench, count: float) -> Timings:
-    homes = [bench.sessions(count), bench.corpus(count / _SESSIONS_AN_HOUR)]
+    homes = [bench.sessions(count), bench.corpus(count * CORPUS_HOURS / _SESSIONS)]
     listing = homes[0].home.python("benchmarks.speed.routes")
     routes = [*json.loads(listing.output), *_SEARCHES]
 
-    slowest: dict[str, Timing] = {}
+    slowest: dict[str, _Visit] = {}
     missed = set[str]()
-    for built in homes:
-        with built.home.served() as site:
-            paths = _reachable(site, routes, missed)
-            least = "`/api/v1/me/`", _visit(site, "/api/v1/me/")[0]
+    with ExitStack() as servers:
+        sites = [servers.enter_context(built.home.served()) for built in homes]
+        for site in sites:
+            for route, path in _reachable(site, routes, missed).items():
+                visit = _visit(site, path)
+                if route not in slowest or visit.took.seconds > slowest[route].took.seconds:
+                    slowest[route] = visit
 
-            slower = {}
-            for route, path in paths.items():
-                took, size = _visit(site, path)
-                if route not in slowest or took.seconds > slowest[route].took.seconds:
-                    interface = API if route.startswith("/api/") else PAGE
-                    target = _SEARCH if "?q=" in path else _PAGE
-                    slower[route] = Timing(f"`{route}`", interface, took, least, target, size)
+        least = f"`{_LEAST}`", slowest[_LEAST].took
+        weights = _weights(sites, slowest.values()) if bench.is_larger else {}
 
-            slowest |= _weighed(site, slower, paths) if bench.is_larger else slower
+    for route, visit in slowest.items():
+        interface = API if route.startswith("/api/") else PAGE
+        target = _SEARCH if "?q=" in visit.path else _PAGE
+        sent = weights.get(visit.path, visit.size)
+        yield Timing(f"`{route}`", interface, visit.took, least, target, sent)
 
-    yield from slowest.values()
     unseen = ", ".join(f"`{route}`" for route in sorted(missed - slowest.keys()))
     yield Untimed(f"addresses that need a token, or something that these homes lack: {unseen}")
 
@@ -74,20 +85,6 @@ def _reachable(site: Site, routes: list[str], missed: set[str]) -> dict[str, str
         elif status != 405:
             missed.add(route)
     return paths
-
-
-def _weighed(site: Site, timings: dict[str, Timing], paths: dict[str, str]) -> dict[str, Timing]:
-    weighed = dict(timings)
-    with chromium(site) as tab:
-        for route, timing in timings.items():
-            if timing.interface == PAGE and _is_html(site, paths[route]):
-                tab.goto(site.address(paths[route]))
-                weighed[route] = replace(timing, sent_bytes=weight_of(tab))
-    return weighed
-
-
-def _is_html(site: Site, path: str) -> bool:
-    return "html" in site.send("GET", path).headers.get("Content-Type", "")
 
 
 def _prepare(site: Site) -> str:
@@ -108,12 +105,26 @@ def _filled(route: str, values: dict[str, str]) -> str:
     return "" if "<" in path else path + query
 
 
-def _visit(site: Site, path: str) -> tuple[Took, int]:
-    sizes = []
+def _visit(site: Site, path: str) -> _Visit:
+    """One that is anywhere near its target gets the median of three."""
+    tries = [site.download(path)]
+    if tries[0][0].seconds > _NEAR_SECONDS:
+        tries += [site.download(path), site.download(path)]
 
-    def once() -> Took:
-        took, size = site.download(path)
-        sizes.append(size)
-        return took
+    tries.sort(key=lambda one: one[0].seconds)
+    return _Visit(site, path, *tries[len(tries) // 2])
 
-    return median_of(_REPEATS, once), sizes[-1]
+
+def _weights(sites: list[Site], visits: Iterable[_Visit]) -> dict[str, int]:
+    """By path, of those that are HTML."""
+    weights = {}
+    with chromium(*sites) as tab:
+        for site, path, *_ in visits:
+            if not path.startswith("/api/") and _is_html(site, path):
+                tab.goto(site.address(path))
+                weights[path] = weight_of(tab)
+    return weights
+
+
+def _is_html(site: Site, path: str) -> bool:
+    return "html" in site.send("GET", path).headers.get("Content-Type", "")

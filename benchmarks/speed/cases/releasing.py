@@ -4,60 +4,43 @@ import os
 import shutil
 from collections.abc import Callable
 
-from benchmarks.speed.bench import Bench, Built
+from benchmarks.speed.bench import CORPUS_HOURS, Bench, Built
 from benchmarks.speed.homes import Site, clips_in
 from benchmarks.speed.registry import API, COMMAND, PAGE, Target, Timing, Timings, case
 from benchmarks.speed.timing import Took, peer, require
 from corpus.pipeline.release.folder import read_manifest
 from corpus.pipeline.release.formats import FORMATS, PARQUET
 
-_A_TWENTIETH = Target(speed=20)
+_OTHER_FORMATS = [one for one in FORMATS if one != PARQUET]
 
 
-@case(20, "hours")
+@case(CORPUS_HOURS, "hours")
 def rebuild(bench: Bench, hours: float) -> Timings:
     built = bench.corpus(hours)
-    first = "the first build", built.first
     reading = "hashing the archive", peer("chores", "hash_files", built.archive)
     yield Timing("Build FLAC files, with SNR and C50", COMMAND, built.first, reading)
-
-    for change, make in (("a decision", _reject_one), ("a hold", lambda one: one.hold("talk-000"))):
-        took = _by_command(built, make, PARQUET)
-        yield Timing(f"Rebuild after {change}", COMMAND, took, first, _A_TWENTIETH)
-
-    for interface, path in ((PAGE, "/archives/1/rebuild/"), (API, "/api/v1/archives/1/builds/")):
-        took = _by_server(built, path)
-        yield Timing("Rebuild after a decision", interface, took, first, _A_TWENTIETH)
+    yield from _rebuilds(built, [], None)
 
 
 @case(20, "hours", slow=True)
-def rebuild_formats(bench: Bench, hours: float) -> Timings:
-    """Each is set beside the first build of Parquet, which is the quickest."""
-    built = bench.corpus(hours)
-    first = "the first build", built.first
-    for format in [*sorted({*FORMATS} - {PARQUET}), PARQUET]:
-        shutil.rmtree(built.home.release)
-        built.home.build(built.archive, "--format", format)
-        took = _by_command(built, _reject_one, format)
-        yield Timing(f"Rebuild after a decision, as {format}", COMMAND, took, first, _A_TWENTIETH)
+def long_rebuild(bench: Bench, hours: float) -> Timings:
+    """From this size on, a rebuild should take a twentieth of the first build of Parquet."""
+    yield from _rebuilds(bench.corpus(hours), _OTHER_FORMATS, Target(speed=20))
 
 
-@case(2, "hours")
+@case(CORPUS_HOURS / 10, "hours")
 def formats(bench: Bench, hours: float) -> Timings:
     """The clips have been cut already. A download converts them when it is first asked for."""
     built = bench.corpus(hours)
     home = built.home
-    besides = dict.fromkeys(
-        FORMATS, ("a loop that saves clips", bench.chore("clips", home.release))
-    )
+    saving = "a loop that saves clips", bench.chore("clips", home.release)
+    besides = dict.fromkeys(FORMATS, saving)
     besides[PARQUET] = "a checked copy", bench.chore("copy_files", home.release)
     besides["kaldi"] = "a loop that decodes clips", bench.chore("decoded_clips", home.release)
     besides["espnet"] = "a loop that encodes clips", bench.chore("encoded_clips", home.release)
 
-    for format in [*sorted({*FORMATS} - {PARQUET}), PARQUET]:
-        shutil.rmtree(home.release)
-        took = home.build(built.archive, "--format", format)
-        yield Timing(f"Export as {format}", COMMAND, took, besides[format])
+    for format in [*_OTHER_FORMATS, PARQUET]:
+        yield Timing(f"Export as {format}", COMMAND, _export(built, format), besides[format])
 
     with home.served() as site:
         release = max(one["id"] for one in site.api("/releases/")["results"])
@@ -68,7 +51,7 @@ def formats(bench: Bench, hours: float) -> Timings:
             yield Timing(f"Download as {format}", API, took, besides[format], sent_bytes=size)
 
 
-@case(20, "hours")
+@case(CORPUS_HOURS, "hours")
 def removal(bench: Bench, hours: float) -> Timings:
     """One recording goes from the database, the stored releases and a downloaded copy."""
     built, source = bench.corpus(hours), "mboshi/talk-001.flac"
@@ -99,10 +82,30 @@ def removal(bench: Bench, hours: float) -> Timings:
         site.wait_for_builds()
 
 
+def _rebuilds(built: Built, formats: list[str], target: Target | None) -> Timings:
+    what, first = "Rebuild after a decision", ("the first build", built.first)
+    yield Timing(what, COMMAND, _by_command(built, _reject_one, PARQUET), first, target)
+    for interface, path in ((PAGE, "/archives/1/rebuild/"), (API, "/api/v1/archives/1/builds/")):
+        yield Timing(what, interface, _by_server(built, path), first, target)
+
+    for format in formats:
+        _export(built, format)
+        took = _by_command(built, _reject_one, format)
+        yield Timing(f"{what}, as {format}", COMMAND, took, first, target)
+    if formats:
+        _export(built, PARQUET)
+
+    took = _by_command(built, lambda site: site.hold("talk-000"), PARQUET)
+    yield Timing("Rebuild after a hold", COMMAND, took, first, target)
+
+
+def _export(built: Built, format: str) -> Took:
+    shutil.rmtree(built.home.release)
+    return built.home.build(built.archive, "--format", format)
+
+
 def _reject_one(site: Site) -> None:
-    recordings = site.api("/recordings/?limit=1000")["results"]
-    last = max(one["id"] for one in recordings)
-    [segment] = site.api(f"/segments/?recording={last}&limit=1")["results"]
+    [segment] = site.api("/segments/?limit=1")["results"]
     site.answer(segment["item"], verdict="reject")
 
 

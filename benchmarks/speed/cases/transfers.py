@@ -27,7 +27,7 @@ def upload_many(bench: Bench, count: float) -> Timings:
     yield _uploading(bench, "Upload three-second files", archive)
 
 
-@case(4, "hours")
+@case(1, "hours")
 def elan_download(bench: Bench, hours: float) -> Timings:
     """Of one long recording, with one line corrected."""
     built = bench.built(long_archive(bench.data, bench.work, [60 * hours]), *LABELLED)
