@@ -18,6 +18,7 @@ class Rule:
     example: str  # a line that the rule changes
     is_default: bool
     apply: Callable[[str], str]
+    signs: re.Pattern[str]  # it changes only lines with one of these characters, which few have
 
 
 _UNSEEN = re.compile("[\u00ad\ufeff]")  # a soft hyphen, and a byte order mark
@@ -107,47 +108,66 @@ def _without_brackets(text: str) -> str:
 
 
 RULES: dict[str, Rule] = {  # in the order in which they apply
-    "time_stamps": Rule("Drop time stamps", "ka:túks [01.17] mar", True, _dropping(_TIME_STAMP)),
+    "time_stamps": Rule(
+        "Drop time stamps", "ka:túks [01.17] mar", True, _dropping(_TIME_STAMP), re.compile(r"\d")
+    ),
     "pauses": Rule(
-        "Drop pause and breath marks", "ngá (.) wa / lá (0.4) mo", True, _dropping(_PAUSE)
+        "Drop pause and breath marks",
+        "ngá (.) wa / lá (0.4) mo",
+        True,
+        _dropping(_PAUSE),
+        re.compile(r"[(<\[/|‖#°.]"),
     ),
     "comments": Rule(
         "Drop events and remarks in brackets",
         "ngá [laughter] wa ((points to the river))",
         True,
         _dropping(_PERHAPS_COMMENT, _is_comment),
+        re.compile(r"[(<\[{（【*&]"),
     ),
     "not_made_out": Rule(
-        "Drop marks for words that were not made out", "ngá xxx wa", True, _dropping(_NOT_MADE_OUT)
+        "Drop marks for words that were not made out",
+        "ngá xxx wa",
+        True,
+        _dropping(_NOT_MADE_OUT),
+        re.compile("[xXхХ*?]"),
     ),
     "square_brackets": Rule(
         "Drop all that is in square brackets",
         "ngá [he means the boat] wa",
         False,
         _dropping(r"\[[^\[\]]*+\]"),
+        re.compile(r"\["),
     ),
     "round_brackets": Rule(
         "Drop whole words in round brackets",
         "ngá (he means the boat) wa",
         False,
         _dropping(rf"{_BEFORE}\([^()]*+\){_AFTER}"),
+        re.compile(r"\("),
     ),
     "brackets": Rule(
         "Drop other brackets, and keep the words in them",
         "(ngá) wa[lá] <mo>",
         True,
         _without_brackets,
+        re.compile(r"[\[\]()（）【】⟨⟩<{]"),
     ),
     "morpheme_breaks": Rule(
         "Join words that - and = divide",
         "mura=kara aparagi-munu",
         False,
         lambda text: re.sub(r"(?<=[^\s=-])[=-](?=[^\s=-])", "", text),
+        re.compile("[=-]"),
     ),
     "punctuation": Rule(
-        "Drop punctuation", "«Ngá, wa?»", False, lambda text: _PUNCTUATION.sub(" ", text)
+        "Drop punctuation",
+        "«Ngá, wa?»",
+        False,
+        lambda text: _PUNCTUATION.sub(" ", text),
+        re.compile(r"[^\w\s]"),
     ),
-    "lower_case": Rule("Make letters lower case", "Ngá WA", False, str.lower),
+    "lower_case": Rule("Make letters lower case", "Ngá WA", False, str.lower, re.compile(".")),
 }
 
 DEFAULT_RULES = tuple(name for name, rule in RULES.items() if rule.is_default)
@@ -160,6 +180,6 @@ def normalise(text: str, rules: Sequence[str]) -> str:
         return text
 
     for name, rule in RULES.items():
-        if name in rules:
+        if name in rules and rule.signs.search(text):
             text = rule.apply(text)
     return nfc(" ".join(text.split()))

@@ -53,4 +53,5 @@ def changes(lines: list[str], names: Names[str]) -> list[Change]:
 
 def reach(lines: list[str], name: str) -> int:
     """How many of the lines one rule changes by itself."""
-    return sum(normalise(line, [name]) != normalise(line, []) for line in lines)
+    suspects = filter(RULES[name].signs.search, lines)
+    return sum(normalise(line, [name]) != normalise(line, []) for line in suspects)

@@ -90,3 +90,15 @@ def test_each_rule_does_to_its_example_what_its_label_says():
 
 def test_dropping_punctuation_keeps_clicks_stops_and_length():
     assert normalise('"!Xóõ ka?a, wa: a\'!" — lá.', ["punctuation"]) == "!Xóõ ka?a wa: a' lá"
+
+
+@given(
+    st.lists(
+        st.sampled_from(WORDS + MARKUP) | st.text("ah1 .:°x*?/#&=-<>[](){}（）【】⟨⟩«…", max_size=4)
+    )
+)
+def test_a_rule_leaves_alone_any_line_that_has_none_of_its_signs(parts):
+    for rule in RULES.values():
+        line = rule.signs.sub("", " ".join(parts))
+
+        assert rule.apply(line) == line
