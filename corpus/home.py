@@ -3,6 +3,7 @@
 import os
 import secrets
 import tempfile
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,13 @@ if TYPE_CHECKING:
 
 def folder() -> Path:
     chosen = os.environ.get("TIERCEL_HOME") or platformdirs.user_data_dir("tiercel", False)
-    return Path(chosen).expanduser().resolve()
+    return _resolved(Path(chosen).expanduser().absolute())
+
+
+@cache
+def _resolved(path: Path) -> Path:
+    """A build asks several times for each file, and following links asks the disk each time."""
+    return path.resolve()
 
 
 def subfolder(*names: str) -> Path:

@@ -97,7 +97,7 @@ def stored_tables(checksums: Collection[str]) -> dict[str, Path]:
 
 def _write(path: Path, kind: SideTable, sieve: Sieve, parts: list[Part]) -> bool:
     """False, with nothing written, if it has no rows."""
-    rows = (row for part in parts for row in _rows(kind, sieve, *part))
+    rows = _rows(kind, sieve, parts)
     if not (first := next(rows, None)):
         return False
 
@@ -111,10 +111,11 @@ def _write(path: Path, kind: SideTable, sieve: Sieve, parts: list[Part]) -> bool
     return True
 
 
-def _rows(
-    kind: SideTable, sieve: Sieve, recording: Recording, subset: str, split: str
-) -> Iterator[Cells]:
-    for clip in sieve.rows(split, (*_IDENTITY, *kind.columns), recording=recording, subset=subset):
-        start, end, speaker, content, *_ = clip
-        name = clip_id(recording.key, Span(start, end), speaker, content)
-        yield from ((name, *cells) for cells in kind.rows(recording, clip))
+def _rows(kind: SideTable, sieve: Sieve, parts: list[Part]) -> Iterator[Cells]:
+    places = [(recording.pk, subset, split) for recording, subset, split in parts]
+    kept = sieve.rows(places, (*_IDENTITY, *kind.columns))
+    for (recording, *_), clips in zip(parts, kept, strict=True):
+        for clip in clips:
+            start, end, speaker, content, *_ = clip
+            name = clip_id(recording.key, Span(start, end), speaker, content)
+            yield from ((name, *cells) for cells in kind.rows(recording, clip))

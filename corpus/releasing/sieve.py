@@ -1,7 +1,9 @@
 """Which of a recording's ready segments a recipe keeps. Planning and cutting both ask here."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from django.db.models import F, Q, QuerySet
@@ -14,6 +16,10 @@ from corpus.pipeline.release.recipe import Recipe
 from corpus.pipeline.splits import HELD_OUT, TRAIN
 from corpus.releasing.orders import order_of, recipe_of
 from corpus.segments.derive import RELEASE_ORDER
+
+Place = tuple[int, str, str]  # a recording's id, a subset and a split
+
+_PLACES_AT_ONCE = 50  # a query for each would cost more than a short recording's audio does
 
 
 @dataclass(frozen=True)
@@ -48,11 +54,24 @@ class Sieve:
     def keeps(self, speaker_id: int | None, split: str) -> bool:
         return self.speaker_splits.get(str(speaker_id), side_of(split)) == side_of(split)
 
-    def rows(self, split: str, columns: tuple[str, ...], **place: object) -> list[Any]:
-        """The kept segments in one `place`, in their order in a release. The speaker comes last."""
-        segments = self.segments().filter(**place).order_by(*RELEASE_ORDER)
-        rows = segments.values_list(*columns, "speaker", named=True)
-        return [row for row in rows if self.keeps(row.speaker, split)]
+    def rows(
+        self, places: Iterable[Place], columns: tuple[str, ...], **within: object
+    ) -> Iterator[list[Any]]:
+        """The kept segments of each place, in their order in a release.
+
+        Each row starts with `columns`.
+        """
+        segments = self.segments().filter(**within).order_by(*RELEASE_ORDER)
+        rows = segments.values_list(*columns, "recording", "subset", "speaker", named=True)
+
+        remaining = iter(places)
+        while some := list(islice(remaining, _PLACES_AT_ONCE)):
+            found = defaultdict(list)
+            for row in rows.filter(recording__in={pk for pk, *_ in some}):
+                found[row.recording, row.subset].append(row)
+
+            for pk, subset, split in some:
+                yield [row for row in found[pk, subset] if self.keeps(row.speaker, split)]
 
 
 def side_of(split: str) -> str:

@@ -94,17 +94,16 @@ def _parts(
     recordings = Recording.objects.select_related(*WITH_CONTEXT, "file__archive").in_bulk(ids)
     columns = (*RELEASED_FIELDS, "words__text", "words__translation")
 
-    for recording_id, subset, index in bucket:
+    for index, blocks in groupby(bucket, key=itemgetter(2)):
         within = (index * Block.LENGTH_MS, (index + 1) * Block.LENGTH_MS - 1)
-        recording = recordings[recording_id]
-        context = context_of(recording, subset, terms)
-        rows = sieve.rows(
-            context.split, columns, recording=recording_id, subset=subset, start_ms__range=within
-        )
+        contexts = [(pk, context_of(recordings[pk], subset, terms)) for pk, subset, _ in blocks]
+        places = [(pk, context.subset, context.split) for pk, context in contexts]
 
-        released = (row[: len(RELEASED_FIELDS)] for row in rows)
-        for block in blocks_of(recording_id, subset, released):
-            yield _Part(recording, context, block, rows)
+        kept = sieve.rows(places, columns, start_ms__range=within)
+        for (pk, context), rows in zip(contexts, kept, strict=True):
+            released = (row[: len(RELEASED_FIELDS)] for row in rows)
+            for block in blocks_of(pk, context.subset, released):
+                yield _Part(recordings[pk], context, block, rows)
 
 
 def _clips(

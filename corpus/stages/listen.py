@@ -1,6 +1,9 @@
 """Listen for speech, and for faults in the sound, in the segments that have not been heard yet."""
 
-from django.db.models import Count, F
+from collections import defaultdict
+from typing import Any
+
+from django.db.models import Count, F, QuerySet
 
 from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
@@ -42,17 +45,17 @@ def listen(job: Job) -> Commit:
     recording_ids = {recording_id for recording_id, _ in job.items}
     recordings = Recording.objects.select_related("file__archive").in_bulk(recording_ids)
 
+    annotated = Segment.objects.filter(edit=None)
+    spans_of = _by_recording(annotated, recording_ids, "start_ms", "end_ms")
+    waiting = service.unheard().order_by("start_ms", "pk")
+    unheard = _by_recording(waiting, recording_ids, "pk", "start_ms", "end_ms", "channel")
+
     heard: dict[int, tuple[bool, str]] = {}
     faults: list[Fault] = []
     for recording_id, stretch in job.items:
-        within = (stretch * _STRETCH_MS, (stretch + 1) * _STRETCH_MS - 1)
-        unheard = service.unheard().filter(recording=recording_id, start_ms__range=within)
-        rows = list(
-            unheard.order_by("start_ms", "pk").values_list("pk", "start_ms", "end_ms", "channel")
-        )
+        rows = [row for row in unheard[recording_id] if row[1] // _STRETCH_MS == stretch]
         spans = [Span(start_ms, end_ms) for _, start_ms, end_ms, _ in rows]
-        annotated = Segment.objects.filter(recording=recording_id, edit=None)
-        neighbours = list(map(Span._make, annotated.values_list("start_ms", "end_ms")))
+        neighbours = list(map(Span._make, spans_of[recording_id]))
 
         file = recordings[recording_id].file
         with noting(file, faults), audio_of(file) as source:
@@ -68,3 +71,13 @@ def listen(job: Job) -> Commit:
         Fault.save_all(faults)
 
     return commit
+
+
+def _by_recording(
+    segments: QuerySet[Segment], recording_ids: set[int], *columns: str
+) -> dict[int, list[Any]]:
+    """A query for each would cost more than hearing a short recording does."""
+    found = defaultdict(list)
+    for pk, *row in segments.filter(recording__in=recording_ids).values_list("recording", *columns):
+        found[pk].append(row)
+    return found

@@ -94,17 +94,20 @@ def _blocks(
     """Each with its session's key. One that a recipe thins out is summed up again."""
     related = archive.recordings.select_related(*WITH_CONTEXT)
     recordings = related.defer("fields", "file__facts").in_bulk()
-    stored = defaultdict(list)
-    for block in Block.objects.filter(recording__archive=archive):
-        stored[block.recording_id, block.subset].append(block)
-
+    contexts = {}
     for pk, subset in dict.fromkeys((part.recording.pk, part.subset) for part in choice.parts):
         session = recordings[pk].session
         session.split = choice.splits.get(session.split_key, "")
-        context = context_of(recordings[pk], subset, terms)
+        contexts[pk, subset] = context_of(recordings[pk], subset, terms)
 
-        blocks = stored[pk, subset]
-        if choice.sieve.recipe.picks_clips:
-            rows = choice.sieve.rows(context.split, RELEASED_FIELDS, recording=pk, subset=subset)
-            blocks = blocks_of(pk, subset, (row[:-1] for row in rows))
-        yield from ((session.key, context, block) for block in blocks)
+    blocks: dict[tuple[int, str], list[Block]] = defaultdict(list)
+    if choice.sieve.recipe.picks_clips:
+        places = [(*place, context.split) for place, context in contexts.items()]
+        for place, rows in zip(contexts, choice.sieve.rows(places, RELEASED_FIELDS), strict=True):
+            blocks[place] += blocks_of(*place, (row[: len(RELEASED_FIELDS)] for row in rows))
+    else:
+        for block in Block.objects.filter(recording__archive=archive):
+            blocks[block.recording_id, block.subset].append(block)
+
+    for (pk, subset), context in contexts.items():
+        yield from ((recordings[pk].session.key, context, block) for block in blocks[pk, subset])
