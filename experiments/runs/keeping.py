@@ -66,9 +66,9 @@ def check_out(out: Path) -> None:
 
     with writing(out):
         if out.exists() and not out.is_dir():
-            raise Refusal(f"{out} is a file. Choose a folder for the model.")
+            raise Refusal(f"{out} is a file. Choose a folder.")
         if out.exists() and {path.name for path in out.iterdir()} - LITTER:
-            raise Refusal(f"{out} holds files. Choose a new or empty folder for the model.")
+            raise Refusal(f"{out} holds files. Choose a new or empty folder.")
 
 
 def copy_out(run: Run, out: Path) -> None:

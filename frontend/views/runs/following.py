@@ -48,6 +48,7 @@ def run(request: HttpRequest, pk: int) -> HttpResponse:
 
     report = report_of(found)
     is_running = bool(found.build and found.build.state == Build.State.RUNNING)
+    is_training = is_running and not found.is_outside
     tests = found.evaluations.filter(is_complete=False, build__isnull=False).select_related("build")
     context = {
         "run": found,
@@ -58,7 +59,7 @@ def run(request: HttpRequest, pk: int) -> HttpResponse:
         "steps": builds.progress(found.build) if found.build and is_running else [],
         "ms_left": round(1000 * (report.seconds_left or 0)),
         "training_ms": round(1000 * report.training_seconds),
-        "curves": _curves(report, found.kind.dev_measure) if is_running or report.curve else [],
+        "curves": _curves(report, found.kind.dev_measure) if is_training or report.curve else [],
         "tests": [(one, builds.progress(one.build)) for one in tests if one.build],
         "why_withheld": report.why_unusable or downloads.why_withheld(found),
         "can_steer": runs_for(request.user, Role.STEWARD).filter(pk=pk).exists(),
