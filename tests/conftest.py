@@ -21,6 +21,10 @@ settings.load_profile("seeded")
 gc.set_threshold(50_000)  # at Python's 700, much time goes on sweeping the imports
 
 
+def pytest_collection_finish():
+    gc.freeze()  # nor need the sweeps that remain look at them
+
+
 def pytest_addoption(parser):
     parser.addoption(
         "--database",

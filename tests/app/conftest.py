@@ -4,10 +4,18 @@ import pytest
 
 from corpus import builds
 from corpus.jobs import queue, sweeper
-from corpus.models import Collection, Job, User
+from corpus.models import Build, Collection, Job, User
 from corpus.tallies.recount import miscounts
 from review.models import Action
-from tests.builders.archive import RIGHTS
+from tests.builders.archive import RIGHTS, snapshot
+from tests.builders.saved_build import SavedBuild, stored_rows
+
+HAS_BEGUN = pytest.StashKey[bool]()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_call(item):
+    item.stash[HAS_BEGUN] = True
 
 
 @pytest.fixture(autouse=True)
@@ -57,13 +65,36 @@ def start(archive, out):
     return start
 
 
+@pytest.fixture(scope="session")
+def saved_builds():
+    return {}
+
+
 @pytest.fixture
-def build(start, work, caplog):
-    def build(**options):
+def build(start, work, caplog, request, saved_builds, tmp_path, tmp_path_factory):
+    """A test's own builds always run.
+
+    The first build of a fixture only sets the scene. It runs once for the same files and options,
+    and later tests get a copy. So a fixture that patches Tiercel must use `start` and `work`.
+    """
+
+    def run(**options):
         started = start(**options)
         work()
         assert not caplog.text
         started.refresh_from_db()
         return started
+
+    def build(**options):
+        if HAS_BEGUN in request.node.stash or stored_rows():
+            return run(**options)
+
+        inputs = (*options.items(), *snapshot(tmp_path).items())
+        if inputs in saved_builds:
+            saved_builds[inputs].copy_to(tmp_path)
+        else:
+            store = tmp_path_factory.mktemp("build")
+            saved_builds[inputs] = SavedBuild(lambda: run(**options), tmp_path, store)
+        return Build.objects.get()
 
     return build

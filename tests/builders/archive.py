@@ -3,7 +3,6 @@
 import csv
 import json
 import zlib
-from functools import cache
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -34,7 +33,7 @@ class ArchiveFolder:
 
     def sound(self, name, seconds=8, silent=None):
         """Speech throughout but for the `silent` milliseconds, and like no other file's."""
-        samples = np.resize(_speech(), seconds * RATE)
+        samples = np.resize(speech(8, rate=RATE), seconds * RATE)
         samples += np.random.default_rng(zlib.crc32(name.encode())).normal(0, 1e-4, len(samples))
         if silent:
             samples[silent[0] * RATE // 1000 : silent[1] * RATE // 1000] = 0
@@ -79,8 +78,3 @@ def released(out):
 
 def column(out, name):
     return [row[name] for row in released(out)]
-
-
-@cache
-def _speech():
-    return speech(8, rate=RATE)

@@ -3,6 +3,7 @@
 import struct
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import lru_cache
 
 import av
 import numpy as np
@@ -28,6 +29,11 @@ def noise(seconds, seed=0, rate=RATE):
 
 def speech(seconds, seed=0, rate=RATE):
     """Synthetic syllables, which the voice activity model takes for speech."""
+    return _syllables(seconds, seed, rate).copy()
+
+
+@lru_cache(maxsize=32)
+def _syllables(seconds, seed, rate):
     random = np.random.default_rng(seed)
     time = np.arange(round(seconds * 8000)) / 8000
     syllable = time / 0.22
