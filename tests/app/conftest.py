@@ -74,8 +74,8 @@ def saved_builds():
 def build(start, work, caplog, request, saved_builds, tmp_path, tmp_path_factory):
     """A test's own builds always run.
 
-    The first build of a fixture only sets the scene. It runs once for the same files and options,
-    and later tests get a copy. So a fixture that patches Tiercel must use `start` and `work`.
+    The first build of a fixture only sets the scene. It runs once in a module for the same files
+    and options, and later tests get a copy. A patch that only some of them make must come after it.
     """
 
     def run(**options):
@@ -89,7 +89,7 @@ def build(start, work, caplog, request, saved_builds, tmp_path, tmp_path_factory
         if HAS_BEGUN in request.node.stash or stored_rows():
             return run(**options)
 
-        inputs = (*options.items(), *snapshot(tmp_path).items())
+        inputs = (request.path, *options.items(), *snapshot(tmp_path).items())
         if inputs in saved_builds:
             saved_builds[inputs].copy_to(tmp_path)
         else:
