@@ -40,9 +40,9 @@ class Command:
         assert "Traceback" not in errors
         return subprocess.CompletedProcess(arguments, process.returncode, output, errors)
 
-    def building(self, archive, out):
+    def building(self, archive, out, workers=1):
         flags = [f"--{name}={value}" for name, value in RIGHTS.items()]
-        return ["build", archive.path, "--out", out, "--workers", 2, *flags]
+        return ["build", archive.path, "--out", out, "--workers", workers, *flags]
 
     @contextmanager
     def serving(self, command):
@@ -67,12 +67,20 @@ def servers():
         yield running
 
 
-@pytest.fixture
-def browser():
+@pytest.fixture(scope="module")
+def chromium():
+    """No longer than a module, since Django refuses queries while Playwright's loop runs."""
     from playwright.sync_api import sync_playwright
 
-    names = ("chromium", "chromium-browser", "google-chrome")
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     assert program, "Install Chromium, or name its program in the CHROMIUM variable."
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def browser(chromium):
+    yield chromium
+    for context in chromium.contexts:
+        context.close()

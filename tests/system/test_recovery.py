@@ -19,11 +19,10 @@ def long_archive(tmp_path_factory):
     """Enough speech for several jobs that take a while, and its undisturbed release."""
     folder = tmp_path_factory.mktemp("long")
     archive = ArchiveFolder(folder / "archive")
-    lines = [
-        (start + at, end + at, text) for at in range(0, 800_000, 8000) for start, end, text in LINES
-    ]
+    # A job listens to 800 lines or cuts ten minutes, so short lines fill two of each soonest.
+    lines = [(at, at + 1000 + at % 499, LINES[at % 3][2]) for at in range(0, 400_000, 1601)]
     for number in range(4):
-        archive.session(f"s{number}", {"tx": lines}, seconds=800)
+        archive.session(f"s{number}", {"tx": lines}, seconds=402)
 
     tiercel = Command(folder / "home", folder)
     assert tiercel.run(*tiercel.building(archive, folder / "out")).returncode == 0
@@ -47,7 +46,7 @@ def wait_for_running(home, kind):
     deadline = time.monotonic() + 60
     while not (rows := query(home, sql)):
         assert time.monotonic() < deadline
-        time.sleep(0.005)
+        time.sleep(0.03)
     return rows[0][0]
 
 
@@ -73,7 +72,7 @@ def still_running(processes):
 )
 def test_the_same_command_picks_up(tiercel, long_archive, home, out, stage, stop):
     archive, expected = long_archive
-    build = tiercel.building(archive, out)
+    build = tiercel.building(archive, out, workers=2)
     with tiercel.start(*build, start_new_session=True, preexec_fn=heed_ctrl_c) as command:
         wait_for_running(home, stage)
         workers = psutil.Process(command.pid).children()
@@ -96,7 +95,7 @@ def test_the_same_command_picks_up(tiercel, long_archive, home, out, stage, stop
 
 def test_a_killed_worker_is_replaced(tiercel, long_archive, home, out):
     archive, expected = long_archive
-    with tiercel.start(*tiercel.building(archive, out)) as command:
+    with tiercel.start(*tiercel.building(archive, out, workers=2)) as command:
         for stage in ("listen", "cut"):
             os.kill(wait_for_running(home, stage), signal.SIGKILL)
         command.communicate(timeout=120)
@@ -115,11 +114,11 @@ def test_a_disk_without_room_fails_clearly_and_loses_nothing(
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 
-    failed = tiercel.run(*tiercel.building(archive, out), preexec_fn=limit_files)
+    failed = tiercel.run(*tiercel.building(archive, out, workers=2), preexec_fn=limit_files)
 
     assert (failed.returncode, out.exists()) == (1, False)
     assert what in failed.stderr
     assert str(home) in failed.stderr
 
-    tiercel.run(*tiercel.building(archive, out))
+    tiercel.run(*tiercel.building(archive, out, workers=2))
     assert snapshot(out) == expected
