@@ -1,6 +1,5 @@
 """What permissions, holds and removals do to synthetic speech."""
 
-
 import pytest
 
 from corpus.models import Recording, Release

@@ -41,6 +41,8 @@ def print_run(run: Run, as_json: bool) -> None:
 
     for result in report.results:
         _print_result(result, run.is_outside)
+    if hasattr(run, "system"):
+        say(f"`tiercel synthesis show {run.pk}` has its scores.")
     return None
 
 

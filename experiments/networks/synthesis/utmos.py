@@ -14,6 +14,7 @@ from experiments.networks.training.machine import torch_device
 
 _REPOSITORY, _FILE = "k2-fsa/TTS_eval_models", "mos/utmos22_strong_step7459_v1.pt"
 _RATE = 16_000
+_LEAST_SAMPLES = 400  # one frame
 
 
 class Utmos:
@@ -27,6 +28,7 @@ class Utmos:
 
     def __call__(self, example: Example) -> float:
         samples = torch.from_numpy(example.samples(_RATE)).to(self._device)
+        samples = torch.nn.functional.pad(samples, (0, max(_LEAST_SAMPLES - len(samples), 0)))
         with torch.inference_mode():
             return float(self._network(samples[None], _RATE))
 
