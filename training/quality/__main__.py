@@ -1,4 +1,4 @@
-"""Make the quality network's weights. docs/quality.md lists the packages that ROOT must hold.
+"""Make the quality network's weights. docs/architecture.md lists the packages that ROOT must hold.
 
 python -m training.quality ROOT
 """

@@ -83,7 +83,7 @@ def _files(share: Path, pattern: str) -> list[Path]:
     paths = sorted(share.glob(pattern))
     if not paths:
         raise SystemExit(
-            f"Nothing matches {share / pattern}. See docs/quality.md for the packages."
+            f"Nothing matches {share / pattern}. See docs/architecture.md for the packages."
         )
     return paths
 
