@@ -26,7 +26,7 @@ _REFUSALS = r"""
     (?:pas~de|sans)~modif  sin~(?:obras?~)?deriva  sem~deriva  keine~bearbeitung  tanpa~turunan
     all~rights?~(?:are~)?reserved  rights?~reserved~by  tous~droits~r..?serv
     (?:derechos|direitos)~reservados  alle~rechte~vorbehalten  hak~cipta~dilindungi
-    [Вв]се~права~защищены  版权所有  in~copyright  proprietary  unlicen[cs]ed  no~licen[cs]e
+    все~права~защищены  版权所有  in~copyright  proprietary  unlicen[cs]ed  no~licen[cs]e
     (?:no|not~for|not~to~be|do~not|may~not~be|must~not~be)~(?:re~)?(?:distribut|publi[cs][ah]|shar)
     (?:re)?distribution~(?:is~)?(?:prohibited|forbidden|not~(?:allowed|permitted))
     (?:no|not~for|not~to~be~used~for)~(?:(?:ai|ml)(?![a-z])|machine~learning|(?:model~)?training)
@@ -36,7 +36,7 @@ _REFUSALS = r"""
     ne~pas~(?:diffuser|publier|partager)  diffusion~interdite
     nicht~(?:weitergeben|ver..?ffentlichen)
     (?:no|n..?o|prohibido|proibido)~(?:distribuir|publicar|difundir|divulgar|compartir|compartilhar)
-    dilarang~(?:menyebar|membagi|disebar|dibagi)  [Нн]е~(?:распространять|публиковать)
+    dilarang~(?:menyebar|membagi|disebar|dibagi)  не~(?:распространять|публиковать)
 """
 # A cell that says only this was not meant as a permission.
 _WORD_ALONE = r"""
@@ -44,10 +44,12 @@ _WORD_ALONE = r"""
     (?:permission|consent)~(?:required|needed)  ask(?:~first)?  restreint  restringido  restrito
     do~not~use
 """
-_NOTICE_ALONE = r"^(?!.*(?:cc|commons|licen|permi|use))\s*(?:©|\(c\)|copyright)"
+_NOTICE_ALONE = r"^(?!(?:.|\n)*(?:cc|commons|licen|permi|use))\s*(?:©|\(c\)|copyright)"
 
 # The gate gives this to the database, so it keeps to what Python and PostgreSQL both understand.
-_PHRASES = "|".join(_REFUSALS.split()).replace("~", "[^a-z]*")
+# In PostgreSQL only ASCII letters match their other case, and a dot matches a line break.
+_EITHER_CASE = "".join(one if one.isascii() else f"[{one}{one.upper()}]" for one in _REFUSALS)
+_PHRASES = "|".join(_EITHER_CASE.split()).replace("~", "[^a-z]*")
 _WORDS = "|".join(_WORD_ALONE.split()).replace("~", "[^a-z]*")
 _WORD_START = "(?:^|[^a-z])(?![0-9 .-])"  # its second part only saves time
 FORBIDDING = f"{_WORD_START}(?:{_PHRASES})|^[^a-z]*(?:{_WORDS})[^a-z]*$|{_NOTICE_ALONE}"

@@ -14,6 +14,8 @@ FORBIDDING = [
     *("Restricted", "CONFIDENTIAL!", "on request", "Permission pending", "consent was withdrawn"),
     *("No permission", "For personal use only", "Don't release", "Ne pas diffuser", "No difundir"),
     *("Não divulgar", "nicht veröffentlichen", "Не распространять", "permission required"),
+    *("ВСЕ ПРАВА ЗАЩИЩЕНЫ", "Не Публиковать"),
 ]
 PROSE = ["research use, see Godard et al. 2017", "given by Ndongo and kin", "© Council, CC BY 4.0"]
 PROSE += ["Restricted to non-commercial use", "No permission needed", "With the speakers' consent"]
+PROSE += ["© Council\nCC BY 4.0"]
