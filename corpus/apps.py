@@ -1,5 +1,6 @@
 from django.apps import AppConfig
 
+from corpus import long_lists
 from corpus.removal import ERASERS
 
 
@@ -7,4 +8,5 @@ class CorpusConfig(AppConfig):
     name = "corpus"
 
     def ready(self) -> None:
+        long_lists.install()
         ERASERS.append("corpus.repeats.erase")

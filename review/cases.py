@@ -14,8 +14,10 @@ from corpus.pipeline.checks.check import Check
 from corpus.pipeline.checks.confidence import CHECKS, confidence
 from corpus.pipeline.checks.norms import Norms, palette
 from corpus.pipeline.reasons import Reason
+from corpus.pipeline.search.forms import skeleton
 from corpus.pipeline.spans import Span
 from corpus.pipeline.states import fired_checks
+from corpus.pipeline.text import nfc
 from corpus.search.recordings import visible_recordings
 from corpus.segments.verdicts import dismissed_checks
 from corpus.statistics.scope import Asker
@@ -127,11 +129,11 @@ def fired_on(segment: Segment) -> dict[str, Check]:
 def candidates_for(
     annotated: AnnotationFile, user: Asker, samples: list[Sample], words: str
 ) -> list[Candidate]:
-    """The recordings that the machine offers or, given `words`, those with them in their path."""
+    """The recordings that the machine offers or, given `words`, those with them in their names."""
     recordings = pairable(annotated, user, Role.VIEWER)
     offered = {one["recording"]: one for one in annotated.candidates}
     if words := words.strip():
-        named = recordings.filter(file__path__icontains=words)[:_MOST_FOUND]
+        named = recordings.filter(names__contains=skeleton(nfc(words)).strip())[:_MOST_FOUND]
         offered = {one.key: offered.get(one.key, {"origin_ms": 0}) for one in named}
 
     by_key = {one.key: one for one in recordings.filter(key__in=offered).select_related("file")}

@@ -7,7 +7,7 @@ from django.db import models
 
 from corpus.pipeline.diarization.turns import Diarization
 from corpus.pipeline.search.forms import skeleton
-from corpus.pipeline.text import nfc
+from corpus.pipeline.text import MAX_NAME_LENGTH, nfc
 
 
 class Language(models.Model):
@@ -139,7 +139,7 @@ class Recording(models.Model):
 
     def set_names(self) -> None:
         names = skeleton(nfc(f"{self.file.path} {self.session.name} {self.language_name}"))
-        self.names = names[-650:]  # PostgreSQL indexes at most 2,700 bytes
+        self.names = names[-MAX_NAME_LENGTH:]
 
     @property
     def figures(self) -> tuple[float | None, float | None]:

@@ -5,6 +5,8 @@ import unicodedata
 
 _DIACRITICS = re.compile("[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff]")
 
+MAX_NAME_LENGTH = 650  # characters, of up to 4 bytes. PostgreSQL indexes at most 2,700 bytes
+
 
 def nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)

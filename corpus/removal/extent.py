@@ -1,6 +1,7 @@
 """All that Tiercel holds of some recordings, or of stretches of them."""
 
 import posixpath
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from django.db import connection
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils.module_loading import import_string
 
 from corpus import higher_apps, home
@@ -25,7 +26,7 @@ from corpus.rows import by_ids
 
 @dataclass(frozen=True)
 class Extent:
-    spans: Mapping[str, Sequence[Span]]  # by recording key
+    spans: Mapping[str, Sequence[Span]]  # by recording key, in order and apart
     listed: frozenset[str] = frozenset()  # opaque ids of clips, which may lie outside the spans
 
     @classmethod
@@ -65,7 +66,9 @@ class Extent:
         return WHOLE in self.spans[recording.key]
 
     def overlaps(self, key: str, span: Span) -> bool:
-        return any(one.start < span.end and span.start < one.end for one in self.spans.get(key, ()))
+        own = self.spans.get(key, ())
+        place = bisect_right(own, span.start, key=lambda one: one.end)
+        return place < len(own) and own[place].start < span.end
 
     def holds_clip(self, clip: str) -> bool:
         key, start, end, _ = clip.rsplit("_", 3)
@@ -99,14 +102,14 @@ class Extent:
 
     def segments_of(self, recording: Recording) -> QuerySet[Segment]:
         """Whoever speaks in them."""
-        within = Q(pk__in=[])
-        for start, end in self.spans[recording.key]:
-            within |= Q(start_ms__lt=end, end_ms__gt=start)
-        return (
-            recording.segments.all()
-            if self.is_whole(recording)
-            else recording.segments.filter(within)
-        )
+        segments = recording.segments.all()
+        if self.is_whole(recording):
+            return segments
+
+        # SQLite takes at most 1,000 conditions, and a speaker may have more turns than that.
+        rows = segments.values_list("pk", "start_ms", "end_ms")
+        ids = [pk for pk, start, end in rows if self.overlaps(recording.key, Span(start, end))]
+        return segments.filter(pk__in=ids)
 
     def clip_ids(self) -> set[str]:
         """Those that it was released under. Its segments' own cover a shard that has been lost."""

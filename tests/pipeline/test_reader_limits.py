@@ -37,3 +37,12 @@ def test_unaligned_slots_are_not_copied_for_tier_after_tier(tmp_path, monkeypatc
 
     with pytest.raises(BadFile, match="slots that are not aligned"):
         read(tmp_path, *limits.unaligned())
+
+
+def test_a_tiers_name_may_be_as_long_as_postgresql_can_index(tmp_path):
+    def named(length):
+        return f'<ANNOTATION_DOCUMENT><TIER TIER_ID="{"t" * length}"/></ANNOTATION_DOCUMENT>'
+
+    assert len(read(tmp_path, named(650)).tiers) == 1
+    with pytest.raises(BadFile, match="limit of 650 characters"):
+        read(tmp_path, named(651))

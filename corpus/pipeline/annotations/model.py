@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from corpus.pipeline.errors import BadFile
 from corpus.pipeline.spans import Span
+from corpus.pipeline.text import MAX_NAME_LENGTH
 
 MAX_ANNOTATIONS = 500_000  # a day of speech glossed word by word
 MAX_TIERS = 1_000
@@ -69,6 +70,9 @@ def check_size(tiers: int, annotations: int) -> None:
 
 def unique_names(names: list[str]) -> list[str]:
     """The names in order, with a number after each that is blank or repeats an earlier one."""
+    if any(len(name) > MAX_NAME_LENGTH for name in names):
+        raise BadFile(f"A tier's name is over the limit of {MAX_NAME_LENGTH} characters.")
+
     taken = set(names)
     result: list[str] = []
     for name in names:

@@ -18,7 +18,7 @@ from corpus.pipeline.metadata.occasion import years_in
 from corpus.pipeline.metadata.people import merged, person_key
 from corpus.pipeline.metadata.placing import Placed, Placement
 from corpus.pipeline.metadata.statement import Participant, Statement
-from corpus.pipeline.text import nfc
+from corpus.pipeline.text import MAX_NAME_LENGTH, nfc
 
 
 @dataclass(frozen=True)
@@ -141,7 +141,7 @@ class Describer:
         access, access_text = self._access(about, correction)
 
         return Description(
-            collection=_first(one.collection for one in widest),
+            collection=_first(one.collection for one in widest)[:MAX_NAME_LENGTH],
             session=_first(one.session for one in sources),
             permanent_id=_first(one.permanent_id for one in widest),
             steward=_first(one.steward for one in widest),
