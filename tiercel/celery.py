@@ -1,5 +1,6 @@
 """The Celery app. Its broker is Redis, or else an SQLite file of its own."""
 
+import os
 import sqlite3
 from contextlib import closing
 
@@ -11,6 +12,10 @@ from tiercel import environment
 
 _BROKER_FILE = home.folder() / "broker.sqlite3"
 _PATIENCE_SECONDS = 10  # with a Redis that has gone silent
+
+# Celery puts these before its configuration, and they can only be meant for another program.
+for _name in ("BROKER_READ_URL", "BROKER_WRITE_URL", "LOADER", "RESULT_BACKEND", "CONFIG_MODULE"):
+    os.environ.pop(f"CELERY_{_name}", None)
 
 # Without Celery's Django fix-up, which runs system checks at start and reconnects for each task.
 app = Celery("tiercel", fixups=[])
@@ -26,8 +31,9 @@ app.conf.update(
 
 
 def prepare_broker() -> None:
-    if url := environment.broker_url():
-        app.conf.update(broker_url=url)
+    url = environment.broker_url()
+    os.environ["CELERY_BROKER_URL"] = url  # Celery reads it too, and would keep any spaces
+    if url:
         if url.startswith("rediss://"):  # kombu would trust any certificate
             app.conf.broker_use_ssl = {"ssl_cert_reqs": "required"}
         app.conf.broker_transport_options = {

@@ -82,8 +82,11 @@ def _connect_to_postgresql() -> None:
 
     try:
         with connection.cursor() as cursor:
-            cursor.execute("SHOW server_encoding")
-            [encoding] = cursor.fetchone()
+            cursor.execute(
+                "SELECT current_setting('server_encoding'), pg_has_role(datdba, 'USAGE') "
+                "FROM pg_database WHERE datname = current_database()"
+            )
+            encoding, is_owner = cursor.fetchone()
     except OperationalError as error:
         cause = str(error).splitlines()[0]
         raise Refusal(f"Cannot reach the database that DATABASE_URL names: {cause}") from error
@@ -92,4 +95,10 @@ def _connect_to_postgresql() -> None:
         raise Refusal(
             f"The database's encoding is {encoding}, which cannot hold every script. "
             "Make one with: createdb --encoding=UTF8 --template=template0 NAME"
+        )
+    if not is_owner:  # PostgreSQL would pass over that VACUUM with only a warning
+        raise Refusal(
+            "The user in DATABASE_URL does not own the database, so a removal could not clear the "
+            "planner's samples of its text. As its administrator, run: "
+            "ALTER DATABASE NAME OWNER TO USER"
         )

@@ -14,6 +14,17 @@ _WAIT_SECONDS = 600
 _WITHOUT_TEXT = (Block, Segment, ShardPart, Tally, Total)  # rewriting these would take minutes
 _BUSY = "The database is still being read, so it keeps deleted text. Restart Tiercel to finish."
 
+# Of another user's session, only these columns can be seen. This query's own `backend_xmin` is the
+# oldest transaction that is writing in any database. A standby's sessions have no database.
+_OLDER_TRANSACTIONS = """
+    SELECT count(*) FROM (
+        SELECT backend_xmin FROM pg_stat_activity
+        WHERE (datname = current_database() OR datname IS NULL)
+            AND pid NOT IN (SELECT pid FROM pg_stat_progress_vacuum)
+        UNION ALL SELECT xmin FROM pg_replication_slots
+    ) AS horizons (oldest) WHERE age(oldest) >= age(%s::xid)
+"""
+
 
 def scrub() -> None:
     """Not inside a transaction."""
@@ -31,26 +42,28 @@ def _scrub_sqlite(cursor: Any) -> None:
 
 def _scrub_postgresql(cursor: Any) -> None:
     """Its write-ahead log is out of reach. The planner's samples of each column are not."""
-    cursor.execute("SELECT clock_timestamp()")
-    [erased_at] = cursor.fetchone()
-
-    def is_unseen() -> bool:
-        """VACUUM keeps any row that an older transaction could still read."""
-        cursor.execute(
-            "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() "
-            "AND backend_type = 'client backend' AND xact_start < %s",
-            [erased_at],
-        )
-        return not cursor.fetchone()[0]
-
-    _wait_for(is_unseen)
+    _outlast_older_transactions(cursor)
     for model in apps.get_models():
         if model not in _WITHOUT_TEXT:
             table = connection.ops.quote_name(model._meta.db_table)
             if not model._default_manager.exists():
                 _forget_samples(cursor, table)
             cursor.execute(f"VACUUM (FULL, ANALYZE) {table}")
+
+    _outlast_older_transactions(cursor)  # the old samples have only just been deleted
     cursor.execute("VACUUM FULL pg_statistic")
+
+
+def _outlast_older_transactions(cursor: Any) -> None:
+    """Even VACUUM FULL keeps a deleted row that any of them could still read."""
+    cursor.execute("SELECT pg_current_xact_id()::xid::text")
+    [present] = cursor.fetchone()
+
+    def have_ended() -> bool:
+        cursor.execute(_OLDER_TRANSACTIONS, [present])
+        return not cursor.fetchone()[0]
+
+    _wait_for(have_ended)
 
 
 def _forget_samples(cursor: Any, table: str) -> None:

@@ -174,7 +174,8 @@ def test_on_postgresql_it_is_left_only_in_the_write_ahead_log(tiercel, archive, 
                 "SELECT current_setting('data_directory') || '/base/' || oid FROM pg_database "
                 "WHERE datname = current_database()"
             )
-        return [name for name, data in snapshot(Path(folder)).items() if b"zqxwvu" in data]
+        tables = Path(folder).glob("[0-9]*")  # the server's caches come and go beside them
+        return [path.name for path in tables if b"zqxwvu" in path.read_bytes()]
 
     with psycopg.connect(url, autocommit=True) as database:
         database.execute("ANALYZE")
