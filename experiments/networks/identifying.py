@@ -19,7 +19,7 @@ from torch.nn.functional import gelu
 from corpus.pipeline.audio.samples import Samples
 from corpus.pipeline.errors import Refusal
 from experiments.networks.checkpoints import Checkpoint
-from experiments.networks.loading import loading
+from experiments.networks.loading import loading, whisper_model
 from experiments.networks.quickening import quicken
 
 _STEP = 3200  # samples. Clips are padded to a multiple, so that a GPU can take many at once
@@ -97,8 +97,7 @@ def _load(checkpoint: Checkpoint) -> tuple[Any, Any]:
         if kind != "whisper":
             raise _cannot_identify(checkpoint, f"it is a {kind} model")
 
-        whisper = transformers.WhisperForConditionalGeneration
-        model = whisper.from_pretrained(folder, dtype=torch.float32, **options)
+        model = whisper_model(checkpoint, options)
         if not getattr(model.generation_config, "lang_to_id", None):
             raise _cannot_identify(checkpoint, "it knows only one")
         return model.eval(), transformers.WhisperFeatureExtractor.from_pretrained(folder, **options)

@@ -1,6 +1,6 @@
 """Loading a checkpoint that has been found."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -36,6 +36,7 @@ def load_ctc(checkpoint: Checkpoint) -> tuple[Any, Any, Any]:
         model, report = transformers.AutoModelForCTC.from_pretrained(
             folder, dtype=torch.float32, output_loading_info=True, **options
         )
+        check_weights(checkpoint, report["missing_keys"])
         if any("head" in key for key in report["missing_keys"]):
             raise not_ctc(checkpoint, "it was never trained to write letters")
 
@@ -45,6 +46,25 @@ def load_ctc(checkpoint: Checkpoint) -> tuple[Any, Any, Any]:
             extractor,
             transformers.AutoTokenizer.from_pretrained(folder, **options),
         )
+
+
+def whisper_model(checkpoint: Checkpoint, options: dict[str, Any]) -> Any:
+    """For use within `loading`."""
+    model, report = transformers.WhisperForConditionalGeneration.from_pretrained(
+        checkpoint.folder,
+        dtype=torch.float32,
+        attn_implementation="sdpa",
+        output_loading_info=True,
+        **options,
+    )
+    check_weights(checkpoint, report["missing_keys"])
+    return model
+
+
+def check_weights(checkpoint: Checkpoint, missing: Iterable[str]) -> None:
+    """transformers fills any that a file lacks with random ones, and only logs it."""
+    if any("layers" in key for key in missing):
+        raise Refusal(f"The weights of {checkpoint.name} do not fit its configuration.")
 
 
 def blank_of(config: Any) -> int:

@@ -1,6 +1,8 @@
 """Decoding and its safeguards, and our shortcuts beside the stock forward pass."""
 
+import json
 import math
+import shutil
 from collections import Counter
 
 import numpy as np
@@ -9,8 +11,11 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from corpus.pipeline.errors import Refusal
 from corpus.pipeline.training.settings import DecodingSettings
 from experiments.networks.checkpoints import find
+from experiments.networks.identifying import Identifier
+from experiments.networks.loading import load_ctc
 from experiments.networks.recognisers.ctc.alphabet import Alphabet, tokenizer_for
 from experiments.networks.recognisers.ctc.layers import layers_of
 from experiments.networks.recognisers.ctc.recogniser import best_path, load_parts
@@ -18,7 +23,7 @@ from experiments.networks.recognisers.recogniser import load_recogniser, pieces,
 from experiments.networks.recognisers.transcripts import Doubt, Reading, Transcript
 from experiments.networks.recognisers.whisper import decoding, hearing
 from experiments.networks.recognisers.whisper.languages import old_token
-from experiments.networks.recognisers.whisper.recogniser import load_whisper
+from experiments.networks.recognisers.whisper.recogniser import WhisperRecogniser, load_whisper
 from experiments.networks.training.examples import Example
 from tests.builders.recognisers import beeps, example, tiny_ctc, tiny_omnilingual, tiny_whisper
 from tests.builders.sound import speech
@@ -176,3 +181,35 @@ def test_a_long_clip_is_cut_in_its_pauses_and_loses_nothing():
     samples[2000:2020] = samples[4500:4520] = 0
 
     assert [len(piece) for piece in pieces(samples, 100, 30)] == [2009, 2500, 2491]
+
+
+def test_a_text_never_begins_with_a_token_that_the_checkpoint_bars_there(whisper):
+    model, processor = load_whisper(find(whisper))
+    letter = processor.tokenizer.get_vocab()["q"]
+    others = range(model.config.eos_token_id)
+    model.generation_config.begin_suppress_tokens = [one for one in others if one != letter]
+
+    recogniser = WhisperRecogniser(model, processor)
+    [heard] = transcribe(recogniser, [example("wa")], DecodingSettings(temperature_step=0))
+
+    assert heard.text[0] == "q"
+
+
+@pytest.mark.parametrize(
+    ("kind", "depth", "load"),
+    [
+        ("whisper", "encoder_layers", load_whisper),
+        ("whisper", "encoder_layers", Identifier),
+        ("ctc", "num_hidden_layers", load_parts),
+        ("ctc", "num_hidden_layers", load_ctc),
+    ],
+)
+def test_a_layer_without_weights_is_refused_and_not_left_random(
+    kind, depth, load, request, tmp_path
+):
+    folder = shutil.copytree(request.getfixturevalue(kind), tmp_path / "deeper")
+    config = json.loads((folder / "config.json").read_text())
+    (folder / "config.json").write_text(json.dumps(config | {depth: config[depth] + 1}))
+
+    with pytest.raises(Refusal, match="do not fit its configuration"):
+        load(find(str(folder)))

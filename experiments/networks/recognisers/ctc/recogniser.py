@@ -13,7 +13,7 @@ from corpus.pipeline.audio.samples import Samples
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.training.settings import DecodingSettings
 from experiments.networks.checkpoints import Checkpoint
-from experiments.networks.loading import blank_of, loading
+from experiments.networks.loading import blank_of, check_weights, loading
 from experiments.networks.quickening import quicken
 from experiments.networks.recognisers.ctc.alphabet import NO_LETTERS, Alphabet, alphabet_of
 from experiments.networks.recognisers.ctc.layers import layers_of
@@ -42,8 +42,7 @@ def load_parts(checkpoint: Checkpoint) -> Parts:
         model.eval().requires_grad_(False)
 
         missing = report["missing_keys"]
-        if any("layers" in key for key in missing):
-            raise Refusal(f"The weights of {checkpoint.name} do not fit its configuration.")
+        check_weights(checkpoint, missing)
         for key in missing:
             if key.endswith("masked_spec_embed"):  # left out of wav2vec2-base-960h, for one
                 model.get_parameter(key).zero_()

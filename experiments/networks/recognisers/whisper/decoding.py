@@ -85,7 +85,9 @@ def spell(
     draws = np.random.default_rng(round(temperature * 1000)).random(max(most_tokens))
     for place, draw in enumerate(draws.tolist()):
         scores = speller.scores(speller(rows, heard, cache)[:, -1])
-        scores = scores[:, : speller.end + (place > 0)]  # as in Whisper, a text is never empty
+        if not place:
+            scores[:, speller.never_first] = -math.inf
+        scores = scores[:, : speller.end + 1]
         rows = _chosen(scores, temperature, draw)
         logs = scores.log_softmax(1).gather(1, rows)
 

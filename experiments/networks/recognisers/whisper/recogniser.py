@@ -12,7 +12,7 @@ from corpus.pipeline.audio.samples import Samples
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.training.settings import DecodingSettings
 from experiments.networks.checkpoints import Checkpoint
-from experiments.networks.loading import loading
+from experiments.networks.loading import loading, whisper_model
 from experiments.networks.recognisers.transcripts import Reading
 from experiments.networks.recognisers.whisper import decoding, hearing
 from experiments.networks.recognisers.whisper.hearing import Heard
@@ -30,9 +30,7 @@ _ENGLISH_ONLY_END = 50256  # such a model has the tokens of languages, and never
 def load_whisper(checkpoint: Checkpoint) -> tuple[Any, Any]:
     """Its model and its processor."""
     with loading(checkpoint) as options:
-        model = transformers.WhisperForConditionalGeneration.from_pretrained(
-            checkpoint.folder, dtype=torch.float32, attn_implementation="sdpa", **options
-        )
+        model = whisper_model(checkpoint, options)
         processor = transformers.WhisperProcessor.from_pretrained(checkpoint.folder, **options)
 
     _check_tokens(checkpoint, model.config, processor.tokenizer)

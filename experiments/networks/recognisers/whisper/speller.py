@@ -21,6 +21,10 @@ class Speller(nn.Module):
         self.table = nn.Parameter(self.decoder.embed_tokens.weight.detach()[self.tokens])
         self.end = self.row_of[model.config.eos_token_id]  # text lies before it, and prompts after
 
+        # Stock Whisper begins with neither the end nor a lone space. Fine-tuning allows the space.
+        barred = model.generation_config.begin_suppress_tokens or ()
+        self.never_first = [self.end, *(self.row_of[one] for one in barred if one in self.row_of)]
+
     def rows(self, tokens: Iterable[int]) -> Tensor:
         return torch.tensor([self.row_of[token] for token in tokens], device=self.table.device)
 
