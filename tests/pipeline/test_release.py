@@ -3,6 +3,7 @@ import hashlib
 import shutil
 from pathlib import Path
 
+import msgspec
 import pytest
 import yaml
 from hypothesis import given
@@ -98,3 +99,21 @@ def test_the_card_keeps_codes_and_users_text_as_text(tmp_path):
     assert names == ["default", "labelled", "off"]
     assert "No model has compared the transcripts" in body
     assert r"| a \| b # \<script\> | \[x\](y) | open |" in body
+
+
+@pytest.mark.parametrize(
+    ("licence", "on_the_hub"),
+    [
+        ("CC BY-NC-SA 3.0", "cc-by-nc-sa-3.0"),
+        ("CC0 1.0", "cc0-1.0"),
+        ("CC BY-NC-SA 2.5", "other"),
+        ("CC BY-SA 2.0", "other"),
+        ("CC BY", "other"),
+    ],
+)
+def test_the_card_names_only_a_licence_that_the_hub_lists(tmp_path, licence, on_the_hub):
+    manifest, _ = release(tmp_path, b"one")
+
+    card = dataset_card(msgspec.structs.replace(manifest, licence=licence))
+
+    assert yaml.safe_load(card.split("---\n")[1])["license"] == on_the_hub

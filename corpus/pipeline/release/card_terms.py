@@ -10,6 +10,17 @@ from corpus.pipeline.release.markdown import plain, quoted, table
 
 _MOST_IDS = 3  # every clip carries its own
 
+# The hub turns away a card with an id that it does not list. It lists only some versions.
+_HUB_VERSIONS = {
+    "cc0": ("1.0",),
+    "cc-by": ("2.0", "2.5", "3.0", "4.0"),
+    "cc-by-sa": ("3.0", "4.0"),
+    "cc-by-nc": ("2.0", "3.0", "4.0"),
+    "cc-by-nc-sa": ("2.0", "3.0", "4.0"),
+    "cc-by-nd": ("4.0",),
+    "cc-by-nc-nd": ("3.0", "4.0"),
+}
+
 _TERMS = """\
 ## Terms
 
@@ -47,10 +58,13 @@ def licence_header(manifest: Manifest) -> dict[str, object]:
         return {}
 
     licence = read_licence(manifest.licence)
-    if not (licence and licence.family == "CC" and licence.version):
+    if not (licence and licence.family == "CC"):
         return {"license": "other"}
+
     parts = [part for part in ("BY", "NC", "ND", "SA") if part in licence.conditions]
-    return {"license": "-".join(["cc" if parts else "cc0", *parts, licence.version]).lower()}
+    name = "-".join(["cc" if parts else "cc0", *parts]).lower()
+    is_listed = licence.version in _HUB_VERSIONS.get(name, ())
+    return {"license": f"{name}-{licence.version}" if is_listed else "other"}
 
 
 def terms_sections(manifest: Manifest) -> str:
