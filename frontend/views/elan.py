@@ -2,14 +2,20 @@
 
 from io import BytesIO
 
-from django.http import FileResponse, HttpRequest, HttpResponseBase
-from django.shortcuts import redirect
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
 
 from corpus import builds
 from corpus.gates import Role
 from experiments.drafts.elan import drafts_file
-from frontend.pages import telling_why_not
-from review import permissions, working_copies
+from frontend.pages import page_of, telling_why_not
+from review import permissions, unwritten, working_copies
+
+
+def corrections(request: HttpRequest) -> HttpResponse:
+    page = page_of(request, unwritten.recordings_with_lines(request.user).only("pk"))
+    context = {"page": page, "rows": unwritten.lines_in(page.rows)}
+    return render(request, "corrections.html", context)
 
 
 def of_turns(request: HttpRequest, pk: int) -> HttpResponseBase:
