@@ -80,8 +80,8 @@ def speech_by(column: str, segments: QuerySet[Segment]) -> dict[Any, tuple[int, 
     return {key: (ms, count) for key, ms, count in sums}
 
 
-def heard_in(recordings: list[Recording]) -> list[tuple[Speaker, int, int]]:
-    """Each speaker in a few recordings, with their milliseconds and segments."""
+def heard_in(recordings: QuerySet[Recording]) -> list[tuple[Speaker, int, int]]:
+    """Each speaker in one session's recordings, with their milliseconds and segments."""
     speech = speech_by("speaker", Segment.objects.filter(recording__in=recordings))
     speakers = Speaker.objects.filter(pk__in=speech).order_by("name")
     return [(one, *speech[one.pk]) for one in speakers]

@@ -113,7 +113,7 @@ def session(request: HttpRequest, pk: int) -> HttpResponse:
     page = page_of(request, recordings.select_related("file").defer("file__facts"))
     accounts = accounting.accounts_by_recording([one.pk for one in page.rows])
 
-    heard = portraits.heard_in(page.rows)
+    heard = portraits.heard_in(recordings)
     if request.GET.get("format") == "csv":
         return as_csv(
             "speakers",
