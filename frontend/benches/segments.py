@@ -1,3 +1,6 @@
+from contextlib import suppress
+from urllib.parse import urlsplit
+
 from django.core.exceptions import BadRequest
 from django.db.models import QuerySet, prefetch_related_objects
 from django.http import HttpRequest
@@ -33,7 +36,7 @@ def shown(request: HttpRequest, segment: Segment) -> dict[str, object]:
     drafts = selectors.drafts_of(filter(None, [segment, case.following, *case.near]))
     return {
         **vars(case),
-        "back": "" if segment.reason in SEGMENT_REVIEW else transcript,
+        "back": _search_left(request) or ("" if segment.reason in SEGMENT_REVIEW else transcript),
         **(_among_drafts(segment) if segment.pk in drafts else {}),
         "draft": drafts.get(segment.pk),
         "following_draft": drafts.get(case.following.pk) if case.following else None,
@@ -53,6 +56,15 @@ def answer(request: HttpRequest, segment: Segment) -> Answer:
     parts = typed(request) if accept else []
     merged, may_name = form.get("merge", ""), bool(form.get("may_name"))
     return answers.on_segment(segment, accept, parts, merged, may_name, selectors.is_drafted)
+
+
+def _search_left(request: HttpRequest) -> str:
+    """Someone who opened this line from a search goes back to its other results."""
+    with suppress(ValueError):
+        left = urlsplit(request.headers.get("Referer", ""))
+        if left.path == reverse("search"):
+            return f"{left.path}?{left.query}"
+    return ""
 
 
 def _among_drafts(segment: Segment) -> dict[str, object]:

@@ -28,11 +28,13 @@ async function draw(element: HTMLElement): Promise<void> {
     }
   });
 
-  // In a page's live part, its numbers change.
-  new MutationObserver(() => {
+  const redraw = () => {
     const fresh = figureOf(JSON.parse(source.textContent ?? ""), element.clientWidth);
     void Plotly.react(element, fresh.data, fresh.layout, OPTIONS);
-  }).observe(source, { childList: true });
+  };
+  // In a page's live part its numbers change, and a system may turn dark at dusk.
+  new MutationObserver(redraw).observe(source, { childList: true });
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
 
   part(element.closest("section") ?? document, "[data-svg]").addEventListener("click", () => {
     const { clientWidth: width, clientHeight: height } = element;

@@ -5,6 +5,8 @@ import { part, pause } from "./dom";
 import { forget, recall, remember } from "./unsaved";
 
 const RETRY_MS = 2000;
+const SHOWN_MS = 6000;
+const CARRIED = "tiercel toast";
 const MOST_FAULTS = 5; // then the answer is given up, and what was typed stays as a draft
 
 export interface Letter {
@@ -90,4 +92,21 @@ export function tell(message: string, isTrouble = false): void {
   const toast = part(document, "[data-toast]");
   toast.textContent = message;
   toast.classList.toggle("error", isTrouble);
+
+  // Good news makes way for what lies under it. Trouble stays.
+  toast.getAnimations().forEach((animation) => animation.cancel());
+  if (!isTrouble) {
+    toast.animate({ opacity: 0 }, { delay: SHOWN_MS, fill: "forwards" });
+  }
+}
+
+/** Loads a page, which then repeats what this one has just told. */
+export function goTelling(address: string): void {
+  sessionStorage.setItem(CARRIED, part(document, "[data-toast]").textContent ?? "");
+  location.assign(address);
+}
+
+export function tellCarried(): void {
+  tell(sessionStorage.getItem(CARRIED) ?? "");
+  sessionStorage.removeItem(CARRIED);
 }

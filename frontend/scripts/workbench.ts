@@ -4,7 +4,7 @@ import { offerBoundaries } from "./boundaries";
 import { parsed, part, parts, pause } from "./dom";
 import { keepField } from "./unsaved";
 import { Editor } from "./editor";
-import { csrfToken, Outbox, tell } from "./outbox";
+import { csrfToken, goTelling, Outbox, tell, tellCarried } from "./outbox";
 import { Player } from "./player";
 import { Recording } from "./recording";
 
@@ -27,6 +27,7 @@ export class Workbench {
     this.outbox.onRefused = (html, address) => this.showRefusal({ document: parsed(html), address });
     document.addEventListener("submit", (event) => void this.onSubmit(event));
 
+    tellCarried();
     void this.wake(false);
   }
 
@@ -132,7 +133,7 @@ export class Workbench {
     if (page) {
       this.show(page, true);
     } else if (await this.outbox.send()) {
-      location.assign(back ?? next);
+      goTelling(back ?? next);
     } else {
       bench?.removeAttribute("inert");
     }

@@ -57,6 +57,7 @@ def recording(request: HttpRequest, pk: int) -> HttpResponse:
     outcomes, errand = accounting.outcomes_in(found), found.errands.order_by("pk").last()
     lines, next_line = _transcript(found, whole_number(request.GET.get("from"), default=0))
     annotated = found.annotation_files.select_related("file").prefetch_related("tiers")
+    annotated = annotated.order_by("file__path")
     drafts = selectors.drafts_of(lines)
     decisions = (
         Decision.binding(found.archive_id).filter(recording_key=found.key).select_related("author")
@@ -79,7 +80,8 @@ def recording(request: HttpRequest, pk: int) -> HttpResponse:
             "can_steward": has_role(request.user, found.session.collection, Role.STEWARD),
             "next_line": next_line,
             "renditions": found.renditions.filter(file__is_present=True).select_related("file"),
-            "annotation_files": annotated.order_by("file__path"),
+            "annotation_files": annotated,
+            "elan_files": [one for one in annotated if one.file.path.lower().endswith(".eaf")],
             "decisions": decisions.order_by("-pk")[:50],
         },
     )

@@ -25,6 +25,7 @@ PAGE_LINES = 50
 
 _RANGES = [("start", "Start", "s"), *((one.name, one.label, one.unit) for one in MEASURES)]
 _WITH_INPUTS = QueryForm.base_fields.keys() - {"session", "recording", "speaker"}
+_ALWAYS_SHOWN = {"q", "mode", "field", "diacritics", "case", "cursor"}
 _NOT_SHOWN = (
     "collection",
     "session",
@@ -81,6 +82,7 @@ def segments(request: HttpRequest) -> HttpResponse:
             )
             for name, label in (("checked", "Checked by a person"), ("overlap", "Overlapped"))
         ],
+        "is_filtered": any(request.GET[name] for name in request.GET.keys() - _ALWAYS_SHOWN),
         "count": finding.count(request.user, query),
         "sorts": as_options([("", "corpus order"), *sorts], request.GET.get("sort")),
         "ranges": [
