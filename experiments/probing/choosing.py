@@ -12,14 +12,14 @@ from corpus.pipeline.probing.tasks import possible
 from corpus.pipeline.scoring.errors import comparable
 from corpus.pipeline.splits import DEV, TEST, TRAIN
 from corpus.pipeline.wording import clock
-from experiments.runs.choosing import Choice, choose
+from experiments.runs.choosing import Choice, choose, listed
 from experiments.runs.models import Run
 from experiments.runs.sources import Source
 
 TOO_MANY_LETTERS = "Its text has more letters than the probe has frames"
 ONE_LANGUAGE = "There is one language, so only the one-language task is run. The others need two."
 
-_MOST_NAMED = 20
+_FEW_CLIPS = 10
 
 Pools = dict[str, dict[str, dict[str, int]]]  # lengths in ms, by language, split and clip id
 
@@ -74,16 +74,13 @@ def _pools(choice: Choice, options: ProbeOptions) -> Pools:
 def _notes(languages: Sequence[str], usable: list[str], pools: Pools, minutes: float) -> list[str]:
     notes = [ONE_LANGUAGE] if len(usable) == 1 else []
     if lacking := [code for code in languages if code not in usable]:
-        notes.append(f"Left out, for want of clips to train or to test on: {_listed(lacking)}.")
+        notes.append(f"Left out, for want of clips to train or to test on: {listed(lacking)}.")
 
     totals = {code: sum(pools[code][TRAIN].values()) for code in usable}
     if short := [f"{code} ({clock(ms)})" for code, ms in totals.items() if ms < minutes * 60_000]:
         notes.append(
-            f"Less than {size_of(minutes)} to train on, so all of it is used: {_listed(short)}."
+            f"Less than {size_of(minutes)} to train on, so all of it is used: {listed(short)}."
         )
+    if few := [code for code in usable if len(pools[code][TEST]) < _FEW_CLIPS]:
+        notes.append(f"Under {_FEW_CLIPS} test clips, so intervals mean little: {listed(few)}.")
     return notes
-
-
-def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.db.models import QuerySet, Sum, prefetch_related_objects
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from corpus.pipeline.digests import digest
 from corpus.pipeline.probing.overall import Results, best_of, overall_score, with_a_scale
-from corpus.pipeline.probing.settings import FILTERBANK, size_of
+from corpus.pipeline.probing.settings import FILTERBANK, TRAINING, ProbeSettings, size_of
 from corpus.pipeline.probing.tasks import MEASURES, TASKS, Measure
 from corpus.pipeline.scoring.rates import Rate
 from corpus.pipeline.training.settings import OF_THE_MACHINE
@@ -40,11 +42,15 @@ class ProbeRow(Struct):
 
 
 class ProbeTable(Struct):
-    """`scored_on` are those of its `measures` that the overall score is made of."""
+    """`scored_on` are those of its `measures` that the overall score is made of.
+
+    `settings` are those that differ from the benchmark's.
+    """
 
     release_id: int | None
     size: str
     languages: list[str]
+    settings: dict[str, Any]
     measures: list[str]
     scored_on: list[str]
     rows: list[ProbeRow]
@@ -96,6 +102,7 @@ def table_of(group: Sequence[Run]) -> ProbeTable:
         release_id=group[0].release_id,
         size=size_of(group[0].options["minutes"]),
         languages=sorted({code for one in rows[0].results.values() for code in one.languages}),
+        settings=_unusual_settings(group[0]),
         measures=list(best),
         scored_on=scored_on,
         rows=sorted(rows, key=lambda row: -(row.score or 0)),
@@ -115,11 +122,17 @@ def results_of(run: Run) -> dict[str, ProbeResult]:
     tests = {one.part: one for one in run.evaluations.all() if one.is_complete}
     results = {}
     for measure in MEASURES:
-        if (test := tests.get(measure.title)) and test.scores:
+        if (test := tests.get(measure.part)) and test.scores:
             languages = {one.name: _rate(one.cer, measure) for one in test.scores.languages}
             macro = _rate(test.scores.macro.cer, measure)
             results[measure.name] = ProbeResult(test.pk, macro, languages)
     return results
+
+
+def _unusual_settings(run: Run) -> dict[str, Any]:
+    usual, own = asdict(TRAINING) | asdict(ProbeSettings()), run.settings | run.options
+    names = [name for name in usual if name not in OF_THE_MACHINE]
+    return {name: own[name] for name in names if own.get(name, usual[name]) != usual[name]}
 
 
 def _rate(errors: Rate, measure: Measure) -> Rate:

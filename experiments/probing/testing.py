@@ -20,10 +20,6 @@ from experiments.runs.slices import Slice
 from experiments.runs.working import working_on
 
 _MOST_CLIPS_A_JOB = 1000  # whose lines are stored in one transaction
-_OF_LANGUAGES = (
-    "A line here is a clip's language, and counts as one character. So the CER is the share of "
-    "clips whose language it got wrong."
-)
 
 
 def test(job: Job) -> Commit:
@@ -77,8 +73,7 @@ def _test(job: Job, run: Run) -> Commit:
 
 
 def _evaluation(run: Run, measure: Measure) -> Evaluation:
-    notes = [_OF_LANGUAGES] if measure.is_accuracy else []
-    return run.evaluations.get_or_create(part=measure.title, defaults={"notes": notes})[0]
+    return run.evaluations.get_or_create(part=measure.part, is_of_languages=measure.is_accuracy)[0]
 
 
 def _line(clip: Clip, measure: Measure, by_task: Mapping[str, Answer]) -> Line:

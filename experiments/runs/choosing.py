@@ -30,12 +30,15 @@ LEARNT = "An earlier run of this line trained on it, so it cannot be tested on"
 FROM_DRAFT = "It was corrected from a machine's draft, so it cannot be tested on"
 OVERLAPS = "It overlaps a clip that is held out"
 
+_MOST_NAMED = 20
+
 
 @dataclass
 class Choice:
     clips: list[tuple[Clip, Origin]] = field(default_factory=list)
     left_out: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
+    with_one_session: list[str] = field(default_factory=list)  # languages
 
     def of(self, split: str) -> list[Clip]:
         return [clip for clip, _ in self.clips if clip.split == split]
@@ -72,6 +75,12 @@ def choose(
         else:
             _divide(clips, placed, choice)
 
+    if lone := choice.with_one_session:
+        choice.notes.append(
+            f"{'Each of ' * (len(lone) > 1)}{listed(lone)} has one session, so it is tested on "
+            "that session's last clips. Expect more errors on a new one."
+        )
+
     choice.keep_from_tests(FROM_DRAFT, lambda clip: clip.from_draft)
     if parent:
         choice.keep_from_tests(LEARNT, _learnt_by(parent))
@@ -82,6 +91,11 @@ def choose(
             f"{len(choice.clips):,} can be used.{lost}"
         )
     return choice
+
+
+def listed(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
 
 
 def _allowed(
@@ -126,10 +140,7 @@ def _divide(clips: list[Clip], placed: dict[str, str], choice: Choice) -> None:
             ]
 
     if TEST in lacking and len(clips) > 1:
-        choice.notes.append(
-            f"{language} has one session, so it is tested on that session's last clips. "
-            "Expect more errors on a new one."
-        )
+        choice.with_one_session.append(language)
     elif TEST in lacking:
         choice.notes.append(f"{language} has one clip, so it is not tested.")
 

@@ -152,6 +152,7 @@ class Evaluation(models.Model):
     test_set = models.TextField(default="", help_text="An outside one's name; empty for the run's")
     is_before = models.BooleanField(default=False, help_text="Of the model as it came")
     part = models.TextField(default="", help_text="What is measured, if its run has several")
+    is_of_languages = models.BooleanField(default=False, help_text="Each line is a clip's language")
     place = models.TextField(default="", help_text="An outside set's folder or file")
     language = models.TextField(default="", help_text="For an outside set's lines that name none")
     build = models.OneToOneField(Build, models.SET_NULL, null=True, related_name="evaluation")

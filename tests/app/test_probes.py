@@ -59,15 +59,18 @@ def test_an_encoder_is_set_beside_the_filterbank_on_all_four_tasks(
     assert {row.encoder for row in table.rows} == {"tiny", "filterbank"}
     assert (len(table.measures), table.languages) == (5, ["haw", "mdw"])
     assert "Less than 10 min to train on, so all of it is used: haw (0:00:0" in table.notes[0]
+    assert (table.settings["steps"], "learning_rate" in table.settings) == (2, False)
 
     own.refresh_from_db()
     assert (own.progress.step, len(own.files), list(own.work_folder.rglob("*.npy"))) == (10, 10, [])
-    named = Line.objects.filter(evaluation__run=own, evaluation__part="Joint accuracy")
+    named = Line.objects.filter(evaluation__run=own, evaluation__part="Joint errors")
     assert set(named.values_list("reference", "chars")) == {("haw", 1), ("mdw", 1)}
 
     client.force_login(owner)
     for page in (reverse("probes"), reverse("run", args=[own.pk])):
         assert "Language ID accuracy" in client.get(page).text
+    wrong = client.get(reverse("run-result", args=[own.pk, named[0].evaluation_id])).text
+    assert ("Wrong language" in wrong, "CER" in wrong) == (True, False)
     assert "| Joint CER |" in client.get(reverse("run-model", args=[own.pk])).text
     assert client.get("/api/v1/probes/").json()["results"][0]["size"] == "10 min"
 

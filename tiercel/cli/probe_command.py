@@ -102,5 +102,7 @@ def _print_table(table: "ProbeTable") -> None:
             say(f"  {measure.title:<22}{percent(row.results[measure.name].rate)}")
 
     say("")
+    if changes := [f"{name}={value}" for name, value in table.settings.items()]:
+        say(f"Not the benchmark's settings: {', '.join(changes)}.")
     for note in table.notes:
         say(note)

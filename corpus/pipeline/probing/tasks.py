@@ -28,6 +28,11 @@ class Measure:
     title: str
     is_accuracy: bool = False  # of language identification. Otherwise it is a CER
 
+    @property
+    def part(self) -> str:
+        """The title of its lines, which count errors."""
+        return self.title.replace("accuracy", "errors")
+
 
 MEASURES = (
     Measure("monolingual-cer", MONOLINGUAL, "One-language CER"),
