@@ -73,6 +73,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="evaluation",
+            name="is_of_languages",
+            field=models.BooleanField(default=False, help_text="Each line is a clip's language"),
+        ),
+        migrations.AddField(
+            model_name="evaluation",
             name="part",
             field=models.TextField(
                 default="", help_text="What is measured, if its run has several"

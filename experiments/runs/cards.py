@@ -41,10 +41,16 @@ def write_card(run: Run) -> None:
         (run.model_folder / CARD).write_text(card_of(run), encoding="utf-8")
 
 
+def iso_codes(languages: list[str]) -> list[str]:
+    """The hub takes no other codes. A variety goes by its language's."""
+    codes = {code.partition("-")[0] for code in languages}
+    return sorted(code for code in codes if len(code) == 3)
+
+
 def card_of(run: Run) -> str:
     terms, own = terms_of(run), import_string(run.kind.card)(run)
     [name, model] = plain(run.name, run.model_name)
-    header = {"pipeline_tag": own.pipeline_tag, "language": run.languages}
+    header = {"pipeline_tag": own.pipeline_tag, "language": iso_codes(run.languages)}
     given = {key: one for key, one in (settings_of(run) | run.versions).items() if one is not None}
 
     sections = [
