@@ -67,9 +67,9 @@ def servers():
         yield running
 
 
-@pytest.fixture(scope="module")
-def chromium():
-    """No longer than a module, since Django refuses queries while Playwright's loop runs."""
+@pytest.fixture
+def browser():
+    """One for each test, since Django refuses queries while Playwright's loop runs."""
     from playwright.sync_api import sync_playwright
 
     names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
@@ -77,10 +77,3 @@ def chromium():
     assert program, "Install Chromium, or name its program in the CHROMIUM variable."
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def browser(chromium):
-    yield chromium
-    for context in chromium.contexts:
-        context.close()
