@@ -13,6 +13,14 @@ from tests.builders.requests import signed_in
 from tests.system.test_removal_request import PHONE, check, press
 
 
+@pytest.fixture(scope="module", autouse=True)
+def queries_beside_playwright(django_db_setup):
+    """Django takes Playwright's loop for an async server, whose requests a query would stall."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        yield
+
+
 @pytest.fixture
 def site(transactional_db, home):
     """Its address, and an admin's cookies. It is served by this process, which spares a start."""
