@@ -82,7 +82,7 @@ def score_speech(request: Request, pk: int, body: SpeechOrder) -> SystemReport:
     return report_of(asked.score(body.model, body.place, body.is_real))
 
 
-@routes("POST /releases/<id:pk>/speech/", UploadForm, status=202, takes="application/zip")
+@routes("POST /releases/<id:pk>/speech/", UploadForm, status=202, takes="application/octet-stream")
 def upload_speech(request: Request, pk: int) -> SystemReport:
     """Score a ZIP file of up to 80 MB, with a sound file for each prompt, named by its id."""
     given = cleaned(UploadForm(request.query_params))

@@ -11,7 +11,8 @@ from experiments.runs.clips import Shelf
 from experiments.runs.models import Run
 from experiments.runs.sources import Source
 from experiments.synthesis import exporting, starting
-from experiments.synthesis.models import Judges, System
+from experiments.synthesis.models import Judges, System, Utterance
+from experiments.synthesis.selectors import spoken_by
 from tests.builders.omnivoice import tiny_omnivoice
 from tests.builders.recognisers import example, tiny_ctc
 from tests.builders.releasing import cook
@@ -59,10 +60,18 @@ def test_a_run_learns_speaks_and_is_scored_and_a_removal_withdraws_its_speech(
     assert "text-to-speech" in (run.model_folder / "README.md").read_text(encoding="utf-8")
     assert OmniVoice.from_pretrained(str(run.model_folder), train=True).config.num_audio_codebook
 
+    again = starting.scoring_order(source, f"run:{run.pk}", [], BRIEF, Run.objects.all())
+    spoken_again = starting.start_system(
+        again, Judges(speaker_model=judges.speaker_model, utmos_model=judges.utmos_model)
+    )
+    work()
+    said = [[one.file.read_bytes() for one in spoken_by(its)] for its in (system, spoken_again)]
+    assert said[0] == said[1]
+
     learnt = Named(recording=f"tales/{sessions_in(run, 'train')[0]}.wav")
     upholding.uphold(learnt.holds(), "They asked", None, by_job=False)
 
-    assert (system.utterances.count(), list(system.folder.rglob("*.flac"))) == (0, [])
+    assert (Utterance.objects.count(), list(system.folder.parent.rglob("*.flac"))) == (0, [])
 
 
 def test_a_new_language_starts_as_english_and_is_what_the_model_is_asked_for(pretrained, tmp_path):

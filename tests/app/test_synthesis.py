@@ -132,7 +132,7 @@ def test_a_steward_scores_speech_on_the_page_and_through_the_api(
         page = browser.post("/synthesis/score/", form | {"speech": packed}).url
         packed.seek(0)
         address = f"/api/v1/releases/{source.release.pk}/speech/?name=Again"
-        sent = api.client.post(address, packed.read(), "application/zip").json()
+        sent = api.client.post(address, packed.read(), "application/octet-stream").json()
     api.send("POST", f"/releases/{source.release.pk}/systems/", {"is_real": True})
     work()
 
