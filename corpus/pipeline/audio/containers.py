@@ -141,10 +141,23 @@ def as_floats(
     """Blocks with a column for each channel, also where a stream changes its format midway."""
     for _, alike in itertools.groupby(frames, _format_of):
         converter = av.AudioResampler("flt", layout, rate, frame_size=_BLOCK_FRAMES)
-        for frame in itertools.chain(alike, [None]):
+        for frame in itertools.chain(_joined(alike), [None]):
             for converted in converter.resample(frame):
                 block = converted.to_ndarray().astype(np.float32, copy=False)
                 yield finite(block).reshape(-1, layout.nb_channels)
+
+
+def _joined(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:
+    """Converting a codec's small frames one by one costs as much as decoding them."""
+    queue = av.AudioFifo()
+    for frame in frames:
+        frame.pts = None  # or the queue would refuse timestamps that wander
+        queue.write(frame)
+        if queue.samples >= _BLOCK_FRAMES and (joined := queue.read()):
+            yield joined
+
+    if queue.samples and (rest := queue.read()):
+        yield rest
 
 
 def _format_of(frame: av.AudioFrame) -> tuple[str, str, int]:
