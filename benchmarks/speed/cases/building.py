@@ -25,7 +25,7 @@ def one_wav(bench: Bench, hours: float) -> Timings:
     yield _alone(bench, "Build one WAV file", archive, _TWICE_THE_SCRIPT)
 
 
-@case(40, "minutes")
+@case(20, "minutes")
 def compressed_sources(bench: Bench, minutes: float) -> Timings:
     original = long_archive(bench.data, bench.work, [minutes / 2] * 2)
     for suffix, kind in (("mp3", "MP3"), ("opus", "Opus"), ("mp4", "video")):

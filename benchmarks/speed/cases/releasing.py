@@ -105,7 +105,7 @@ def _export(built: Built, format: str) -> Took:
 
 
 def _reject_one(site: Site) -> None:
-    [segment] = site.api("/segments/?limit=1")["results"]
+    [segment] = site.api("/segments/?outcome=ready&limit=1")["results"]
     site.answer(segment["item"], verdict="reject")
 
 

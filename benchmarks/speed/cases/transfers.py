@@ -15,7 +15,7 @@ _TUS = {"Tus-Resumable": "1.0.0"}
 _PIECE_BYTES = 8 * 2**20  # as the page sends them
 
 
-@case(40, "minutes")
+@case(20, "minutes")
 def upload(bench: Bench, minutes: float) -> Timings:
     archive = long_archive(bench.data, bench.work, [minutes / 2] * 2)
     yield _uploading(bench, "Upload 2 WAV files", archive)
