@@ -77,18 +77,27 @@ def is_published() -> bool:
 
 
 def search(language: str, place: str, year: str, after: int = 0) -> paging.Page[Entry]:
-    """A page of sessions. An unclear year finds none."""
-    wanted = Q()
-    for column, text in (("language_key", language), ("place_key", place)):
-        for word in listings.search_words(text):
-            wanted &= Q(**{f"listing__{column}__contains": word})
-
+    """A page of sessions. An unclear year finds none. Near spellings count if no other fits."""
+    listings.refresh()
+    listed = _listed()
     if year.strip():
         first, last = years_in(year) or (0, 0)
-        wanted &= Q(listing__first_year__lte=last, listing__last_year__gte=first)
+        listed = listed.filter(listing__first_year__lte=last, listing__last_year__gte=first)
 
-    listings.refresh()
-    ids = paging.keys_of(_listed().filter(wanted).distinct(), "session_id", after, PAGE_ENTRIES)
+    typed = {
+        "language_key": listings.search_words(language),
+        "place_key": listings.search_words(place),
+    }
+    exact = [Q(**{f"listing__{key}__contains": word}) for key in typed for word in typed[key]]
+    ids = paging.keys_of(listed.filter(*exact).distinct(), "session_id", after, PAGE_ENTRIES)
+
+    if exact and not ids.rows:
+        near = {
+            f"listing__{key}__in": listings.keys_near(key, words)
+            for key, words in typed.items()
+            if words
+        }
+        ids = paging.keys_of(listed.filter(**near).distinct(), "session_id", after, PAGE_ENTRIES)
     return paging.Page(_entries(ids.rows), ids.after)
 
 

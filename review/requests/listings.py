@@ -4,8 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import islice
 from typing import Any
 
+import regex
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.db.models.fields.json import KT
@@ -25,6 +27,10 @@ from review.requests.models import Listing, PublicCatalogue
 MAX_NAMES_LENGTH = 500
 
 _MAX_WORDS = 10
+_MAX_NEAR_KEYS = 400
+_LETTERS_PER_SLIP = 5
+_MOST_SLIPS = 2
+_NOT_ON_KEYBOARDS = r"[\p{Latin}--\p{ASCII}]"  # such as ɔ, ŋ and ɓ
 _COLUMNS = (
     "recording",
     "languages",
@@ -46,6 +52,20 @@ def search_key(text: str) -> str:
 
 def search_words(text: str) -> list[str]:
     return skeleton(nfc(text)).split()[:_MAX_WORDS]
+
+
+def keys_near(column: str, words: list[str]) -> list[str]:
+    """The stored keys that nearly hold every word. A name often has no settled spelling."""
+    patterns = [_nearly(word) for word in words]
+    keys = Listing.objects.order_by(column).values_list(column, flat=True).distinct()
+    near = (key for key in keys if all(pattern.search(key) for pattern in patterns))
+    return list(islice(near, _MAX_NEAR_KEYS))
+
+
+def _nearly(word: str) -> regex.Pattern[str]:
+    letters = "".join(f"[{regex.escape(letter)}{_NOT_ON_KEYBOARDS}]" for letter in word)
+    slips = min(len(word) // _LETTERS_PER_SLIP, _MOST_SLIPS)
+    return regex.compile(f"(?:{letters}){{e<={slips}}}", regex.VERSION1, cache_pattern=False)
 
 
 def publish(collection: Collection, extent: str, local_names: Mapping[str, str]) -> None:

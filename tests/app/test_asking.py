@@ -194,6 +194,17 @@ def test_the_catalogue_is_searched_by_language_place_and_year_and_names_nobody_p
     assert re.findall("(?i)quieta|moss|oyo|rua nova|rite\\.wav", text) == []
 
 
+def test_the_catalogue_finds_a_name_as_a_phone_or_another_language_spells_it(published):
+    frog = Session.objects.get(name="frog")
+    listings.publish(frog.collection, "releasable", {"mdw": "Embɔsi; Ŋɛ"})
+
+    for typed in ("embosi", "Mbochi", "ne"):
+        assert "frog" in listed(language=typed), typed
+    assert listed(language="kitche") == ["hunt"]
+    assert listed(place="gabrel", language="mbochi") == ["frog"]
+    assert listed(place="gabrel", year="1950") == listed(language="swahili") == []
+
+
 def test_the_catalogue_follows_a_correction(published, build):
     frog = Recording.objects.get(session__name="frog")
 
