@@ -6,6 +6,8 @@ from typing import Any
 from corpus.pipeline.errors import Refusal
 
 _SESSION = (
+    # At a stricter level, a transaction would not see what was written while it waited its turn.
+    r"-c default_transaction_isolation=read\ committed",
     "-c jit=off",  # compiling a page's query takes longer than running it
     "-c max_parallel_workers_per_gather=0",  # and so does starting helpers for it
     "-c random_page_cost=1.1 -c work_mem=32MB",  # the defaults are for a spinning disk
@@ -42,10 +44,11 @@ def postgresql(url: str) -> dict[str, Any]:
             "Percent-encode any punctuation in its password."
         ) from None
 
-    options = {"options": " ".join(_SESSION), "connect_timeout": 10}
+    options = {"connect_timeout": 10} | given.get("OPTIONS", {})
+    options["options"] = " ".join([*_SESSION, options.get("options", "")])
     return given | {
         "ENGINE": "tiercel.postgresql",
         "CONN_MAX_AGE": None,
         "CONN_HEALTH_CHECKS": True,
-        "OPTIONS": options | given.get("OPTIONS", {}),
+        "OPTIONS": options,
     }
