@@ -6,12 +6,14 @@ from django.db.models import QuerySet, prefetch_related_objects
 from django.http import HttpRequest
 from django.urls import reverse
 
+from corpus import home
 from corpus.models import Segment
 from corpus.paging import Page
 from corpus.pipeline.reasons import SEGMENT_REVIEW, Reason
 from corpus.pipeline.spans import Span
 from corpus.pipeline.subsets import UNLABELLED
 from corpus.segments.ranks import worst_first
+from experiments.alignment.choice import aligner_for
 from experiments.drafts import selectors
 from frontend import pages
 from review import answers, cases, editing
@@ -43,6 +45,7 @@ def shown(request: HttpRequest, segment: Segment) -> dict[str, object]:
         "segment": segment,
         "fired": [(check, case.findings.get(check.name)) for check in case.checks],
         "recording": recording,
+        "is_aligned": bool(aligner_for(recording.archive, home.settings())),
         "reason": Reason(segment.reason),
         "near": [(one, Reason(one.reason), drafts.get(one.pk)) for one in case.near],
         "giving_way": [one.span for one in case.near if one.subset == UNLABELLED],

@@ -48,7 +48,7 @@ function nameOf(event: KeyboardEvent): string {
   return event.key === " " ? "Space" : event.key.length === 1 ? event.key.toLowerCase() : event.key;
 }
 
-/** Where several controls have the key, the one nearest the focus. */
+/** Where several controls have the key, that of the line being heard, or else the one nearest the focus. */
 function controlFor(key: string, target: HTMLElement): HTMLElement | undefined {
   const controls = withKeys().filter((control) => keysOf(control).includes(key));
   const near = target.closest("form, [data-listen]");
@@ -56,7 +56,11 @@ function controlFor(key: string, target: HTMLElement): HTMLElement | undefined {
   if (key === "Control+Enter" && near instanceof HTMLFormElement && near.id !== "answer") {
     return near.querySelector("button") ?? undefined;
   }
-  return controls.find((control) => near?.contains(control)) ?? controls[0];
+  return (
+    controls.find((control) => control.closest("li")?.querySelector(".play[aria-current]")) ??
+    controls.find((control) => near?.contains(control)) ??
+    controls[0]
+  );
 }
 
 function withKeys(): HTMLElement[] {

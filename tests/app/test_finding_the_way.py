@@ -130,3 +130,17 @@ def test_the_sign_in_page_leads_to_removal_in_each_language(client):
     page = client.get("/", follow=True).text
 
     assert 'href="/removal/?lang=fr" lang="fr">Demander le retrait' in page
+    assert "<script" not in page
+
+
+def test_advice_links_a_reviewer_only_to_pages_that_open(archive, build, client):
+    archive.session("frog")
+    archive.session("shut", {"tx": [(500, 2000, "tafui marang ya")]}, seconds=6)
+    archive.sheet({"file": "shut.wav", "access": "subscriber"})
+    build()
+    grant = Grant(user=User.objects.create(username="member"), collection=Collection.objects.get())
+    client.force_login(grant.user)
+
+    for grant.role, is_linked in ((Role.REVIEWER, False), (Role.STEWARD, True)):
+        grant.save()
+        assert ("/metadata/?outcome=closed" in client.get("/").text) == is_linked
