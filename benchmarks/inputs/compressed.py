@@ -44,7 +44,7 @@ def _encode(wav: Path, path: Path, codec: str, has_pictures: bool) -> None:
 
         shown = 0
         for frame in source.decode(audio=0):
-            while film and shown < frame.time * _PICTURES_A_SECOND:
+            while film and shown < (frame.time or 0) * _PICTURES_A_SECOND:
                 target.mux(film.encode(_picture(shown)))
                 shown += 1
             target.mux(sound.encode(frame))

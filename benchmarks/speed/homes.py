@@ -109,6 +109,13 @@ class Site:
     def wait_for_builds(self) -> None:
         self.wait_until(lambda: not self.api("/builds/?state=running")["results"])
 
+    def build(self, path: str = "/api/v1/archives/1/builds/") -> Took:
+        def to_the_end() -> None:
+            self.send("POST", path)
+            self.wait_for_builds()
+
+        return self.timed(to_the_end)
+
     def answer(self, item: str, **answer: object) -> None:
         seen = self.api(f"/review/{item}/")["seen"]
         self.api(f"/review/{item}/answer/", {"seen": seen, **answer})

@@ -23,7 +23,7 @@ class Row:
 
     @property
     def growth(self) -> float | None:
-        return self.small and self.large.took.seconds / self.small.took.seconds
+        return self.large.took.seconds / self.small.took.seconds if self.small else None
 
     @property
     def margin(self) -> float | None:
@@ -67,8 +67,9 @@ def worst_first(rows: list[Row]) -> list[Row]:
 
     def standing(row: Row) -> tuple[bool, float]:
         own = row.margin or (not row.large.target and speed_of(row.large)) or math.inf
-        is_steep = row.growth and row.growth > GROWTH
-        return row.is_met is not False, min(own, GROWTH / row.growth if is_steep else own)
+        if row.growth and row.growth > GROWTH:
+            own = min(own, GROWTH / row.growth)
+        return row.is_met is not False, own
 
     return sorted(rows, key=standing)
 
@@ -89,7 +90,7 @@ def run_case(case: Case, bench: "Bench", scale: float) -> Results:
 
                 earlier = rows.get((one.what, one.interface))
                 is_judged = is_last and (scale == 1 or not case.size)
-                row = Row(case.name, label, earlier and earlier.large, one, is_judged)
+                row = Row(case.name, label, earlier.large if earlier else None, one, is_judged)
                 rows[one.what, one.interface] = row
         except Exception:
             results.failures.append(f"{case.name} {label}\n{traceback.format_exc(-3)}")

@@ -44,7 +44,7 @@ def sessions(bench: Bench, count: float) -> Timings:
     yield Timing("Rescan, unchanged", COMMAND, took, listing, Target(seconds=10))
 
     with home.served() as site:
-        took = site.timed(lambda: (site.api("/archives/1/builds/", {}), site.wait_for_builds()))
+        took = site.build()
     yield Timing("Rescan, unchanged", API, took, listing, Target(seconds=10))
 
     edited = max(archive.rglob("*.eaf"))

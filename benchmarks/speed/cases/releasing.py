@@ -125,7 +125,7 @@ def _by_server(built: Built, path: str) -> Took:
     before = _released(built)
     with built.home.served() as site:
         _reject_one(site)
-        took = site.timed(lambda: (site.send("POST", path), site.wait_for_builds()))
+        took = site.build(path)
 
     require(_released(built) < before, "The rebuild did not take in the change.")
     return took

@@ -55,7 +55,12 @@ def _uploading(bench: Bench, what: str, archive: Path) -> Timing:
 
     with bench.folder() as folder, Home(folder).served() as site:
         site.send("POST", "/add/", data={"name": "Uploaded"})
-        took = site.timed(lambda: [_send(site, path) for path in files])
+
+        def send_all() -> None:
+            for path in files:
+                _send(site, path)
+
+        took = site.timed(send_all)
     return Timing(what, API, took, copying, sent_bytes=sum(one.stat().st_size for one in files))
 
 
