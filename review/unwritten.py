@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from corpus.models import Decision, Recording, Segment
 from corpus.pipeline.reasons import Reason
@@ -41,4 +41,6 @@ def lines_in(recordings: QuerySet[Recording] | list[Recording]) -> list[Unwritte
 
 
 def _made_here() -> QuerySet[Segment]:
-    return Segment.objects.filter(subset=LABELLED).exclude(fault=Reason.REPLACED)
+    """A file that has lost a stretch to a removal is no longer handed out."""
+    can_leave = Q(tier=None) | Q(tier__annotation_file__file__removed=[])
+    return Segment.objects.filter(can_leave, subset=LABELLED).exclude(fault=Reason.REPLACED)

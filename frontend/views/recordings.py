@@ -9,6 +9,7 @@ from corpus import accounting, builds, paging, turns
 from corpus.gates import Role, has_role
 from corpus.models import Decision, Recording, Segment
 from corpus.pipeline.reasons import Reason
+from corpus.removal.ledger import WHOLE
 from corpus.search.recordings import Selection
 from experiments.drafts import elan, selectors
 from frontend.filter_form import filter_form
@@ -57,7 +58,7 @@ def recording(request: HttpRequest, pk: int) -> HttpResponse:
     outcomes, errand = accounting.outcomes_in(found), found.errands.order_by("pk").last()
     lines, next_line = _transcript(found, whole_number(request.GET.get("from"), default=0))
     annotated = found.annotation_files.select_related("file").prefetch_related("tiers")
-    annotated = annotated.order_by("file__path")
+    annotated = annotated.exclude(file__removed=[list(WHOLE)]).order_by("file__path")
     drafts = selectors.drafts_of(lines)
     decisions = (
         Decision.binding(found.archive_id).filter(recording_key=found.key).select_related("author")
@@ -81,7 +82,12 @@ def recording(request: HttpRequest, pk: int) -> HttpResponse:
             "next_line": next_line,
             "renditions": found.renditions.filter(file__is_present=True).select_related("file"),
             "annotation_files": annotated,
-            "elan_files": [one for one in annotated if one.file.path.lower().endswith(".eaf")],
+            "elan_files": [
+                one
+                for one in annotated
+                if one.file.path.lower().endswith(".eaf") and not one.file.removed
+            ],
+            "is_removed": found.file.removed == [list(WHOLE)],
             "decisions": decisions.order_by("-pk")[:50],
         },
     )

@@ -6,9 +6,12 @@ import pytest
 
 from corpus.gates import Role
 from corpus.models import AnnotationFile, Collection, Grant, Segment, Session, User
+from corpus.removal import upholding
+from corpus.removal.naming import Named
 from review import desk, unwritten
 from review.queues import SEGMENTS
 from tests.builders.archive import LINES
+from tests.builders.requests import ask, stranger, words
 
 
 @pytest.fixture
@@ -144,3 +147,28 @@ def test_advice_links_a_reviewer_only_to_pages_that_open(archive, build, client)
     for grant.role, is_linked in ((Role.REVIEWER, False), (Role.STEWARD, True)):
         grant.save()
         assert ("/metadata/?outcome=closed" in client.get("/").text) == is_linked
+
+
+def test_a_removed_recordings_page_offers_nothing_that_is_gone(built, client, owner):
+    correct(client, 500, "ngá lédi bá")
+    page = f"/recordings/{address(500)[0].recording_id}/"
+
+    upholding.uphold(Named(recording="congo/frog.wav").holds(), "They asked", owner)
+
+    text = client.get(page).text
+    assert "Removed on request" in text
+    assert re.findall(r"data-audio|corrected\.eaf|turns\.eaf|/review/\w+/\d", text) == []
+    assert listed(owner) == []
+
+
+def test_a_requester_who_comes_back_sees_first_whether_there_is_news(built, client):
+    link, page = ask(description="My mother's song")
+    assert re.search("We have your request.*Keep this.*mother", words(stranger().get(link)))
+
+    client.post(page, {"do": "reply", "text": "Which year?"})
+    assert re.search("We have written.*Which year.*Keep this", words(stranger().get(link)))
+
+    assert stranger().post(link, {"text": "2010"}).url == f"{link}#latest"
+    after = stranger().get(link).text
+    assert "We have your request" in after
+    assert "2010" in after.partition('id="latest"')[2]

@@ -61,18 +61,19 @@ def follow(request: HttpRequest, token: str) -> HttpResponse:
     if form.is_valid():
         try:
             asking.reply(found, nfc(form.cleaned_data["text"]), public.address(request))
-            return redirect(request.get_full_path())
+            return redirect(f"{request.get_full_path()}#latest")
         except Throttled as refusal:
             form.add_error("text", public.try_later(refusal))
             status = 429
 
     links = listening.current().filter(request=found)
-    messages = found.messages.select_related("removal").order_by("pk")
+    messages = list(found.messages.select_related("removal").order_by("pk"))
     context = {
         "found": found,
         "link": link_to(request, "follow", token),
         "named": named_in(found),
         "thread": [(one, one.removal and upholding.receipt_of(one.removal)) for one in messages],
+        "is_answered": bool(messages and messages[-1].author_id and messages[-1].text),
         "listening": [(listening.token_of(one), one) for one in links],
         "form": form,
     }
