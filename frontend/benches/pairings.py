@@ -1,16 +1,19 @@
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from corpus.gates import visible_to
 from corpus.models import AnnotationFile
 from experiments.matching.evidence import ranked_candidates
 from frontend import pages
 from review import answers, evidence, permissions
 from review.desk import Answer
+from review.queues import PAIRINGS
 
 
 def listed(request: HttpRequest, rows: QuerySet[AnnotationFile]) -> dict[str, object]:
     page = pages.page_of(request, rows.select_related("file", "collection").defer("file__facts"))
-    return {"page": page, "rows": page.rows}
+    is_idle = not PAIRINGS.waiting(visible_to(request.user)).exists()
+    return {"page": page, "rows": page.rows, "is_idle": is_idle}
 
 
 def shown(request: HttpRequest, annotated: AnnotationFile) -> dict[str, object]:

@@ -1,6 +1,6 @@
 /** Fills in how much waits in each queue. */
 
-import { part } from "./dom";
+import { part, parts } from "./dom";
 
 export async function showWaiting(list: HTMLElement): Promise<void> {
   const response = await fetch(list.dataset.waiting ?? "").catch(() => null);
@@ -12,6 +12,22 @@ export async function showWaiting(list: HTMLElement): Promise<void> {
     if (!("answered" in badge.dataset)) {
       badge.textContent = count ? count.toLocaleString("en") : "";
     }
+  }
+  parts(document, "[data-elsewhere]").forEach((place) => offerOthers(list, place));
+}
+
+/** An empty queue leads on to those that have work. */
+function offerOthers(list: HTMLElement, place: HTMLElement): void {
+  const links = parts(list, "a:has(.badge:not(:empty))").map((link) => link.cloneNode(true) as HTMLElement);
+  links.forEach((link) => link.classList.add("button"));
+
+  const [first] = links;
+  if (first) {
+    first.title = "Go to the next queue";
+    first.setAttribute("aria-keyshortcuts", "n");
+    first.append(Object.assign(document.createElement("kbd"), { textContent: "N" }));
+    place.append(...links);
+    place.hidden = false;
   }
 }
 

@@ -15,7 +15,7 @@ from corpus.gates import Role, has_role, visible_to
 from corpus.pipeline.errors import Refusal
 from frontend.filters import address_of
 from frontend.pages import telling_why_not, whole_number
-from review import cases, desk, evidence, handing_out, oversight, permissions
+from review import cases, desk, evidence, handing_out, permissions
 from review.editing import NamesPerson
 from review.queues import QUEUES, SEGMENTS, Queue, queue_named
 
@@ -23,9 +23,6 @@ from review.queues import QUEUES, SEGMENTS, Queue, queue_named
 def listing(request: HttpRequest, name: str) -> HttpResponse:
     queue = QUEUES[name]
     context = _bench(queue).listed(request, cases.listed(queue, visible_to(request.user)))
-    if not context["rows"]:
-        counts = oversight.waiting_counts(visible_to(request.user))
-        context["elsewhere"] = {other: count for other, count in counts.items() if count}
     return render(request, f"review/{name}/list.html", {"queue": queue, **context})
 
 

@@ -100,10 +100,15 @@ def test_a_line_opened_from_a_search_leads_back_to_it(built, client, referrer, b
     assert page.context["back"].startswith(back)
 
 
-def test_an_empty_queue_points_to_those_with_work(built, client):
-    client.post("/search/", {"segment": [address(500)[0].pk]})
+def test_files_without_a_recording_are_listed_with_nothing_to_begin(archive, build, client, owner):
+    archive.session("frog")
+    archive.transcript("notes.eaf", {"tx": [(500, 2000, "tafui marang ya")]}, media="none.wav")
+    build()
+    client.force_login(owner)
 
-    assert client.get("/review/tiers/").context["elsewhere"] == {"segments": 1}
+    page = client.get("/review/pairings/").text
+    assert "notes.eaf" in page
+    assert "Begin" not in page
 
 
 @pytest.mark.parametrize(

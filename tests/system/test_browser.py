@@ -14,7 +14,7 @@ AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 LISTS = ["Recordings", "Collections", "Tiers", "Segments", "Pairings", "Versions", "Languages"]
 LISTS += ["Quality", "Metadata", "Releases"]
 OTHER_PAGES = ["Overview", "Questions", "Disagreements", "Terms", "Files", "Jobs"]
-OTHER_PAGES += ["Statistics", "All languages"]
+OTHER_PAGES += ["Statistics", "All languages", "Back to ELAN"]
 RULES_OF_LOOKS = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
 AWKWARD = "<b>ngá̰̂</b> שלום ʔɨ˥˩"
 
@@ -60,6 +60,9 @@ def opened(browser):
 
 
 def go(page, name):
+    menu = page.get_by_role("button", name="Menu")
+    if menu.is_visible():  # on a phone
+        menu.press("Enter")
     with page.expect_navigation():
         page.get_by_role("navigation").get_by_role("link", name=re.compile(rf"^\s*{name}")).press(
             "Enter"
@@ -180,6 +183,23 @@ def test_segments_are_corrected_split_merged_and_undone_by_key(opened, silent, o
     go(page, "Recordings")
     page.get_by_role("link", name="frog.wav").click()
     expect(page.locator(".speech").nth(1)).to_have_text(AWKWARD)
+
+
+def test_keys_lead_from_an_empty_queue_to_work_and_from_a_line_to_its_editor(opened, silent):
+    page = opened(silent)
+    go(page, "Tiers")
+    expect(page.locator("[data-elsewhere]")).to_be_visible()
+    press(page, "n")
+    expect(page).to_have_url(re.compile("/review/segments/$"))
+
+    page.goto(page.url.replace("/review/segments/", "/search/"))
+    press(page, "j", "j", "e")
+    expect(page.get_by_label("Text", exact=True)).to_have_value(LINES[1][2])
+    expect(page.locator("[data-ready]")).to_have_count(1)
+
+    press(page, "r")
+    expect(page).to_have_url(re.compile("/search/"))
+    expect(page.locator("[data-toast]")).to_have_text("Rejected")
 
 
 def test_a_boundary_can_be_dragged(opened, silent):
