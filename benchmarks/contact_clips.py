@@ -91,7 +91,7 @@ def prompts(folder: Path, lengths: list[int], count: int) -> Iterator[Clip]:
             yield Clip(f"Prompts, {language}", language, number % 2 == 1, samples)
 
 
-def byespeak(language: str, lines: list[str]) -> Iterator[Clip]:
+def by_espeak(language: str, lines: list[str]) -> Iterator[Clip]:
     for number, line in enumerate(lines):
         sound, rate = soundfile.read(BytesIO(espeak(line, language, "--stdout")), dtype="float32")
         samples = soxr.resample(sound, rate, RATE)

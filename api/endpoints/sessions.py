@@ -70,10 +70,10 @@ def list_sessions(request: Request) -> Page[Session]:
 def get_session(request: Request, pk: int) -> SessionDetail:
     """A session, and who speaks in it. `/recordings/?session=` lists its recordings."""
     found = permissions.session(request.user, pk)
-    recordings = visible_recordings(request.user).filter(session=found).only("pk")
+    recordings = visible_recordings(request.user).filter(session=found)
     speakers = [
         Speech(one.pk, one.name, one.public_name, ms, segments)
-        for one, ms, segments in portraits.heard_in(list(recordings))
+        for one, ms, segments in portraits.heard_in(recordings)
     ]
     return shaped(found, SessionDetail, collection=found.collection.name, speakers=speakers)
 
