@@ -1,6 +1,6 @@
 """Each page's commands, run in order on a tiny archive, with this process as the only worker.
 
-Placeholders such as FOLDER are left as they are, and name files in the test's own folder.
+Placeholders for paths, such as FOLDER, are left as they are, and name files in the test's own folder.
 """
 
 import csv
@@ -37,10 +37,13 @@ ONLY_PARSED = {
     "it needs a server": ("tiercel health", "tiercel move-to-postgresql"),
 }
 
-# Paths in a container, and the five hours of clean speech that the preset wants.
 STAND_INS = {
-    "/archive": ["FOLDER"],
+    "CODE": ["mdw"],
+    "LEVEL": ["open"],
+    "LICENCE": ["CC BY-NC 4.0"],
+    "/archive": ["FOLDER"],  # as a container sees it
     "/releases/main": ["DIR"],
+    # The preset wants five hours of clean speech.
     "--preset": ["--min-hours=0", "--min-snr=-15", "--min-c50=-15", "--preset"],
 }
 
