@@ -1,6 +1,6 @@
 """Each page's commands, run in order on a tiny archive, with this process as the only worker.
 
-Placeholders for paths, such as FOLDER, are left as they are, and name files in the test's own folder.
+Placeholders for paths, such as FOLDER, are left as they are, and name the test's own files.
 """
 
 import csv
