@@ -52,3 +52,13 @@ def test_the_papers_lengths():
     assert paper_length(6000, 1, 3.0, 150) == (50, 50)
     assert paper_length(6000, 2, 3.0, 150) == (50, 50)
     assert paper_length(1_000_000, 40, 3.0, 150) == (5, 50)
+
+
+def test_languages_that_score_alike_are_drawn_apart_so_their_mean_is_surer_than_each():
+    own = [Measures(10, number % 7, number / 50) for number in range(40)]
+
+    scores = summarise([spoken(one, code) for code in ("eus", "fra", "mdw", "yor") for one in own])
+
+    for measure in ("cer", "similarity"):
+        mean, one = (getattr(its.own, measure) for its in (scores.macro, scores.languages[0]))
+        assert (mean.high - mean.low) / (one.high - one.low) == pytest.approx(0.5, abs=0.1)

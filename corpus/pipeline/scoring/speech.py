@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
@@ -63,8 +64,8 @@ def summarise(clips: Sequence[Measured]) -> SpeechScores:
         by_language[clip.language].append(clip)
 
     groups = dict(sorted(by_language.items()))
-    own = {code: _draws(_with_the_missing(group)) for code, group in groups.items()}
-    real = {code: _draws([clip.real for clip in group]) for code, group in groups.items()}
+    own = {code: _draws(code, _with_the_missing(group)) for code, group in groups.items()}
+    real = {code: _draws(code, [clip.real for clip in group]) for code, group in groups.items()}
 
     def score(name: str, codes: list[str]) -> SpeechScore:
         missing = [clip.is_missing for code in codes for clip in groups[code]]
@@ -91,7 +92,7 @@ def _with_the_missing(clips: Sequence[Measured]) -> list[Measures]:
     return [stand_in(clip.real) if clip.is_missing else clip.own for clip in clips]
 
 
-def _draws(clips: Sequence[Measures]) -> dict[str, "Draws"]:
+def _draws(language: str, clips: Sequence[Measures]) -> dict[str, "Draws"]:
     pairs: dict[str, list[tuple[float, int]]] = defaultdict(list)
     for clip in clips:
         if clip.char_errors is not None:
@@ -99,7 +100,10 @@ def _draws(clips: Sequence[Measures]) -> dict[str, "Draws"]:
         for name in _WORST:
             if (value := getattr(clip, name)) is not None:
                 pairs[name].append((value, 1))
-    return {name: rates_of(resampled(sorted(own)))[:, 0] for name, own in pairs.items()}
+
+    # Languages of one size can be dealt the same draws. In one order, they would move together.
+    mixed = {name: Random(language).sample(sorted(own), len(own)) for name, own in pairs.items()}
+    return {name: rates_of(resampled(own))[:, 0] for name, own in mixed.items()}
 
 
 def _mean(languages: Sequence[dict[str, "Draws"]]) -> Figures:
