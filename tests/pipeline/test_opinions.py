@@ -48,12 +48,14 @@ def test_whenever_a_listener_stops_they_have_heard_each_system_as_often(stops_af
 
         assert len(set(own)) == len(own)
         assert spread([heard[one.cell] for one in ITEMS]) <= 1
+        assert spread([sum(one.system == system for one in own) for system in range(3)]) <= 1
 
 
-def test_listeners_who_stop_early_leave_the_clips_evenly_rated():
+def test_listeners_who_stop_early_leave_a_languages_clips_evenly_rated():
     loads = hand_out([1, 2, 3, 4, 5, 6, 7, 8, 9, 15], seed=1)[1]
 
-    assert spread([loads[one.id] for one in ITEMS]) <= 1
+    for code in ("eus", "mdw"):
+        assert spread([loads[one.id] for one in ITEMS if one.language == code]) <= 1
 
 
 @pytest.mark.parametrize("stops_after", [[30] * 9, [30] * 12, [30] * 9 + [4, 11]])

@@ -53,16 +53,18 @@ def next_item(
 ) -> Item | None:
     """For a listener who has `rated` those, in that order.
 
-    They go round all systems before they hear one again, so that a harsh listener who stops early
-    weighs on each alike. Within a round, what has the fewest ratings comes first.
+    They go round all systems in one language, then in the next, so that a harsh listener who stops
+    early weighs on each alike. Where that leaves a choice, what has the fewest ratings comes first.
     """
     heard = Counter(one.cell for one in rated)
+    in_language = Counter(one.language for one in rated)
     totals: Counter[tuple[int, str]] = Counter()
     for one in items:
         totals[one.cell] += loads.get(one.id, 0)
 
-    def rank(one: Item) -> tuple[int, int, int, bool, float]:
+    def rank(one: Item) -> tuple[float, ...]:
+        turn = heard[one.cell], -in_language[one.language]
         is_repeat = bool(rated) and one.sentence == rated[-1].sentence
-        return heard[one.cell], totals[one.cell], loads.get(one.id, 0), is_repeat, random.random()
+        return *turn, totals[one.cell], loads.get(one.id, 0), is_repeat, random.random()
 
     return min(left_for(items, loads, rated, wanted), key=rank, default=None)
