@@ -3,6 +3,7 @@
 from functools import partial
 
 from corpus.jobs.kinds import GPU, Kind
+from experiments.runs.tasks import FORGETTERS
 
 _kind = partial(Kind, package="experiments.drafts")
 
@@ -18,3 +19,4 @@ KINDS: dict[str, Kind] = {
     "add-pseudo-labels": _kind("labelling.add", "Adding pseudo-labels"),
 }
 ERASERS: list[str] = ["experiments.drafts.erasing.erase"]
+FORGETTERS.append("experiments.drafts.erasing.forget_labels")

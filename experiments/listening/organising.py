@@ -12,9 +12,9 @@ from corpus.models.events import Topic, record
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.opinions.design import RATINGS, SENTENCES, draw_sentences
 from corpus.pipeline.wording import counted
-from corpus.removal import ledger
 from experiments.listening.models import Listener, ListeningTest, Stimulus
 from experiments.listening.selectors import TO_OUTSIDERS, systems_offered_to
+from experiments.runs.gate import removals_so_far
 from experiments.synthesis.models import System
 from experiments.synthesis.selectors import spoken_by, why_withheld
 
@@ -39,12 +39,12 @@ def start_test(
     if sentences < 2 or not 2 <= ratings <= MAX_RATINGS:
         raise Refusal(f"A test takes 2 sentences or more, and 2 to {MAX_RATINGS} ratings a clip.")
 
-    removals = ledger.keys()
+    removals = removals_so_far()
     systems = _systems(by, set(system_ids))
     drawn = _draw(systems, {code.strip().lower() for code in languages}, sentences)
 
     with transaction.atomic():
-        if ledger.keys() != removals:
+        if removals_so_far() != removals:
             raise Refusal("Some material was removed just now. Try again.")
 
         test = ListeningTest.objects.create(

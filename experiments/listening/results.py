@@ -103,7 +103,7 @@ def scores_of(test: ListeningTest) -> list[OpinionScore]:
 
 def invited(listeners: QuerySet[Listener]) -> list[Invited]:
     """They are of one test."""
-    rows = list(listeners.select_related("invited_by").order_by("pk"))
+    rows = list(listeners.select_related("test", "invited_by").order_by("pk"))
     theirs = Rating.objects.filter(listener__in=listeners).exclude(score=None)
     counts = dict(theirs.values_list("listener").annotate(Count("pk")))
 

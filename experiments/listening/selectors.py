@@ -1,8 +1,11 @@
 """Who may run a listening test, whom a link lets in, and which clips may be played."""
 
+import re
+
 from django.contrib.auth.models import AnonymousUser
 from django.core import signing
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.crypto import constant_time_compare
 
 from corpus.gates import Role, sees_everything
 from corpus.models import User
@@ -30,18 +33,22 @@ def tests_for(user: User | AnonymousUser) -> QuerySet[ListeningTest]:
 
 
 def token_of(listener: Listener) -> str:
-    """Signed with the home's secret key, so the database holds none of it."""
-    return _signer().sign(str(listener.pk))
+    """Signed with the home's secret key, so the database holds none of it.
+
+    It fits only its own test, though another home's backup may give its number to someone else.
+    """
+    salt = f"listener {listener.test.created_at.timestamp()}"
+    return signing.Signer(salt=salt, sep=".").sign(str(listener.pk))
 
 
 def listener_with(token: str) -> Listener | None:
-    try:
-        number = _signer().unsign(token)
-    except signing.BadSignature:
+    number = token.partition(".")[0]
+    if not re.fullmatch("[0-9]{1,18}", number):
         return None
 
     found = Listener.objects.filter(pk=number).select_related("test", "invited_by").first()
-    return found if found and is_welcome(found) else None
+    is_theirs = found and constant_time_compare(token, token_of(found))
+    return found if found and is_theirs and is_welcome(found) else None
 
 
 def is_welcome(listener: Listener) -> bool:
@@ -61,7 +68,3 @@ def playable(test: ListeningTest, among: QuerySet[Stimulus]) -> list[Stimulus]:
     stimuli = among.exclude(system_number__in=withheld(test))
     rows = stimuli.select_related("utterance").prefetch_related("utterance__system__run")
     return [one for one in rows.order_by("pk") if one.utterance and one.utterance.file.is_file()]
-
-
-def _signer() -> signing.Signer:
-    return signing.Signer(salt="listener", sep=".")

@@ -15,6 +15,7 @@ from corpus.pipeline.probing import settings as recipe
 from corpus.pipeline.probing.settings import FILTERBANK, ProbeOptions, ProbeSettings
 from corpus.pipeline.probing.tasks import possible, tasks_named
 from corpus.pipeline.training.settings import TrainingSettings
+from experiments import extra
 from experiments.networks.checkpoints import find
 from experiments.probing import PROBE
 from experiments.probing.choosing import drawn
@@ -57,6 +58,7 @@ def start(user: User, release: Release, asked: Asked) -> list[Run]:
 
 def orders_for(source: Source, asked: Asked, runs: QuerySet[Run]) -> list[Order]:
     """The filterbank comes last, so that an encoder that will not load is known at once."""
+    extra.require("Probing")
     names = [name.strip() for name in asked.encoders]
     names = list(dict.fromkeys(one for one in names if one and one.lower() not in _BASELINE_NAMES))
     if len(names) > MOST_ENCODERS:

@@ -1,7 +1,7 @@
 """Which of a release's clips a run reads, and in which split."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -50,7 +50,7 @@ class Choice:
 
 
 def choose_for(run: Run, source: Source) -> Choice:
-    return choose(source, run.languages, run.parent, needs=run.kind.needs)
+    return choose(source, run.languages, run.parent)
 
 
 def choose(
@@ -59,10 +59,14 @@ def choose(
     parent: Run | None = None,
     is_only_tested: bool = False,
     needs: Purpose | None = None,
+    settled: Mapping[str, str] | None = None,
 ) -> Choice:
-    """If it `is_only_tested`, train clips are read only where the test set has to come of them."""
+    """If it `is_only_tested`, train clips are read only where the test set has to come of them.
+
+    `settled` has splits by recording, which hold in place of those that recognisers were given.
+    """
     gate, choice = Gate(source.release, source.manifest.not_for_distribution, needs), Choice()
-    placed = _placed_before(parent)
+    placed = _placed_before(parent, settled or {})
     for language in languages:
         shards = source.shards([language])
         if is_only_tested and {DEV, TEST} <= {shard.split for shard in shards}:
@@ -111,13 +115,13 @@ def _allowed(
                 yield clip
 
 
-def _placed_before(parent: Run | None) -> dict[str, str]:
+def _placed_before(parent: Run | None, settled: Mapping[str, str]) -> dict[str, str]:
     """By recording, where the first run to place its session put it. The parent's word is last."""
     placed = Material.objects.filter(origin=Origin.SESSION).order_by("-run")
     rows = placed.values_list("recording_key", "split")
 
     # Other tasks read only some sessions, and placing those alone would move the rest.
-    return dict(rows.filter(run__task=ASR)) | dict(rows.filter(run=parent))
+    return {**dict(rows.filter(run__task=ASR)), **settled, **dict(rows.filter(run=parent))}
 
 
 def _divide(clips: list[Clip], placed: dict[str, str], choice: Choice) -> None:
@@ -206,7 +210,7 @@ def _divide_session(clips: list[Clip], lacking: list[str], choice: Choice) -> No
 
 
 def _learnt_by(parent: Run) -> Callable[[Clip], bool]:
-    rows = Material.objects.filter(run__in=parent.lineage, split=TRAIN)
+    rows = Material.objects.filter(run__in=parent.lineage, run__task=parent.task, split=TRAIN)
     whole = set(rows.exclude(origin=Origin.PART).values_list("recording_key", flat=True))
     parts = rows.filter(origin=Origin.PART).values_list("clip_ids", flat=True)
     ids = {clip_id for own in parts for clip_id in own}

@@ -17,13 +17,12 @@ from corpus.pipeline.digests import digest
 from corpus.pipeline.errors import writing
 from corpus.pipeline.release.removal_list import read_list, write_list
 from corpus.pipeline.splits import TEST, TRAIN
-from corpus.removal import ledger
 from corpus.removal.extent import Extent
 from corpus.rows import by_ids
-from experiments.drafts.erasing import forget_labels
 from experiments.runs import cards, evaluations, gate, outside_lines
 from experiments.runs.clips import Shelf, span_of
 from experiments.runs.models import Evaluation, Line, Material, Run
+from experiments.runs.tasks import FORGETTERS
 
 IsGone = Callable[[str], bool]
 
@@ -35,16 +34,16 @@ def erase(extent: Extent, blanked: list[int]) -> None:
     outside_lines.forget_clips(extent.holds_clip)
     outside_lines.forget_texts(extent)
 
-    # What a kill or a restore left behind: nothing records what it was made of.
-    owners = {
-        "runs": Run.objects.filter(finished_at=None),
-        "trained": Run.objects.filter(withdrawn_at=None),
-    }
-    for place, runs in owners.items():
-        in_use = set(runs.values_list("key", flat=True))
-        for folder in home.folder().glob(f"{place}/*"):
-            if folder.name not in in_use:
-                shutil.rmtree(folder, ignore_errors=True)
+    delete_strays("runs", Run.objects.filter(finished_at=None))
+    delete_strays("trained", Run.objects.filter(withdrawn_at=None))
+
+
+def delete_strays(place: str, owners: QuerySet[Run]) -> None:
+    """What a kill or a restore left in a folder of the home: nothing records what it is made of."""
+    in_use = set(owners.values_list("key", flat=True))
+    for folder in home.folder().glob(f"{place}/*"):
+        if folder.name not in in_use:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def models_trained_on(extent: Extent) -> dict[int, list[str]]:
@@ -80,13 +79,13 @@ def apply_kept_lists() -> list[Run]:
         is_gone = gate.removed_clips()
         learners = forget(Material.objects.select_related("run"), is_gone)
         touched = list({*learners, *outside_lines.forget_clips(is_gone)})
-        had_labels = forget_labels(is_gone)
+        had_any = [import_string(name)(is_gone) for name in FORGETTERS]
         for build in Build.objects.filter(state=Build.State.RUNNING).filter(
             Q(run__in=learners) | Q(trial__isnull=False) | Q(drafting__isnull=False)
         ):
             build.jobs.filter(state__in=Job.OPEN).update(state=Job.State.ABANDONED, worker=None)
             queue.enter(build, 0)
-    if touched or had_labels:
+    if touched or any(had_any):
         transaction.on_commit(scrub)
         transaction.on_commit(backups.renew_those_in_home)
     return touched
@@ -136,7 +135,7 @@ def tidy(run: Run, is_gone: IsGone) -> None:
 @contextmanager
 def erasing_after(run: Run) -> Iterator[None]:
     """Round work that writes clips or what is made of them, since a removal may come meanwhile."""
-    before = ledger.keys(), gate.removal_lists()
+    before = gate.removals_so_far()
     try:
         yield
     finally:
@@ -144,7 +143,7 @@ def erasing_after(run: Run) -> Iterator[None]:
             now = Run.objects.filter(pk=run.pk).first()
         if not now:
             shutil.rmtree(run.work_folder, ignore_errors=True)
-        elif (ledger.keys(), gate.removal_lists()) != before:
+        elif gate.removals_so_far() != before:
             tidy(now, gate.removed_clips())
 
 

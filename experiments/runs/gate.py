@@ -86,6 +86,11 @@ def removal_lists() -> list[Path]:
     return sorted((home.folder() / "removals").glob("list-*.txt"))
 
 
+def removals_so_far() -> object:
+    """It is another once a removal or a list has come."""
+    return ledger.keys(), removal_lists()
+
+
 def removed_clips() -> Callable[[str], bool]:
     """Whether a clip was removed, here or by a list that this home was given."""
     extent = Extent.named_in(ledger.tombstones())
@@ -122,7 +127,7 @@ def why_unusable(run: Run, purpose: Purpose = Purpose.TRAINING, task: str = ASR)
     if run.task != task:
         return f"It is {run.kind.product}, not {TASKS[task].product}."
     if run.is_outside:
-        return "It is an outside system, of which only the scores are here."
+        return "Only its scores are here, and no model."
     if not run.finished_at and not run.withdrawn_at:
         return "It has not finished."
     if not run.withdrawn_at and not (run.files and run.model_folder.is_dir()):

@@ -29,3 +29,6 @@ class RunTask:
 
 
 TASKS: dict[str, RunTask] = {}
+
+# For another archive's removal list. (is_gone) -> whether a store that no run owns had any of it
+FORGETTERS: list[str] = []

@@ -25,7 +25,7 @@ ERASERS: list[str] = ["experiments.synthesis.erasing.erase"]
 TASKS[SCORING] = RunTask(
     product="a scoring of speech",
     stages=("list-prompts", "speak", "measure-speech"),
-    choose="experiments.synthesis.prompts.choose_for",
+    choose="experiments.synthesis.choosing.for_run",
     tidy="experiments.synthesis.erasing.tidy",
     scores_template="synthesis/scores.html",
     starts_from=TTS,
@@ -35,7 +35,6 @@ TASKS[TTS] = replace(
     TASKS[SCORING],
     product="a speech synthesiser",
     stages=("plan-voice-labels", "train-voice", *TASKS[SCORING].stages),
-    choose="experiments.runs.choosing.choose_for",
     card="experiments.synthesis.reports.card_parts",
     dev_measure="Token errors",
 )

@@ -1,13 +1,10 @@
 """What a signed-in user asks of synthesis, on a page or through the API."""
 
-import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
-from corpus import home
 from corpus.models import Release, User
-from corpus.pipeline.errors import Refusal, writing
+from corpus.pipeline.errors import Refusal
 from experiments.runs.asking import require_may_name
 from experiments.runs.outside import place_named
 from experiments.runs.selectors import runs_for
@@ -47,9 +44,11 @@ class Asked:
         return starting.start_system(order, judges)
 
     def score_upload(self, content: Iterable[bytes], file_name: str) -> System:
+        from experiments.synthesis import sound
+
         order, judges = self._scoring("")
-        with writing(home.folder()), tempfile.TemporaryDirectory() as scratch:
-            file = Path(scratch, "speech.zip")
+        with sound.scratch() as scratch:
+            file = scratch / "upload"
             with file.open("wb") as written:
                 written.writelines(content)
             return starting.start_outside(order, judges, file, file_name)

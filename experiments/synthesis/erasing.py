@@ -1,6 +1,5 @@
 """What a removal does to systems: speech goes with the clip of its text, and that of its voice."""
 
-import shutil
 from collections.abc import Callable, Iterator
 
 from corpus import home
@@ -8,20 +7,16 @@ from corpus.removal.extent import Extent
 from corpus.rows import by_ids
 from experiments.runs import gate
 from experiments.runs.clips import Shelf
+from experiments.runs.erasing import delete_strays
 from experiments.runs.models import Run
 from experiments.synthesis.models import SPOKEN, System, Utterance
 
 
 def erase(extent: Extent, blanked: list[int]) -> None:
-    """Also what a kill or a restore left behind: nothing records what that was made of."""
     runs = Run.objects.filter(system__isnull=False)
     for run in runs:
         tidy(run, extent.holds_clip)
-
-    in_use = {run.key for run in runs}
-    for folder in home.folder().glob(f"{SPOKEN}/*"):
-        if folder.name not in in_use:
-            shutil.rmtree(folder, ignore_errors=True)
+    delete_strays(SPOKEN, runs)
 
 
 def tidy(run: Run, is_gone: Callable[[str], bool]) -> None:
@@ -56,3 +51,9 @@ def faults() -> Iterator[str]:
             yield f"Run {system.pk} has speech that was made from clips that were removed."
         if any(ms and prompt_id not in stored for prompt_id, _, ms in rows):
             yield f"Some of the speech of run {system.pk} is missing from {system.folder}."
+
+    in_use = set(System.objects.values_list("run__key", flat=True))
+    for folder in sorted(home.folder().glob(f"{SPOKEN}/*")):
+        stored = {file.stem for file in Shelf(folder).sound_files()}
+        if folder.name not in in_use and any(map(is_removed, stored)):
+            yield f"{folder} has speech of clips that were removed. Delete it."

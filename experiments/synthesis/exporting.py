@@ -8,16 +8,18 @@ from pathlib import Path
 
 import msgspec
 
+from corpus import home
 from corpus.models.events import Topic, record
 from corpus.pipeline.errors import Refusal, writing
+from corpus.pipeline.files import lies_in
 from corpus.pipeline.licences import Purpose
 from corpus.pipeline.release.omnivoice import configs, list_of, sound_path
 from corpus.pipeline.splits import DEV, TEST, TRAIN
 from experiments.runs import gate, keeping
-from experiments.runs.choosing import Choice, choose
+from experiments.runs.choosing import Choice
 from experiments.runs.clips import Clip
 from experiments.runs.sources import Source
-from experiments.synthesis import prompts
+from experiments.synthesis import choosing, prompts
 from experiments.synthesis.starting import require_subset
 
 PROMPTS = "prompts.jsonl"
@@ -26,7 +28,7 @@ Files = Iterator[tuple[str, bytes]]  # each by its path in the folder
 
 
 def write_prompts(source: Source, languages: Sequence[str], out: Path) -> Choice:
-    choice = prompts.tested(source, source.languages(languages))
+    choice = choosing.tested(source, source.languages(languages))
     _write(source, choice, _prompt_files(source, choice.of(TEST)), out)
     return choice
 
@@ -34,13 +36,13 @@ def write_prompts(source: Source, languages: Sequence[str], out: Path) -> Choice
 def write_subset(source: Source, languages: Sequence[str], out: Path) -> Choice:
     """Divided as a run would divide it, so that what learns from it can be scored here."""
     require_subset(source)
-    choice = choose(source, source.languages(languages), needs=Purpose.SYNTHESIS)
+    choice = choosing.divided(source, source.languages(languages))
     _write(source, choice, _subset_files(source, choice), out)
     return choice
 
 
 def prompts_as_zip(source: Source, languages: Sequence[str]) -> bytes:
-    choice, content = prompts.tested(source, source.languages(languages)), io.BytesIO()
+    choice, content = choosing.tested(source, source.languages(languages)), io.BytesIO()
     with zipfile.ZipFile(content, "w") as packed:
         for path, file in _prompt_files(source, choice.of(TEST)):
             packed.writestr(path, file)
@@ -51,7 +53,7 @@ def prompts_as_zip(source: Source, languages: Sequence[str]) -> bytes:
 
 
 def _prompt_files(source: Source, clips: list[Clip]) -> Files:
-    """The recordings of the prompts themselves stay behind."""
+    """Of their recordings, only the voices go out."""
     listed, texts = prompts.prompts_of(clips), {clip.id: clip.text for clip in clips}
     lines = (
         {"id": one.name, "text": one.text, "language_id": one.language}
@@ -90,7 +92,10 @@ def _sounds(source: Source, clips: Collection[Clip]) -> Files:
 
 def _write(source: Source, choice: Choice, files: Files, out: Path) -> None:
     """All or nothing. A removal's receipt lists the folder with those of its release."""
+    if lies_in(out, home.folder()):
+        raise Refusal(f"{out} is inside Tiercel's home. Choose a folder outside it.")
     keeping.check_out(out)
+
     if release := source.release:
         earlier = release.folders or filter(None, [release.archive.out])
         release.folders = sorted({*earlier, str(out)})

@@ -4,6 +4,7 @@ from corpus.jobs.kinds import Commit
 from corpus.models import Job
 from corpus.pipeline.release.recipe import recipe_from
 from corpus.releasing.sieve import Sieve
+from corpus.releasing.withholding import NO_VERDICT
 from experiments.drafts.labelling import add_surest, plan_labels_from
 from experiments.runs import gate
 from experiments.runs.clips import Clip
@@ -35,6 +36,7 @@ def add(job: Job) -> Commit:
             for clip in clips
             if (clip.recording, *clip.span) in places
             and not terms.bar_by_terms(clip, source.manifest)
+            and terms.bar(clip.id) not in NO_VERDICT  # which a run heeds only in its own archive
         ]
 
     return add_surest(job, run.parent, run.options["label_percent"], sift)

@@ -35,7 +35,7 @@ class System(models.Model):
     class Kind(models.TextChoices):
         TRAINED = "trained", "Fine-tuned here"
         MODEL = "model", "A model as it is"
-        OUTSIDE = "outside", "Made elsewhere"
+        OUTSIDE = "outside", "Speech from another system"
         REAL = "real", "The real recordings"
 
     run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="system")
@@ -97,6 +97,16 @@ class Utterance(models.Model):
     def file(self) -> Path:
         """FLAC, mono, at the rate and level of a release's clips."""
         return Shelf(self.system.folder).sound_file(self.prompt_id)
+
+
+class Placement(models.Model):
+    """The split that synthesis first gave a recording, where its release gave none.
+
+    Prompts and subsets leave the home before any run reads them, and must not change meanwhile.
+    """
+
+    recording_key = models.TextField(unique=True)
+    split = models.CharField(max_length=5)
 
 
 @receiver(pre_delete, sender=System)

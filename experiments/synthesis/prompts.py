@@ -7,36 +7,14 @@ from corpus.jobs.kinds import Commit
 from corpus.models import Job
 from corpus.pipeline.digests import digest
 from corpus.pipeline.errors import Refusal
-from corpus.pipeline.licences import Purpose
-from corpus.pipeline.reasons import Reason
 from corpus.pipeline.scoring.errors import comparable
 from corpus.pipeline.splits import TEST
 from corpus.rows import by_ids
-from experiments.runs.choosing import Choice, choose
 from experiments.runs.clips import Clip, Shelf
-from experiments.runs.models import Run
 from experiments.runs.preparing import run_of
-from experiments.runs.sources import Source
 from experiments.synthesis.models import System, Utterance
 
 _VOICE_MS = range(3000, 10_001)  # what OmniVoice's makers advise
-
-
-def tested(source: Source, languages: Sequence[str], parent: Run | None = None) -> Choice:
-    """The clips that a run would be tested on, of those that have permission for synthesis."""
-    try:
-        choice = choose(source, languages, parent, is_only_tested=True, needs=Purpose.SYNTHESIS)
-    except Refusal as refusal:
-        if Reason.NO_SYNTHESIS.label in str(refusal):
-            raise Refusal(f"{refusal} {Reason.NO_SYNTHESIS.advice}") from refusal
-        raise
-
-    choice.clips = [pair for pair in choice.clips if pair[0].split == TEST]
-    return choice
-
-
-def choose_for(run: Run, source: Source) -> Choice:
-    return tested(source, run.languages, run.parent)
 
 
 def prompts_of(clips: Sequence[Clip]) -> list[Utterance]:

@@ -15,7 +15,7 @@ from experiments.runs.models import Material, Run
 from experiments.synthesis.models import System, Utterance
 from experiments.synthesis.selectors import why_withheld
 
-_LEARNT = "The recogniser learnt from some of the real recordings, so their CER flatters them."
+_LEARNT = "The recogniser learnt from some of these prompts, so it flatters both CERs."
 _ABOUT = "On held-out prompts, with 95% intervals. The real recordings' figures follow each."
 _USE = """\
 It can imitate the voices that it learnt from. Use it only as their permission for voice synthesis

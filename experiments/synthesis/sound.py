@@ -1,23 +1,37 @@
 """Keeping speech in one form, so that neither rate nor loudness tells one system from another."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 import numpy as np
 import soxr
 from msgspec.structs import replace
 
+from corpus import home
 from corpus.pipeline.audio.clips import levelled
 from corpus.pipeline.audio.samples import to_ms
 from corpus.pipeline.audio.settings import AudioSettings
-from corpus.pipeline.errors import BadFile
+from corpus.pipeline.errors import BadFile, writing
 from corpus.pipeline.release.sounds import encoded
 from experiments.networks.training.examples import Sound
 from experiments.runs.clips import Shelf
-from experiments.synthesis.models import Utterance
+from experiments.synthesis.models import SPOKEN, Utterance
 
 _FORM = replace(AudioSettings(), max_gain_db=60.0)
 _SHORTEST_MS, _LONGEST_MS = 100, 180_000
 _SILENCE = 1e-4  # of full scale: a few steps of 16-bit sound
 
 RATE = _FORM.sample_rate
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    """On the drive that speech is kept on, and where a removal finds it after a kill."""
+    spoken = home.subfolder(SPOKEN)
+    with writing(spoken), TemporaryDirectory(dir=spoken, ignore_cleanup_errors=True) as folder:
+        yield Path(folder)
 
 
 def check_length(ms: int) -> None:

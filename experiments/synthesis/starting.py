@@ -1,18 +1,16 @@
 """Starting a system: one that is fine-tuned here, or one that is only scored."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import msgspec
 from django.db import transaction
 from django.db.models import QuerySet
 
-from corpus import home
-from corpus.models import Removal
 from corpus.pipeline.digests import checksum, digest
-from corpus.pipeline.errors import Refusal, writing
+from corpus.pipeline.errors import Refusal
 from corpus.pipeline.splits import TEST
 from corpus.pipeline.training.settings import TrainingSettings
 from corpus.pipeline.training.speech import OMNIVOICE, SpeechSettings
@@ -32,8 +30,8 @@ from experiments.runs.starting import (
     start_run,
 )
 from experiments.runs.tasks import ASR
-from experiments.synthesis import SCORING, TTS, prompts
-from experiments.synthesis.models import SPOKEN, Judges, System
+from experiments.synthesis import SCORING, TTS, choosing, prompts
+from experiments.synthesis.models import Judges, System
 
 Start = Callable[[Order], Run]  # a command's takes up the same run, if that was stopped
 
@@ -123,22 +121,20 @@ def start_outside(
     order: Order, judges: Judges, place: Path, called: str = "", start: Start = start_run
 ) -> System:
     """Its speech is read now, so `place` is not needed afterwards. `called` is an upload's name."""
-    from experiments.synthesis import handed_in
+    from experiments.synthesis import handed_in, sound
 
-    removals, source = _removals(), order.source
-    choice = prompts.tested(source, source.languages(order.languages))
+    removals, source = gate.removals_so_far(), order.source
+    choice = choosing.tested(source, source.languages(order.languages))
     utterances = prompts.prompts_of(choice.of(TEST))
 
-    # On the drive that it is going to, and where a removal finds it after a kill.
-    spoken = home.subfolder(SPOKEN)
-    with writing(spoken), TemporaryDirectory(dir=spoken, ignore_cleanup_errors=True) as scratch:
-        folder = Path(scratch, "speech")
+    with sound.scratch() as scratch:
+        folder = scratch / "speech"
         notes = handed_in.take(place, called or str(place), utterances, Shelf(folder))
         content = digest(sorted((one.name, checksum(one)) for one in Shelf(folder).sound_files()))
-        name = order.name or Path(called or place).name.removesuffix(".zip")[:MAX_NAME]
+        name = order.name or re.sub(r"(?i)\.zip$", "", Path(called or place).name)[:MAX_NAME]
 
         with transaction.atomic():
-            if _removals() != removals:
+            if gate.removals_so_far() != removals:
                 raise Refusal("Material was removed while this was being read. Try again.")
 
             order = replace(order, name=name, options=_HandedIn(content))
@@ -160,7 +156,3 @@ def _started(order: Order, kind: System.Kind, judges: Judges, start: Start) -> S
         system.save()
         system.utterances.update(measures=None, real=None)
     return system
-
-
-def _removals() -> object:
-    return Removal.objects.count(), gate.removal_lists()

@@ -5,6 +5,7 @@ import io
 import re
 import shutil
 from collections import Counter
+from datetime import timedelta
 
 import pytest
 from django.core.exceptions import PermissionDenied
@@ -14,10 +15,13 @@ from corpus.backups import contents
 from corpus.gates import Role
 from corpus.models import Grant, Hold, Removal
 from corpus.pipeline.errors import Refusal
+from corpus.pipeline.release.removal_list import opaque_id, write_list
 from corpus.removal import holds, upholding
 from corpus.removal.naming import Named
 from experiments.listening import organising, results, sitting
-from experiments.listening.models import Rating
+from experiments.listening.erasing import faults
+from experiments.listening.models import ListeningTest, Rating
+from experiments.runs import erasing
 from experiments.runs.models import Run
 from tests.builders.api import Caller
 from tests.builders.opinions import Visitor, bare_system, let_pass
@@ -211,3 +215,55 @@ def test_a_test_has_the_methods_design_or_says_what_it_lacks(systems, owner):
     Run.objects.filter(pk=ids[1]).update(is_private=True)
     with pytest.raises(Refusal, match=r"“Recorded” cannot be played .* private release"):
         organising.start_test(owner, "Voices", ids)
+
+
+def test_several_languages_go_through_the_pages_and_a_link_can_be_for_one(owner):
+    ids = [bare_system(name, hertz, ["eus", "mdw"]).pk for name, hertz in (("A", 300), ("B", 900))]
+    browser, plan = signed_in(owner), {"name": "Both", "systems": ids, "sentences": 2, "ratings": 2}
+    page = browser.post("/listening-tests/new/", plan).url
+    browser.post(page, {"do": "invite", "count": 1, "language": "eus"})
+
+    everything, _, basque = visitors(ListeningTest.objects.get())
+    everything.begin().rate(score={300: 2, 900: 4}.get)
+    basque.begin().rate(score={300: 5, 900: 4}.get)
+
+    rows = csv.DictReader(io.StringIO(browser.get(f"{page}scores.csv").text))
+    assert [(row["language"], row["ratings"], float(row["mos"])) for row in rows] == [
+        *(("", "6", 3), ("", "6", 4)),
+        *(("eus", "4", 3.5), ("eus", "4", 4)),
+        *(("mdw", "2", 2), ("mdw", "2", 4)),
+    ]
+    assert re.search(r"All \d+\. A 3\.00 .* eus \d+\. A 3\.50 ", words(browser.get(page)))
+
+
+def test_a_restore_brings_back_ratings_speech_and_links_but_no_other_tests_links(trial):
+    ana = visitors(trial)[0].begin().rate(most=3, score={300: 2, 900: 5}.get)
+    before, backup = results.report_of(trial), backups.make_backup()
+    ListeningTest.objects.all().delete()
+    for run in Run.objects.all():
+        shutil.rmtree(run.system.folder)
+
+    backups.restore(backup)
+
+    assert (before.ratings, results.report_of(trial)) == (3, before)
+    assert "Clip 4 of 4" in words(ana.look())
+    assert ana.fetch().status_code == 200
+
+    # As another home's backup would bring, with the same numbers for its listeners.
+    ListeningTest.objects.update(created_at=trial.created_at - timedelta(days=1))
+    assert (ana.fetch().status_code, ana.look().status_code) == (404, 404)
+
+
+def test_another_archives_removal_list_takes_sentences_and_the_check_sees_any_left(
+    systems, owner, tmp_path
+):
+    trial = organising.start_test(owner, "Voices", [one.pk for one in systems], sentences=6)
+    gone = trial.stimuli.first()
+
+    (tmp_path / "list.txt").write_text(write_list([opaque_id(gone.prompt_id)]))
+    erasing.apply_list(tmp_path / "list.txt")
+    assert (trial.stimuli.count(), list(faults())) == (2 * (6 - 2), [])
+
+    gone.utterance = None
+    gone.save()
+    assert list(faults()) == [f"Listening test {trial.pk} has sentences that were removed."]

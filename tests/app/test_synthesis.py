@@ -1,6 +1,7 @@
 """Writing out test prompts, and scoring the speech that comes back."""
 
 import io
+import os
 import shutil
 import zipfile
 
@@ -107,6 +108,62 @@ def test_files_are_found_as_people_save_and_pack_them(speech, score, tmp_path):
         assert 20 * np.log10(samples.std()) == pytest.approx(-23, abs=0.1)
 
 
+def test_a_zip_may_lead_up_a_folder_and_hold_any_format_under_any_ending(speech, score, tmp_path):
+    def saved(form):
+        file = io.BytesIO()
+        soundfile.write(file, tone(440, 1), 24_000, format=form)
+        return file.getvalue()
+
+    wav, unknown = saved("WAV"), b"\xff" * 4
+    streamed = wav[:4] + unknown + wav[8:40] + unknown + wav[44:]
+    contents = {".wav": saved("MP3"), ".Mp3": saved("FLAC"), ".WAV": streamed}
+    with zipfile.ZipFile(tmp_path / "Theirs.ZIP", "w", zipfile.ZIP_DEFLATED) as packed:
+        for file, (ending, content) in zip(speech.iterdir(), contents.items(), strict=True):
+            packed.writestr(f"../out/{file.stem}{ending}", content)
+            packed.writestr(f"__MACOSX/out/{file.stem}{ending}", b"Finder's")
+    system = score(tmp_path / "Theirs.ZIP")
+
+    assert (system.run.name, system.notes) == ("Theirs", [])
+    assert [one.ms for one in system.utterances.all()] == pytest.approx([1000] * 3, abs=80)
+
+
+@pytest.mark.parametrize(
+    ("method", "flags", "size", "cause"),
+    [
+        (zipfile.ZIP_LZMA, 0, 9, "a method other than Deflate"),
+        (zipfile.ZIP_DEFLATED, 1, 9, "has a password"),
+        (zipfile.ZIP_DEFLATED, 0, 2**30, "unpacks to over 100 times its size"),
+    ],
+)
+def test_a_zip_that_cannot_safely_be_unpacked_is_refused_whole(
+    speech, score, tmp_path, method, flags, size, cause
+):
+    first, *others = speech.iterdir()
+    with zipfile.ZipFile(tmp_path / "theirs.zip", "w") as packed:
+        for file in others:
+            packed.write(file, file.name)
+        packed.writestr(first.name, bytes(9), method)
+        packed.filelist[-1].flag_bits |= flags
+        packed.filelist[-1].file_size = size
+
+    with pytest.raises(Refusal, match=cause):
+        score(tmp_path / "theirs.zip")
+
+
+def test_a_folders_links_lead_nowhere_outside_it_and_a_pipe_is_not_opened(speech, score, tmp_path):
+    link, pipe, _ = speech.iterdir()
+    link.symlink_to(link.rename(tmp_path / "elsewhere.flac"))
+    (speech / "more").symlink_to(tmp_path / "prompts")
+    pipe.unlink()
+    getattr(os, "mkfifo", os.mkdir)(pipe)
+
+    system = score(speech)
+
+    faults = sorted(one.fault[:31] for one in system.utterances.all())
+    assert faults == ["", "It has no file.", "It is a link that leads outside"]
+    assert system.notes[0].startswith("Passed over: more. It is a link that leads outside")
+
+
 def test_what_is_no_systems_speech_is_refused_and_leaves_nothing(speech, score, tmp_path, home):
     shutil.copytree(speech, speech / "again")
     causes = {
@@ -142,6 +199,10 @@ def test_a_steward_scores_speech_on_the_page_and_through_the_api(
         ("Again", "outside", "done"),
         ("Real recordings", "real", "done"),
     ]
+    real = words(browser.get(f"/runs/{Run.objects.latest('pk').pk}/"))
+    assert "The real recordings on its release" in real
+    assert "outside system" not in real + words(browser.get("/runs/"))
+
     spoken = f"/systems/{sent['id']}/utterances/"
     assert api.call("GET", f"{spoken}{api.rows(spoken)[0]['id']}/audio/").content[:4] == b"fLaC"
 

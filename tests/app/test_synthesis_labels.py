@@ -7,7 +7,7 @@ from experiments.runs.sources import Source
 from experiments.synthesis import starting
 from experiments.synthesis.models import Judges
 from tests.builders.releasing import cook
-from tests.builders.runs import finished_run, record
+from tests.builders.runs import finished_run, record, sessions_in
 from tests.builders.systems import permit_synthesis
 from tests.builders.untranscribed import build_with_turns
 
@@ -30,11 +30,15 @@ def test_it_has_none_unless_asked_and_then_only_those_of_clean_clips(archive, st
     cook(work, for_synthesis=True, min_snr=20)
     subset, typed = Source(Release.objects.latest("pk")), {"label_percent": 100}
 
+    tested = []
+
     def sessions_added(labeller):
         order = starting.training_order(subset, "", [], typed, Run.objects.all(), labeller)
         run = starting.start_system(order, Judges()).run
         work(until="train-voice").delete()
+        tested.append(sessions_in(run, "test"))
         return list(run.material.filter(origin="machine").values_list("session", "clips"))
 
     assert {clip.session for clip in unlabelled} == {"clean", "hum"}
     assert (sessions_added(None), sessions_added(recogniser.pk)) == ([], [("clean", 3)])
+    assert tested[0] == tested[1]

@@ -2,6 +2,7 @@
 
 import io
 from datetime import timedelta
+from itertools import product
 
 import numpy as np
 import soundfile
@@ -20,12 +21,14 @@ from tests.builders.requests import stranger, values
 from tests.builders.systems import RATE, tone
 
 
-def bare_system(name, hertz):
-    """Two sentences of a release from elsewhere, so that it takes no build."""
-    run = Run.objects.create(task=SCORING, name=name, finished_at=timezone.now())
+def bare_system(name, hertz, languages=("mdw",)):
+    """Two sentences in each language, of a release from elsewhere, so that it takes no build."""
+    run = Run.objects.create(
+        task=SCORING, name=name, languages=languages, finished_at=timezone.now()
+    )
     system = System.objects.create(run=run, kind="outside")
-    for key in "ab":
-        said = system.utterances.create(language="mdw", prompt_id=f"{key}_0_300_0", ms=300)
+    for code, key in product(languages, "ab"):
+        said = system.utterances.create(language=code, prompt_id=f"{code}{key}_0_300_0", ms=300)
         Shelf(system.folder).put_sound(said.prompt_id, encoded(tone(hertz), RATE, "flac"))
     return system
 
