@@ -72,6 +72,7 @@ def startswith(text: str, start: str) -> bool:
 
 
 @register.simple_block_tag
-def table(content: SafeString) -> SafeString:
+def table(content: SafeString, style: str = "") -> SafeString:
     """One that is wider than the screen scrolls by itself, from the keyboard too."""
-    return format_html('<div class="table" tabindex="0"><table>{}</table></div>', content)
+    classes = f"table {style}".strip()
+    return format_html('<div class="{}" tabindex="0"><table>{}</table></div>', classes, content)

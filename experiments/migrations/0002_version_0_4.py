@@ -27,6 +27,19 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Placement",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("recording_key", models.TextField(unique=True)),
+                ("split", models.CharField(max_length=5)),
+            ],
+        ),
+        migrations.CreateModel(
             name="System",
             fields=[
                 (
@@ -45,7 +58,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("trained", "Fine-tuned here"),
                             ("model", "A model as it is"),
-                            ("outside", "Made elsewhere"),
+                            ("outside", "Speech from another system"),
                             ("real", "The real recordings"),
                         ],
                         max_length=7,
