@@ -8,11 +8,12 @@ from typing import Any
 from django.db.models import QuerySet, Sum
 
 from corpus.models import AnnotationFile, Archive, Build, Decision, Recording, Release, Tally, Total
-from corpus.pipeline.reasons import Reason
+from corpus.pipeline.reasons import GAPS, Reason
 from corpus.pipeline.splits import DEV, MULTI
 from corpus.pipeline.subsets import LABELLED, SUBSETS
 
 NO_AUDIO = "No recording was found for it. Put the recording beside it, or link it in ELAN."
+_SUMS = ("ms", "segments", "recordings_with")
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def live_tallies() -> QuerySet[Tally]:
 
 
 def account_of(tallies: QuerySet[Tally]) -> Account:
-    sums = (Sum(name) for name in ("ms", "segments", "recordings_with"))
+    sums = (Sum(name) for name in _SUMS)
     return _account(tallies.values_list("subset", "outcome").annotate(*sums))
 
 
@@ -52,6 +53,15 @@ def accounts_by_recording(ids: Collection[int]) -> dict[int, Account]:
     own = defaultdict(list)
     for pk, *total in totals.values_list("recording", "subset", "tally__outcome", "ms", "segments"):
         own[pk].append((*total, 0))
+    return {pk: _account(own[pk]) for pk in ids}
+
+
+def accounts_by_collection(ids: Collection[int]) -> dict[int, Account]:
+    tallies = live_tallies().filter(collection__in=ids)
+    sums = (Sum(name) for name in _SUMS)
+    own = defaultdict(list)
+    for pk, *total in tallies.values_list("collection", "subset", "outcome").annotate(*sums):
+        own[pk].append(tuple(total))
     return {pk: _account(own[pk]) for pk in ids}
 
 
@@ -90,6 +100,12 @@ def decisions_new_in(release: Release) -> QuerySet[Decision]:
     return decisions.order_by("pk")
 
 
+def paths_of(archive: Archive, decisions: Iterable[Decision]) -> dict[str, str]:
+    """Of the recordings that the decisions are on, by key."""
+    recordings = archive.recordings.filter(key__in={one.recording_key for one in decisions})
+    return dict(recordings.exclude(exclusion=Reason.REMOVED).values_list("key", "file__path"))
+
+
 def _account(totals: Iterable[tuple[Any, ...]]) -> Account:
     """Each total is a subset, an outcome, and its milliseconds, segments and recordings."""
     grouped = defaultdict(list)
@@ -102,8 +118,12 @@ def _account(totals: Iterable[tuple[Any, ...]]) -> Account:
     ready = grouped.pop(Reason.READY, [])
     subsets = {name: [one for one in ready if one[0] == name] for name in SUBSETS}
     left_out = [line(reason, own) for reason, own in grouped.items()]
+    left_out.sort(key=lambda line: (-line.ms, line.reason))
+    if not ready:  # gaps are never why there is nothing at all
+        left_out.sort(key=lambda line: line.reason in GAPS)
+
     return Account(
         ready=line(Reason.READY, ready),
         subsets={name: line(Reason.READY, own) for name, own in subsets.items() if own},
-        left_out=sorted(left_out, key=lambda line: (-line.ms, line.reason)),
+        left_out=left_out,
     )

@@ -68,7 +68,7 @@ class Reason(StrEnum):
     TOO_LONG = (
         "too_long",
         "An annotation is too long to be a clip",
-        "Split it in ELAN. The limit is max_seconds under [segments].",
+        "Split it in ELAN. The limit is max_seconds under [segments] in settings.toml.",
     )
     OUTSIDE = "outside", "An annotation lies outside the recording", "Correct its times in ELAN."
     PLACEHOLDER = (
@@ -99,11 +99,11 @@ class Reason(StrEnum):
         "Choose its recording.",
         "Pairings",
     )
-    BETWEEN = "between", "Between annotations", "Nothing to do."
+    BETWEEN = "between", "Between annotations", "Nothing to do: no transcribed line covers it."
     UNTRANSCRIBED_SPEECH = (
         "untranscribed_speech",
         "Untranscribed speech in transcribed recordings",
-        "Transcribe it, or set from_partly_transcribed under [unlabelled].",
+        "Transcribe it, or set from_partly_transcribed under [unlabelled] in settings.toml.",
     )
     NO_TRANSCRIPTION = (
         "no_transcription",
@@ -143,7 +143,7 @@ class Reason(StrEnum):
     NOISY = (
         "noisy",
         "Too much noise or echo",
-        "Overrule it on the recording's page, or change the limits under [quality].",
+        "Overrule it on the recording's page, or change the [quality] limits in settings.toml.",
     )
     BORDERLINE = "borderline", "Perhaps too much noise or echo", "Listen and decide.", "Quality"
 
@@ -171,7 +171,7 @@ class Reason(StrEnum):
     CLOSED = (
         "closed",
         "Subscriber or closed access",
-        "--access cannot open it. If the terms have changed, correct its access.",
+        "If its terms have changed, correct its access. The --access option fills only gaps.",
         "Metadata",
     )
     EMBARGOED = (
@@ -207,25 +207,25 @@ class Reason(StrEnum):
     ACCESS_UNMAPPED = (
         "access_unmapped",
         "The access terms were not understood",
-        "--access cannot open it. Say what the terms mean.",
+        "Say what the terms mean. The --access option fills only gaps.",
         "Terms",
     )
     NO_RIGHTS = (
         "no_rights",
         "No access level and no licence",
-        "Pass --access and --licence, complete the sheet, or correct the recordings.",
+        "Give them in its metadata or its collection's rights, or pass --access and --licence.",
         "Metadata",
     )
     NO_ACCESS = (
         "no_access",
         "No access level",
-        "Pass --access, complete the sheet, or correct the recordings.",
+        "Give it in its metadata or its collection's rights, or pass --access.",
         "Metadata",
     )
     NO_LICENCE = (
         "no_licence",
         "No licence",
-        "Pass --licence, complete the sheet, or correct the recordings.",
+        "Give it in its metadata or its collection's rights, or pass --licence.",
         "Metadata",
     )
     LANGUAGE_AMBIGUOUS = (
@@ -247,6 +247,8 @@ EXCLUSIONS = (
 )
 # These leave out all of a recording, whatever its segments' own reasons are.
 FINAL = (*EXCLUSIONS, Reason.CLOSED)
+# What any recording has around its speech.
+GAPS = (Reason.BETWEEN, Reason.SILENCE)
 SEGMENT_REVIEW = (
     Reason.NO_SPEECH,
     Reason.DOUBTFUL,

@@ -27,7 +27,7 @@ def download(job: Job) -> Commit:
     try:
         store.fetch(network, home.models_folder(), partial(queue.report, job))
     except store.MissingNetwork as missing:
-        return partial(queue.note, job.build, str(missing))
+        return partial(queue.note, job.build, f"{network.if_missing} {missing}")
     return lambda: None
 
 

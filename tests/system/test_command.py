@@ -82,7 +82,7 @@ def test_with_no_rights_it_names_the_flags_and_writes_nothing(tiercel, archive, 
     done = tiercel.run("build", archive.path, "--out", out)
 
     assert (done.returncode, out.exists()) == (1, False)
-    assert "Pass --access and --licence" in done.stdout
+    assert "pass --access and --licence" in done.stdout
 
 
 def test_a_folder_that_is_no_release_is_left_alone(tiercel, archive, out):

@@ -34,7 +34,7 @@ def run_diarize(paths: Sequence[Path], wanted: Device) -> bool:
     try:
         embedding = _fetched(store.EMBEDDING)
     except store.MissingNetwork as missing:
-        say(f"Which turns share a speaker is only a guess. {missing}", err=True)
+        say(f"{store.EMBEDDING.if_missing} {missing}", err=True)
 
     is_success = True
     for path in paths:

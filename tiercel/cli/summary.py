@@ -16,6 +16,7 @@ from experiments.alignment.standing import WHY_UNJUDGED, held_by_recording, stan
 from tiercel.cli.terminal import say
 
 _MOST_LISTED = 40
+_MOST_REPEATS = 3
 _SESSIONS_SHOWN = 4
 _NOT_ALIGNED = (
     "No model has compared the transcripts with their sound, so a line with another's text may "
@@ -47,7 +48,8 @@ def print_summary(build: Build) -> None:
         if recipe.private:
             say("It is private, and not for distribution.", bold=True)
     else:
-        say(f"Nothing can be released yet, so no release was written. {build.message}", bold=True)
+        outcome = f"Nothing can be released yet, so no release was written. {build.message}"
+        say(outcome.rstrip(), bold=True)
 
 
 def print_contents(contents: Contents) -> None:
@@ -74,6 +76,12 @@ def _print_account(archive: Archive) -> None:
 
     for subset, line in account.subsets.items():
         say(f"  {clock(line.ms):>9}  {subset}, {counted(line.segments, 'clip')}")
+
+    if not recordings:
+        say(
+            "\nClips are cut from recordings, and this folder has none. Build the folder that "
+            "holds them too. `tiercel tiers FOLDER` scores annotation files without them."
+        )
 
     if account.left_out:
         say("\nLeft out", bold=True)
@@ -108,7 +116,20 @@ def _print_alignment(archive: Archive, release: Release | None) -> None:
 def print_problems(archive: Archive) -> None:
     if problems := accounting.file_problems(archive):
         say("\nFiles with problems", bold=True)
-        _print_list([f"{path}: {cause}" for path, cause in problems], "Files")
+        _print_problems_by_cause(problems)
+
+
+def _print_problems_by_cause(problems: list[tuple[str, str]]) -> None:
+    """A common cause is said once, so that it cannot crowd out a rare one."""
+    by_cause: dict[str, list[str]] = {}
+    for path, cause in problems:
+        by_cause.setdefault(cause, []).append(path)
+    common = {cause: paths for cause, paths in by_cause.items() if len(paths) > _MOST_REPEATS}
+
+    _print_list([f"{path}: {cause}" for path, cause in problems if cause not in common], "Files")
+    for cause, paths in common.items():
+        say(f"  Each of these {len(paths):,}: {cause}")
+        _print_list(paths, "Files", indent=4)
 
 
 def _print_assumptions(archive: Archive) -> None:
@@ -149,9 +170,10 @@ def _print_splits(build: Build, release: Release) -> None:
     if languages := accounting.train_only_languages(release):
         minutes = build.settings.splits.min_dev_minutes
         say(
-            f"Train-only, having too little speech or too few sessions for a dev set of "
-            f"{minutes:g} minutes: {', '.join(languages)}. To change that, set min_dev_minutes "
-            f"under [splits] in {home.settings_file()} and build with --new-splits.\n"
+            f"Train-only, with no dev or test split: {', '.join(languages)}. There is too little "
+            f"speech or there are too few sessions for a dev set of {minutes:g} minutes. To "
+            f"change that, set min_dev_minutes under [splits] in {home.settings_file()} and "
+            "build with --new-splits.\n"
         )
     overlaps = release.manifest.get("speaker_overlap", ())
     if shared := [one["language"] for one in overlaps if one["in_training"]]:
@@ -167,7 +189,10 @@ def _print_splits(build: Build, release: Release) -> None:
             bold=True,
         )
     if release.shards.filter(split=MULTI, language="und").exists():
-        say("Clips of unknown language are in the `multi` split: pass --language to name it.\n")
+        say(
+            "Clips of unknown language are in the `multi` split. Name their language in the "
+            "metadata, or with --language.\n"
+        )
 
 
 def _collection(name: str, sessions: list[str]) -> str:
@@ -176,11 +201,13 @@ def _collection(name: str, sessions: list[str]) -> str:
     return f"{name}: {counted(len(sessions), 'session')} ({shown}{more})"
 
 
-def _print_list(lines: Sequence[str], page: str) -> None:
-    for line in lines[:_MOST_LISTED]:
-        say(f"  {line}")
-    if len(lines) > _MOST_LISTED:
-        say(f"  … and {len(lines) - _MOST_LISTED:,} more, on the {page} page of `tiercel serve`.")
+def _print_list(lines: Sequence[str], page: str, indent: int = 2) -> None:
+    shown = list(lines[:_MOST_LISTED])
+    if more := len(lines) - len(shown):
+        shown.append(f"… and {more:,} more, on the {page} page of `tiercel serve`.")
+
+    for line in shown:
+        say(" " * indent + line)
 
 
 def _time(ms: int) -> str:

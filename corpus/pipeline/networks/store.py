@@ -25,6 +25,7 @@ class Network:
     size: int  # bytes
     licence: str
     revision: str = "main"
+    if_missing: str = ""  # what a build then does
 
     @property
     def address(self) -> str:
@@ -40,6 +41,7 @@ SEGMENTATION = Network(
     size=5_986_908,
     licence="MIT",
     revision="733a93b6473d019a773298e08cefa686894b1854",
+    if_missing="Untranscribed recordings are left out.",
 )
 EMBEDDING = Network(
     name="wespeaker-voxceleb-resnet34-LM",
@@ -50,6 +52,7 @@ EMBEDDING = Network(
     size=26_530_309,
     licence="CC-BY-4.0",
     revision="f0c48c298fd835726c27956a5d617bad7115627e",
+    if_missing="Which turns share a speaker is only a guess.",
 )
 NETWORKS = (SEGMENTATION, EMBEDDING)
 

@@ -14,7 +14,7 @@ commands = click.Group()
 
 @commands.command()
 @click.argument("place", required=False, type=click.Path(path_type=Path))
-@click.option("--no-audio", is_flag=True, help="Leave out stored releases and uploaded files.")
+@click.option("--no-audio", is_flag=True, help="Leave out stored releases, uploads and models.")
 def backup(place: Path | None, no_audio: bool) -> None:
     """Save the home in one zip file, while Tiercel runs.
 
@@ -89,4 +89,7 @@ def check(quick: bool) -> None:
         for fault in faults:
             say(f"  {fault}")
         is_sound &= not faults
+
+    for folder in integrity.folders_behind_a_removal():
+        say(f"\n{folder} still holds clips that were removed. Build into it again.", bold=True)
     sys.exit(0 if is_sound else 1)

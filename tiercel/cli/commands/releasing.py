@@ -31,15 +31,15 @@ def _names(noun: str, help: str) -> Callable[[Command], Command]:
     "--out",
     type=click.Path(path_type=Path),
     metavar="DIR",
-    help="A new or empty folder, or an earlier release to bring up to date.",
+    help="A new or empty folder, or an earlier release to bring up to date.  [required]",
 )
 @click.option("--language", default="", help="Name, ISO 639-3 code or glottocode.")
-@click.option("--access", default="", help="open, user or subscriber.")
+@click.option("--access", default="", help="open, user or subscriber. The last is never released.")
 @click.option("--licence", "--license", default="", help="Such as 'CC BY-NC-SA 4.0'.")
 @click.option(
     "--only",
     type=click.Choice(SUBSETS),
-    help="Release one subset. labelled is by far the quickest.",
+    help="Release only transcribed or only untranscribed speech. labelled is by far the quickest.",
 )
 @click.option(
     "--aligner",
@@ -47,21 +47,34 @@ def _names(noun: str, help: str) -> Callable[[Command], Command]:
     help="Check transcripts against their sound, in this build and later ones. MODEL is a CTC "
     "checkpoint's name on the Hugging Face hub, its folder, `default` or `off`.",
 )
-@click.option("--format", type=click.Choice(FORMATS), default=PARQUET, show_default=True)
+@click.option(
+    "--format",
+    type=click.Choice(FORMATS),
+    default=PARQUET,
+    show_default=True,
+    help="parquet is a Hugging Face dataset folder, and flac is sound files with a CSV.",
+)
 @_names("collection", "Release only this collection. Repeat it for more.")
 @_names("language", "Release only this language, by code or name. Repeat it for more.")
 @_names("domain", "Release only this domain. Repeat it for more.")
 @click.option("--min-seconds", type=float, help="Leave out shorter clips.")
 @click.option("--max-seconds", type=float, help="Leave out longer clips.")
-@click.option("--min-snr", type=float, metavar="DB", help="Keep clips with an SNR over this.")
-@click.option("--min-c50", type=float, metavar="DB", help="Keep clips with a C50 over this.")
+@click.option(
+    "--min-snr", type=float, metavar="DB", help="Keep clips with a signal-to-noise ratio over this."
+)
+@click.option(
+    "--min-c50",
+    type=float,
+    metavar="DB",
+    help="Keep clips with a C50 over this. More is less echo.",
+)
 @click.option(
     "--drop-worst",
     type=float,
     metavar="SHARE",
     help="Leave out this share of each language's transcripts, such as 0.10, by alignment.",
 )
-@click.option("--min-hours", type=float, help="Leave out languages that are left with fewer.")
+@click.option("--min-hours", type=float, help="Leave out languages with fewer hours than this.")
 @click.option("--checked-only", is_flag=True, help="Keep only clips that a person accepted.")
 @click.option("--speaker-disjoint", is_flag=True, help="Keep each known speaker to one split.")
 @click.option(
@@ -98,9 +111,10 @@ def build(
     device: "Device",
     **wanted: Any,
 ) -> None:
-    """Make a release of FOLDER.
+    """Make a release of the archive in FOLDER, and say where every hour went.
 
-    --language, --access and --licence fill in only what the archive's metadata leaves empty.
+    Only material with open or user access and a licence is released. --language, --access and
+    --licence fill in only what the archive's metadata leaves empty, so give them every time.
     Run the same command again to pick up after a stop, or to take in changes and decisions.
 
     The options from --keep-collection to --name make a recipe, whose release stands beside the
@@ -114,7 +128,7 @@ def build(
     if preview:
         return run_preview(folder, recipe)
     if not out:
-        raise click.UsageError("Missing option '--out'.")
+        raise click.UsageError("Missing option '--out': the folder to write the release in.")
 
     defaults = {"language": language, "access": access, "licence": licence}
     has_use_for_gpu = recipe.only != LABELLED or extra.is_installed()

@@ -14,7 +14,7 @@ commands = click.Group()
 )
 @click.option("--start", metavar="TIME", help="With --recording: from here, as 83.5 or 1:23.5.")
 @click.option("--end", metavar="TIME", help="With --recording: up to here.")
-@click.option("--session", metavar="NAME")
+@click.option("--session", metavar="NAME", help="All its recordings.")
 @click.option(
     "--speaker", metavar="NAME", help="Every session that lists them, or their pseudonym."
 )
