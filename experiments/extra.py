@@ -4,10 +4,12 @@ from importlib.util import find_spec
 
 from corpus.pipeline.errors import Refusal
 
-HOW_TO_ADD = "In Tiercel's folder, run `uv sync --extra ml` or `pip install '.[ml]'`."
-HOW_TO_ADD_OMNIVOICE = (
-    "In Tiercel's folder, run `uv sync --extra synthesis` or `pip install '.[synthesis]'`."
+_HOW_TO_ADD = (
+    "In a clone of Tiercel, run `uv sync --extra {0}` or `pip install '.[{0}]'`. "
+    "For a wheel, put its file in place of the dot."
 )
+HOW_TO_ADD = _HOW_TO_ADD.format("ml")
+HOW_TO_ADD_OMNIVOICE = _HOW_TO_ADD.format("synthesis")
 
 
 def is_installed() -> bool:

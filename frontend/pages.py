@@ -1,9 +1,10 @@
-"""What several views share: paging, and telling them of a refusal."""
+"""What several views share: paging, and telling people of a refusal or a link."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.db.models import Model, QuerySet
@@ -47,6 +48,16 @@ def is_accepted(request: HttpRequest) -> bool:
     if verdict not in ("accept", "reject"):
         raise BadRequest("The verdict is accept or reject.")
     return verdict == "accept"
+
+
+def asking_to_send(link: str, terms: str) -> str:
+    message = f"Send this link. It works {terms}, and is not shown again: {link}"
+    if settings.PUBLIC_URL:
+        return message
+    return (
+        "Tiercel is served to this computer only, so others need a tunnel to it, or a server "
+        f"with TIERCEL_PUBLIC_URL. {message}"
+    )
 
 
 @contextmanager

@@ -5,9 +5,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from corpus.models import Event
+from corpus.models import Collection, Event
 from corpus.statistics.scope import cleaned
 from frontend.pages import page_of
+from frontend.tables import as_options
 from review import permissions
 
 _LOOKUPS = {
@@ -32,4 +33,12 @@ def audit_log(request: HttpRequest) -> HttpResponse:
     permissions.admin(request.user)
     wanted = {_LOOKUPS[name]: one for name, one in cleaned(Filters(request.GET)).items() if one}
     page = page_of(request, Event.objects.filter(**wanted), newest_first=True)
-    return render(request, "accounts/audit_log.html", {"page": page, "topics": Event.Topic.choices})
+
+    names = dict(Collection.objects.order_by("name").values_list("pk", "name"))
+    context = {
+        "page": page,
+        "rows": [(event, names.get(event.collection or 0)) for event in page.rows],
+        "topics": as_options([("", "Any"), *Event.Topic.choices], wanted.get("topic", "")),
+        "collections": as_options([("", "Any"), *names.items()], wanted.get("collection", "")),
+    }
+    return render(request, "accounts/audit_log.html", context)

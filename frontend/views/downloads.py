@@ -14,8 +14,9 @@ from corpus.models import Download, DownloadLink, Release, User
 from corpus.pipeline.digests import digest
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.release import parcels
+from corpus.pipeline.release.card import size_of
 from corpus.pipeline.release.card_terms import fingerprint
-from corpus.pipeline.release.formats import FORMATS
+from corpus.pipeline.release.formats import FORMATS, description
 from corpus.releasing import downloads
 from corpus.releasing.exports import exported, manifest_in
 from frontend.ranges import resumable
@@ -55,9 +56,11 @@ def _accepting(request: HttpRequest, release: Release, by: User | DownloadLink) 
         except Refusal as refusal:
             problem = str(refusal)
 
+    manifest = manifest_in(release)
     context = {
         "release": release,
-        "manifest": manifest_in(release),
+        "manifest": manifest,
+        "size": size_of(manifest),
         "has_account": isinstance(by, User),
         "name": form.get("name", ""),
         "email": form.get("email", by.email if isinstance(by, User) else ""),
@@ -92,7 +95,7 @@ def formats(request: HttpRequest, download: Download) -> HttpResponse:
         "release": download.release,
         "fingerprint": fingerprint(manifest_in(download.release)),
         "address": request.build_absolute_uri(request.path),
-        "formats": FORMATS,
+        "formats": {name: description(name) for name in FORMATS},
     }
     return render(request, "releases/download.html", context)
 

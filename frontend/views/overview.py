@@ -7,7 +7,7 @@ from django.shortcuts import render
 from corpus import accounting, home
 from corpus.catalogue import sheets
 from corpus.gates import visible_to
-from corpus.models import Archive
+from corpus.models import Archive, Build
 from corpus.statistics.portraits import visible_archives
 from corpus.statistics.scope import NO_LANGUAGE, Scope
 from experiments.alignment.choice import aligner_for
@@ -15,8 +15,9 @@ from review import oversight, permissions
 
 
 def overview(request: HttpRequest) -> HttpResponse:
-    archives = visible_archives(request.user).order_by("-pk")
-    return render(request, "overview.html", {"archives": [_of(one, request) for one in archives]})
+    archives = list(visible_archives(request.user).order_by("-pk"))
+    shown = [one for one in archives if one == archives[0] or not _was_a_slip(one)]
+    return render(request, "overview.html", {"archives": [_of(one, request) for one in shown]})
 
 
 def waiting(request: HttpRequest) -> HttpResponse:
@@ -28,6 +29,13 @@ def files(request: HttpRequest) -> HttpResponse:
     permissions.admin(request.user)
     archives = [(one, accounting.file_problems(one)) for one in Archive.objects.order_by("-pk")]
     return render(request, "files.html", {"archives": [one for one in archives if one[1]]})
+
+
+def _was_a_slip(archive: Archive) -> bool:
+    """A folder that was built, and had nothing in it to read."""
+    has_ended = not archive.builds.filter(state=Build.State.RUNNING).exists()
+    is_empty = not archive.files.exists() and not archive.collections.exists()
+    return is_empty and has_ended and archive.builds.exists()
 
 
 def _of(archive: Archive, request: HttpRequest) -> dict[str, object]:

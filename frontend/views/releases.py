@@ -15,10 +15,12 @@ from corpus.releasing.exports import manifest_in
 from corpus.releasing.previews import contents_of
 from corpus.releasing.withholding import bars_on
 from corpus.rights.changing import end_embargoes
-from frontend.pages import telling_why_not, whole_number
+from frontend.pages import asking_to_send, telling_why_not, whole_number
 from frontend.views.recipes import address_of
 from review import permissions
 from review.links import link_to
+
+_MOST_LISTED = 200
 
 
 def releases(request: HttpRequest) -> HttpResponse:
@@ -53,12 +55,16 @@ def release(request: HttpRequest, pk: int) -> HttpResponse:
     }
     if permissions.author(request.user).is_superuser:
         later = found.archive.releases.filter(name="", version__gt=found.version)
+        new = accounting.decisions_new_in(found)
+        decisions = list(new.select_related("author")[:_MOST_LISTED])
+        paths = accounting.paths_of(found.archive, decisions)
         context |= {
             "out": "" if found.name or later.exists() else found.archive.out,
             "settings_file": home.settings_file(),
-            "decisions": accounting.decisions_new_in(found).select_related("author")[:200],
+            "decisions": [(one, paths.get(one.recording_key, "")) for one in decisions],
+            "decision_count": new.count(),
             "links": downloads.live_links().filter(release=found).order_by("pk"),
-            "downloads": found.downloads.order_by("-pk")[:200],
+            "downloads": found.downloads.order_by("-pk")[:_MOST_LISTED],
         }
     return render(request, "releases/release.html", context)
 
@@ -73,15 +79,14 @@ def links(request: HttpRequest, pk: int) -> HttpResponse:
     with telling_why_not(request):
         token = downloads.make_link(found, request.POST.get("label", ""), user)
         link = link_to(request, "download-link", token)
-        days = downloads.VALID_FOR.days
-        messages.success(
-            request, f"Send this link. It works for {days} days, and is not shown again: {link}"
-        )
+        messages.success(request, asking_to_send(link, f"for {downloads.VALID_FOR.days} days"))
     return redirect("release", pk)
 
 
 def _listed(request: HttpRequest) -> QuerySet[Release]:
     found = downloads.releases_for(request.user).select_related("archive").defer("manifest")
-    latest = found.filter(pk__in=list(found.order_by("-pk").values_list("pk", flat=True)[:200]))
+    latest = found.filter(
+        pk__in=list(found.order_by("-pk").values_list("pk", flat=True)[:_MOST_LISTED])
+    )
     sums = latest.annotate(clips=Sum("shards__clips", default=0), ms=Sum("shards__ms", default=0))
     return sums.order_by("-pk")

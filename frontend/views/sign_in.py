@@ -70,7 +70,13 @@ class NewUser(UserCreationForm):  # type: ignore[type-arg]
     class Meta:
         model = User
         fields = ["username", "email"]
-        help_texts = {"email": "Optional. It lets you reset a forgotten password."}
+        help_texts = {
+            "username": "Others see it beside your decisions. It has no spaces.",
+            "email": "Optional. It lets you reset a forgotten password.",
+        }
+        error_messages = {
+            "username": {"invalid": "Use letters, digits and . - _ + @ only, with no spaces."}
+        }
 
     def clean_username(self) -> str:
         name = str(super().clean_username())

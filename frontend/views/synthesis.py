@@ -147,6 +147,6 @@ def _sheet(
     context = {
         "form": form,
         "has_omnivoice": extra.has_omnivoice(),
-        "how_to_add": extra.HOW_TO_ADD_OMNIVOICE.split("`"),
+        "how_to_add": extra.HOW_TO_ADD_OMNIVOICE,
     }
     return render(request, template, context, status=400 if form.errors else 200)

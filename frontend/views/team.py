@@ -5,6 +5,7 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from corpus import accounting
 from corpus.gates import Role, has_role, visible_to
 from corpus.models import Collection
 from corpus.pipeline.checks.confidence import CHECKS
@@ -41,7 +42,9 @@ def collections(request: HttpRequest) -> HttpResponse:
     shown = visible_collections(request.user).select_related("archive")
     shown = shown.only("name", "double_review", "archive__path")
     page = pages.page_of(request, shown.annotate(people=Count("grants", distinct=True)))
-    return render(request, "team/collections.html", {"page": page})
+    accounts = accounting.accounts_by_collection([one.pk for one in page.rows])
+    rows = [(one, accounts[one.pk]) for one in page.rows]
+    return render(request, "team/collections.html", {"page": page, "rows": rows})
 
 
 def collection(request: HttpRequest, pk: int) -> HttpResponse:
@@ -80,8 +83,7 @@ def _change(request: HttpRequest, found: Collection) -> str:
     match form.get("do"):
         case "invite":
             token = team.invite(found, whole_number(form.get("role")), user)
-            link = link_to(request, "join", token)
-            return f"Send this link. It works once, for a week, and is not shown again: {link}"
+            return pages.asking_to_send(link_to(request, "join", token), "once, for a week")
         case "revoke":
             team.revoke(get_object_or_404(found.grants, pk=whole_number(form.get("id"))), user)
         case "withdraw":

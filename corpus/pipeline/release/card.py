@@ -112,7 +112,7 @@ def dataset_card(manifest: Manifest) -> str:
         languages=_languages(manifest),
         splits=_splits(manifest.shards),
         warning=_PRIVATE if manifest.not_for_distribution else "",
-        size=_size(manifest),
+        size=size_of(manifest),
         overlap=_overlap(manifest) + _text_overlap(manifest),
         terms=terms_sections(manifest),
         columns=_columns(manifest, settings),
@@ -172,7 +172,7 @@ def _splits(shards: Sequence[ShardEntry]) -> str:
     return table(["Language", "Subset", "Split", "Clips", "Hours"], rows)
 
 
-def _size(manifest: Manifest) -> str:
+def size_of(manifest: Manifest) -> str:
     clips = counted(sum(shard.clips for shard in manifest.shards), "clip")
     ms = sum(shard.milliseconds for shard in manifest.shards)
     collections = counted(len({one.collection for one in manifest.collections}), "collection")

@@ -68,7 +68,7 @@ def run(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def about_extra() -> dict[str, Any]:
-    return {"has_extra": extra.is_installed(), "how_to_add": extra.HOW_TO_ADD.split("`")}
+    return {"has_extra": extra.is_installed(), "how_to_add": extra.HOW_TO_ADD}
 
 
 def _act(request: HttpRequest, found: Run) -> None:

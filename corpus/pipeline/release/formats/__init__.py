@@ -1,10 +1,12 @@
 """The formats of a release, one module each. This one is quick to import.
 
-A module has `LOADING`, the card's section on how to load it, in which `$language`, `$split` and
+A module's docstring says in its first sentence what the format is, for the download page.
+It has `LOADING`, the card's section on how to load it, in which `$language`, `$split` and
 `$folder` stand for an example. Each but Parquet has a `LAYOUT` too.
 """
 
 import pkgutil
+from collections import Counter
 from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
@@ -25,7 +27,8 @@ FORMATS = (PARQUET, *(one.name for one in pkgutil.iter_modules(__path__) if one.
 _INDEX = """
 The files in `clips/` have a JSON line for each clip, with every column below, its terms among
 them, and the path and checksum of its audio. A `left-out.txt` names the clips that a list cannot
-hold, such as those whose text is all markup, each with its reason.
+hold, such as those whose text is all markup, each with its reason. Hugging Face `datasets`
+needs the `parquet` format: given this folder, it loads no sound.
 """
 
 
@@ -46,12 +49,22 @@ def layout_of(format: str) -> "Layout":
     return layout
 
 
+def description(format: str) -> str:
+    return (_module(format).__doc__ or "").partition(".")[0]
+
+
 def loading_section(manifest: "Manifest") -> str:
     """For the card, in Markdown."""
     if not manifest.shards:
         return "Every clip has been removed."
 
-    first = min(manifest.shards, key=lambda shard: (shard.subset, shard.split != "train"))
+    clips: Counter[str] = Counter()
+    for shard in manifest.shards:
+        clips[shard.language] += shard.clips
+
+    first = min(
+        manifest.shards, key=lambda one: (one.subset, one.split != "train", -clips[one.language])
+    )
     folder = data_folder(first.subset, first.language, first.split)
     text = _module(manifest.data_format).LOADING
     if manifest.data_format != PARQUET:
