@@ -31,6 +31,8 @@ def check(page):
 
 
 def press(page, name, role="button"):
+    if name == "Requests":  # a phone folds the side bar away
+        page.get_by_role("button", name="Menu").tap()
     with page.expect_navigation():
         page.get_by_role(role, name=name).first.tap()
 
