@@ -5,7 +5,6 @@ import experiments.contact.models
 import experiments.drafts.models
 import experiments.listening.models
 import experiments.matching.models
-import experiments.probing.models
 import experiments.realignment.models
 import experiments.runs.models
 import experiments.synthesis.models  # noqa: F401

@@ -89,15 +89,17 @@ def table_of(group: Sequence[Run]) -> ProbeTable:
     prefetch_related_objects(group, "evaluations")
     rows = [ProbeRow(run.pk, encoder_name(run), results_of(run)) for run in group]
     values = [{name: one.rate.value for name, one in row.results.items()} for row in rows]
-    best = best_of(values)
-
     baselines = [own for run, own in zip(group, values, strict=True) if run.model == FILTERBANK]
+    encoders = [own for run, own in zip(group, values, strict=True) if run.model != FILTERBANK]
+
+    # An earlier filterbank that did a hair better would set a scale of almost nothing.
+    best = best_of([*encoders, *baselines[:1]])
     if baselines:
         for row, own in zip(rows, values, strict=True):
             row.score = overall_score(own, baselines[0], best)
 
     scored_on = with_a_scale(baselines[0], best) if baselines else []
-    notes = _notes(best, scored_on, len(rows) - len(baselines)) if baselines else [_NO_BASELINE]
+    notes = _notes(best, scored_on, len(encoders)) if baselines else [_NO_BASELINE]
     return ProbeTable(
         release_id=group[0].release_id,
         size=size_of(group[0].options["minutes"]),

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import msgspec
 import pytest
 from django.urls import reverse
 
@@ -9,6 +10,8 @@ from corpus import integrity
 from corpus.jobs import queue
 from corpus.models import Release
 from corpus.pipeline.errors import Refusal
+from corpus.pipeline.scoring.errors import Errors
+from corpus.pipeline.scoring.rates import Scored, summarise
 from corpus.removal import holds, upholding
 from corpus.removal.naming import Named
 from experiments.probing import starting, tables
@@ -143,3 +146,15 @@ def test_a_removal_withdraws_a_probe_and_takes_the_states_of_one_that_is_learnin
 
     assert (lines.count(), len(all_tables())) == (2, 1)
     assert [found for _, found in integrity.examine() if found and "run" in found[0].lower()] == []
+
+
+def test_an_earlier_filterbank_that_did_a_hair_better_sets_no_scale(db):
+    for model, errors in (("filterbank", 499), ("example/poor", 600), ("filterbank", 500)):
+        run = Run.objects.create(task="probe", model=model, options={"minutes": 10})
+        scores = summarise([Scored("a", "mdw", "", "", Errors(errors, 1000, 1, 1))])
+        summary = msgspec.to_builtins(scores)
+        run.evaluations.create(part="One-language CER", is_complete=True, summary=summary)
+
+    table = tables.table_of(list(Run.objects.order_by("-pk")))
+
+    assert ([row.score for row in table.rows], table.scored_on) == ([None] * 3, [])
