@@ -4,13 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from django.db.models import Count, F, Func, OuterRef, QuerySet, Subquery
+from django.db.models import Count, F, Func, OuterRef, Q, QuerySet, Subquery
 from msgspec import Struct
 from msgspec.structs import asdict, astuple
 
 from corpus.pipeline.opinions.means import Mean, Opinion, mean_of
+from corpus.pipeline.wording import counted
 from experiments.listening.models import Listener, ListeningTest, Rating, Stimulus
 from experiments.listening.selectors import is_welcome, playable, token_of, withheld
+from experiments.synthesis.models import Utterance
 
 
 class ListeningSummary(Struct):
@@ -41,10 +43,11 @@ class OpinionScore(Struct):
 
 
 class ListeningReport(ListeningSummary):
-    """`stopped` says why some clips cannot be played just now."""
+    """`stopped` says why some clips cannot be played just now. `notes` qualify the scores."""
 
     scores: list[OpinionScore]
     stopped: list[str]
+    notes: list[str]
 
 
 class GivenRating(Struct):
@@ -78,7 +81,9 @@ def summaries_of(tests: QuerySet[ListeningTest]) -> list[ListeningSummary]:
 
 def report_of(test: ListeningTest) -> ListeningReport:
     [summary] = summaries_of(ListeningTest.objects.filter(pk=test.pk))
-    return ListeningReport(**asdict(summary), scores=scores_of(test), stopped=_stopped(test))
+    return ListeningReport(
+        **asdict(summary), scores=scores_of(test), stopped=_stopped(test), notes=_unspoken(test)
+    )
 
 
 def scores_of(test: ListeningTest) -> list[OpinionScore]:
@@ -146,6 +151,17 @@ def given(ratings: QuerySet[Rating]) -> list[GivenRating]:
 
 def _count(rows: QuerySet[Stimulus] | QuerySet[Rating]) -> Subquery:
     return Subquery(rows.annotate(count=Func(F("pk"), function="COUNT")).values("count"))
+
+
+def _unspoken(test: ListeningTest) -> list[str]:
+    prompts = Utterance.objects.filter(system__in=test.systems.all(), language__in=test.languages)
+    rows = prompts.values_list("system", "system__run__name").order_by("system")
+    return [
+        f"{name} gave no speech for {lost:,} of its {counted(total, 'prompt')}. "
+        "Those could not be drawn, so its score may flatter it."
+        for _, name, total, lost in rows.annotate(Count("pk"), lost=Count("pk", filter=Q(ms=0)))
+        if lost
+    ]
 
 
 def _stopped(test: ListeningTest) -> list[str]:

@@ -199,6 +199,8 @@ def test_a_test_has_the_methods_design_or_says_what_it_lacks(systems, owner):
     sentences = Counter(trial.stimuli.values_list("prompt_id", flat=True))
     assert (list(sentences.values()), lost.prompt_id in sentences) == ([2] * 5, False)
     assert (trial.ratings_per_clip, trial.listeners.count()) == (9, 9)
+    page = words(signed_in(owner).get(f"/listening-tests/{trial.pk}/"))
+    assert re.findall(r"(\S+) gave no speech for 1 of its 6 prompts", page) == ["=Piper()"]
 
     shutil.rmtree(systems[0].folder)
     assert "Clips left to rate: 5" in words(visitors(trial)[0].look())
