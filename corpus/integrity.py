@@ -1,7 +1,6 @@
 """`tiercel check`. Each check is a function that yields a sentence for each fault that it finds."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -12,7 +11,7 @@ from django.utils.module_loading import import_string
 
 from corpus import higher_apps, home
 from corpus.catalogue import drives
-from corpus.models import Archive, Collection, Recording, Release, Removal, Shard, SourceFile
+from corpus.models import Archive, Collection, Recording, Release, Shard, SourceFile
 from corpus.pipeline.digests import file_digest
 from corpus.pipeline.errors import BadFile, Refusal
 from corpus.pipeline.files import unreadable
@@ -21,7 +20,6 @@ from corpus.pipeline.release import paths
 from corpus.pipeline.release.verifying import fault_of, verify
 from corpus.removal import ledger
 from corpus.removal.extent import Extent
-from corpus.removal.upholding import receipt_of
 from corpus.tallies.recount import miscounts
 
 _MOST_SHOWN = 20
@@ -134,20 +132,6 @@ def examine(quick: bool = False) -> Iterator[tuple[str, list[str]]]:
             shown = list(islice(faults, _MOST_SHOWN))
             more = sum(1 for _ in faults)
             yield check.title, [*shown, f"And {more} more."] if more else shown
-
-
-def folders_behind_a_removal() -> list[Path]:
-    """Release folders that a receipt lists, and that have not been written since.
-
-    They are whole, and a removal never reaches them, so this is a reminder and no fault.
-    """
-    behind = set()
-    for removal in Removal.objects.all():
-        for folder in map(Path, receipt_of(removal).release_folders):
-            with suppress(OSError):  # it has been taken away
-                if (folder / paths.MANIFEST).stat().st_mtime < removal.made_at.timestamp():
-                    behind.add(folder)
-    return sorted(behind)
 
 
 def _examine_sources(examine_one: Callable[[SourceFile], object]) -> Iterator[str]:

@@ -37,8 +37,20 @@ def audit_log(request: HttpRequest) -> HttpResponse:
     names = dict(Collection.objects.order_by("name").values_list("pk", "name"))
     context = {
         "page": page,
-        "rows": [(event, names.get(event.collection or 0)) for event in page.rows],
+        "rows": [(one, names.get(one.collection or 0), _in_words(one.about)) for one in page.rows],
         "topics": as_options([("", "Any"), *Event.Topic.choices], wanted.get("topic", "")),
         "collections": as_options([("", "Any"), *names.items()], wanted.get("collection", "")),
     }
     return render(request, "accounts/audit_log.html", context)
+
+
+def _in_words(value: object) -> str:
+    """Of what an event is about, which is stored as JSON."""
+    match value:
+        case dict():
+            return "; ".join(f"{name}: {_in_words(own)}" for name, own in value.items())
+        case list():
+            return ", ".join(map(_in_words, value))
+        case bool():
+            return "yes" if value else "no"
+    return "unknown" if value is None else str(value)

@@ -8,6 +8,7 @@ from corpus import accounting, home
 from corpus.catalogue import sheets
 from corpus.gates import visible_to
 from corpus.models import Archive, Build
+from corpus.removal.folders import holding_removed_clips
 from corpus.statistics.portraits import visible_archives
 from corpus.statistics.scope import NO_LANGUAGE, Scope
 from experiments.alignment.choice import aligner_for
@@ -17,7 +18,11 @@ from review import oversight, permissions
 def overview(request: HttpRequest) -> HttpResponse:
     archives = list(visible_archives(request.user).order_by("-pk"))
     shown = [one for one in archives if one == archives[0] or not _was_a_slip(one)]
-    return render(request, "overview.html", {"archives": [_of(one, request) for one in shown]})
+    context = {
+        "archives": [_of(one, request) for one in shown],
+        "folders_behind": holding_removed_clips() if request.user.is_superuser else [],
+    }
+    return render(request, "overview.html", context)
 
 
 def waiting(request: HttpRequest) -> HttpResponse:

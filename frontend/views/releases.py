@@ -14,6 +14,7 @@ from corpus.releasing import downloads
 from corpus.releasing.exports import manifest_in
 from corpus.releasing.previews import contents_of
 from corpus.releasing.withholding import bars_on
+from corpus.removal.folders import holding_removed_clips
 from corpus.rights.changing import end_embargoes
 from frontend.pages import asking_to_send, telling_why_not, whole_number
 from frontend.views.recipes import address_of
@@ -60,6 +61,7 @@ def release(request: HttpRequest, pk: int) -> HttpResponse:
         paths = accounting.paths_of(found.archive, decisions)
         context |= {
             "out": "" if found.name or later.exists() else found.archive.out,
+            "folders_behind": holding_removed_clips(),
             "settings_file": home.settings_file(),
             "decisions": [(one, paths.get(one.recording_key, "")) for one in decisions],
             "decision_count": new.count(),

@@ -3,11 +3,12 @@
 import pytest
 from django.urls import reverse
 
-from corpus import accounting, integrity
+from corpus import accounting
 from corpus.models import Collection, Recording, Release
 from corpus.pipeline.reasons import Reason
 from corpus.removal import upholding
 from corpus.removal.finishing import finish
+from corpus.removal.folders import holding_removed_clips
 from corpus.removal.naming import Named
 from review.corrections import correct_metadata
 from tiercel.cli.summary import print_summary
@@ -89,11 +90,11 @@ def test_check_names_a_release_folder_until_a_removal_reaches_it(archive, build,
     archive.session("frog")
     archive.session("dog", seconds=9)
     build()
-    assert integrity.folders_behind_a_removal() == []
+    assert holding_removed_clips() == []
 
     upholding.uphold(Named(recording="frog.wav").holds(), "Asked", author=None, by_job=False)
     finish()
-    assert integrity.folders_behind_a_removal() == [out]
+    assert holding_removed_clips() == [out]
 
     build()
-    assert integrity.folders_behind_a_removal() == []
+    assert holding_removed_clips() == []

@@ -74,7 +74,8 @@ def one(request: HttpRequest, pk: int) -> HttpResponse:
 
 def aloud(request: HttpRequest) -> HttpResponse:
     user = permissions.steward(request.user)
-    form = RequestForm(request.POST if request.method == "POST" else None)
+    initial = {"recording": request.GET.get("recording", "")}
+    form = RequestForm(request.POST if request.method == "POST" else None, initial=initial)
     language = request.POST.get("pages", settings.LANGUAGE_CODE)
     if language not in dict(settings.LANGUAGES):
         raise BadRequest("The pages are not in that language.")

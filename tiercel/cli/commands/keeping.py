@@ -82,6 +82,7 @@ def check(quick: bool) -> None:
     open_home()
 
     from corpus import integrity
+    from corpus.removal.folders import holding_removed_clips
 
     is_sound = True
     for title, faults in integrity.examine(quick):
@@ -90,6 +91,6 @@ def check(quick: bool) -> None:
             say(f"  {fault}")
         is_sound &= not faults
 
-    for folder in integrity.folders_behind_a_removal():
+    for folder in holding_removed_clips():
         say(f"\n{folder} still holds clips that were removed. Build into it again.", bold=True)
     sys.exit(0 if is_sound else 1)
