@@ -6,5 +6,9 @@ from pathlib import Path
 def read_text(file: Path) -> str:
     from bs4.dammit import UnicodeDammit
 
-    text = UnicodeDammit(file.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup
+    content = file.read_bytes()
+    # Lines that end in a bare carriage return mark old Mac files, and Excel's "CSV (Macintosh)".
+    legacy = "mac_roman" if b"\r" in content and b"\r\n" not in content else "cp1252"
+
+    text = UnicodeDammit(content, user_encodings=["utf-8", legacy]).unicode_markup
     return text or ""

@@ -42,6 +42,7 @@ def workbook(rows, merge=None):
         SHEET.replace(",", "\t").encode("utf-16"),
         SHEET.replace(",", ";").replace("\n", "\r\n"),
         SHEET.replace("\n", "\r"),
+        SHEET.replace("\n", "\r").encode("mac_roman"),
         SHEET.replace(",", " , "),
         SHEET.replace("Open", "Open\0"),
         "Field trip, 2019\n\n" + SHEET + ",,,\n",

@@ -18,10 +18,12 @@ def run_remove(named: Named, reason: str, is_dry_run: bool, is_sure: bool) -> No
     holds = named.holds()
     preview = upholding.preview(holds)
 
+    archives = {recording.archive_id for recording, _ in preview.recordings}
     say(f"To be removed: {_amount(preview.receipt)}", bold=True)
     for recording, spans in preview.recordings[:_MOST_LISTED]:
         stretches = "".join(f", from {moment(start)} to {moment(end)}" for start, end in spans)
-        say(f"  {recording.file.path}{stretches}")
+        archive = f" in {recording.file.archive.name}" if len(archives) > 1 else ""
+        say(f"  {recording.file.path}{archive}{stretches}")
     if len(preview.recordings) > _MOST_LISTED:
         say(f"  … and {len(preview.recordings) - _MOST_LISTED:,} more")
 
@@ -67,7 +69,7 @@ def _print_out_of_reach(receipt: Receipt) -> None:
         "In your archive, which Tiercel never changes": receipt.archive_files,
         "Release folders, until you build into them again": receipt.release_folders,
         "Copies of models that learnt from it. Delete them": receipt.model_folders,
-        "Outside backups. Restoring one here brings nothing back": receipt.outside_backups,
+        "Outside backups. Restoring one here does not undo the removal": receipt.outside_backups,
     }
     say("\nOut of Tiercel's reach", bold=True)
     for heading, paths in places.items():

@@ -20,7 +20,7 @@ _MOST_REPEATS = 3
 _SESSIONS_SHOWN = 4
 _NOT_ALIGNED = (
     "No model has compared the transcripts with their sound, so a line with another's text may "
-    "be in the release. To hold such lines back, install the `ml` extra and add --aligner default."
+    "be in the release. To hold such lines back, add --aligner default, which needs the `ml` extra."
 )
 
 
