@@ -86,7 +86,7 @@ def test_an_invitation_says_if_it_opens_on_this_computer_only(
     assert ("this computer only" in answer) == (not address)
 
 
-def test_check_names_a_release_folder_until_a_removal_reaches_it(archive, build, out):
+def test_a_release_folder_is_named_until_it_has_lost_its_removed_clips(archive, build, out, page):
     archive.session("frog")
     archive.session("dog", seconds=9)
     build()
@@ -95,6 +95,17 @@ def test_check_names_a_release_folder_until_a_removal_reaches_it(archive, build,
     upholding.uphold(Named(recording="frog.wav").holds(), "Asked", author=None, by_job=False)
     finish()
     assert holding_removed_clips() == [out]
+    for address in ("/", reverse("release", args=[Release.objects.get().pk])):
+        assert "still holds clips that were removed" in page(address)
 
     build()
     assert holding_removed_clips() == []
+
+
+def test_a_recordings_page_starts_a_request_to_remove_it(archive, build, page):
+    archive.session("tales/frog")
+    build()
+    start = reverse("request-aloud") + "?recording=tales/frog.wav"
+
+    assert start in page(reverse("recording", args=[Recording.objects.get().pk]))
+    assert 'value="tales/frog.wav"' in page(start)
