@@ -11,7 +11,7 @@ from corpus.removal.finishing import finish
 from corpus.removal.folders import holding_removed_clips
 from corpus.removal.naming import Named
 from review.corrections import correct_metadata
-from tiercel.cli.summary import print_summary
+from tiercel.cli.runners.build_summary import print_summary
 
 
 @pytest.fixture

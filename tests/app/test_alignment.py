@@ -20,7 +20,8 @@ from tests.builders.api import Caller
 from tests.builders.archive import RIGHTS, column
 from tests.builders.releasing import cook
 from tests.builders.requests import signed_in, words
-from tiercel.cli import build_command, summary
+from tiercel.cli.runners import build as build_command
+from tiercel.cli.runners import build_summary as summary
 
 SAID = beeps.lines(20, seed=1)
 SWAPPED = [*SAID[:3], SAID[15], *SAID[4:15], SAID[3], *SAID[16:]]

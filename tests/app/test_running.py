@@ -16,7 +16,7 @@ from corpus.stages import read
 from review import team
 from tests.builders.archive import column
 from tiercel import databases, environment, logs
-from tiercel.cli.serve_command import proxy_options
+from tiercel.cli.runners.serve import proxy_options
 from tiercel.threads import ThreadsAsNeeded
 
 

@@ -42,7 +42,7 @@ def draft(
     It brings the release up to date, trains a model unless one is current, and drafts. After
     Ctrl-C or a crash, the same command goes on from where it was.
     """
-    from tiercel.cli.draft_command import run_drafting
+    from tiercel.cli.runners.draft import run_drafting
 
     if run and (model or changes):
         raise click.UsageError("--run trains nothing, so it takes neither --model nor --set.")
@@ -67,6 +67,6 @@ def pseudo_labels(
     run: int, percents: tuple[int, ...], is_continued: bool, changes: dict[str, str], as_json: bool
 ) -> None:
     """Retrain RUN with its own transcriptions of unlabelled clips, and compare the error rates."""
-    from tiercel.cli.draft_command import run_trial
+    from tiercel.cli.runners.draft import run_trial
 
     run_trial(run, percents, changes, is_continued, as_json)

@@ -32,7 +32,7 @@ commands = click.Group()
 )
 def tiers(paths: tuple[Path, ...], style: str) -> None:
     """Score the tiers of ELAN files, TextGrids or folders of them."""
-    from tiercel.cli.tiers_command import run_tiers
+    from tiercel.cli.runners.tiers import run_tiers
 
     sys.exit(0 if run_tiers(paths, style) else 1)
 
@@ -46,7 +46,7 @@ def diarize(paths: tuple[Path, ...], device: "Device") -> None:
     """Print who speaks when, as RTTM."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # it has a thread for each core already
 
-    from tiercel.cli.model_commands import run_diarize
+    from tiercel.cli.runners.diarize import run_diarize
 
     sys.exit(0 if run_diarize(paths, device) else 1)
 
@@ -54,6 +54,6 @@ def diarize(paths: tuple[Path, ...], device: "Device") -> None:
 @commands.command()
 def models() -> None:
     """Download the diarization models, to work offline later."""
-    from tiercel.cli.model_commands import run_models
+    from tiercel.cli.runners.diarize import run_models
 
     run_models()

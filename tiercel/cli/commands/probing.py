@@ -40,7 +40,7 @@ def probe(**given: Any) -> None:
     The filterbank baseline is added, and a probe that has been made already is reused. After Ctrl-C
     or a crash, the same command goes on from where it was.
     """
-    from tiercel.cli.probe_command import Request, run_probes
+    from tiercel.cli.runners.probe import Request, run_probes
 
     settings = run_options.settings_in(given, "steps", "batch_size", "learning_rate")
     run_probes(Request(settings=settings, **given))

@@ -120,7 +120,7 @@ def build(
     The options from --keep-collection to --name make a recipe, whose release stands beside the
     main one and needs a folder of its own.
     """
-    from tiercel.cli.build_command import Request, run_build, run_preview
+    from tiercel.cli.runners.build import Request, run_build, run_preview
     from tiercel.crew import Crew
 
     given = {name: value for name, value in wanted.items() if value is not None}

@@ -39,7 +39,7 @@ def remove(reason: str, dry_run: bool, yes: bool, **scope: Any) -> None:
     open_home()
 
     from corpus.removal.naming import Named
-    from tiercel.cli.remove_command import run_remove
+    from tiercel.cli.runners.remove import run_remove
 
     run_remove(Named(**scope), reason, dry_run, yes)
 

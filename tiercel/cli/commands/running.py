@@ -56,7 +56,7 @@ def serve(
     device: "Device",
 ) -> None:
     """Review, correct and rebuild in your browser."""
-    from tiercel.cli.serve_command import run_server
+    from tiercel.cli.runners.serve import run_server
     from tiercel.crew import Crew
 
     run_server(port, not no_open, Crew(0 if no_workers else workers, device, gives_way=True), host)
@@ -147,8 +147,8 @@ def demo(port: int | None, no_open: bool) -> None:
     for name in ("DATABASE_URL", "CELERY_BROKER_URL", "TIERCEL_PUBLIC_URL"):
         os.environ.pop(name, None)  # the sample stays out of a team's servers
 
-    from tiercel.cli.build_command import Request, run_build
-    from tiercel.cli.serve_command import run_server
+    from tiercel.cli.runners.build import Request, run_build
+    from tiercel.cli.runners.serve import run_server
     from tiercel.crew import Crew
 
     sample, crew = Path(__file__).parents[2] / "sample", Crew(None, "auto")

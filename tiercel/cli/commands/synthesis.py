@@ -63,7 +63,7 @@ def train(model: str, labeller: int | None, **given: Any) -> None:
     RELEASE was built with `--preset synthesis`. After Ctrl-C or a crash, the same command goes on
     from where it was.
     """
-    from tiercel.cli.synthesis_command import Request, run_training
+    from tiercel.cli.runners.synthesis import Request, run_training
 
     settings = run_options.settings_in(given, "epochs", "steps", "learning_rate")
     run_training(Request(settings=settings, **given), model, labeller)
@@ -80,7 +80,7 @@ def score(speech: Path | None, model: str, real: bool, **given: Any) -> None:
 
     SPEECH is a folder or ZIP file, with a sound file for each prompt, named by its id.
     """
-    from tiercel.cli.synthesis_command import Request, run_scoring
+    from tiercel.cli.runners.synthesis import Request, run_scoring
 
     if sum(map(bool, (speech, model.strip(), real))) != 1:
         raise click.UsageError("Give one of SPEECH, --model and --real.")
@@ -95,7 +95,7 @@ def prompts(release: str, out: Path, languages: tuple[str, ...]) -> None:
     """Write the test prompts of RELEASE into a new folder, for another system to speak."""
     open_home()
 
-    from tiercel.cli import synthesis_command
+    from tiercel.cli.runners import synthesis as synthesis_command
 
     synthesis_command.write_out(release, out, languages, is_whole=False)
 
@@ -108,7 +108,7 @@ def subset(release: str, out: Path, languages: tuple[str, ...]) -> None:
     """Write RELEASE into a new folder, as the omnivoice package's own scripts read it."""
     open_home()
 
-    from tiercel.cli import synthesis_command
+    from tiercel.cli.runners import synthesis as synthesis_command
 
     synthesis_command.write_out(release, out, languages, is_whole=True)
 
@@ -120,6 +120,6 @@ def show(run: int | None, as_json: bool) -> None:
     """Show the scores of every system, or of one."""
     open_home()
 
-    from tiercel.cli import synthesis_command
+    from tiercel.cli.runners import synthesis as synthesis_command
 
     synthesis_command.show(run, as_json)

@@ -44,7 +44,7 @@ def asr(**options: Any) -> None:
     RELEASE is a release's folder, or its name or number in this home. After Ctrl-C or a crash, the
     same command goes on from where it was.
     """
-    from tiercel.cli.train_command import Request, run_training
+    from tiercel.cli.runners.train import Request, run_training
 
     named = ("epochs", "steps", "batch_size", "learning_rate", "frozen_layers")
     settings = run_options.settings_in(options, *named)
@@ -58,7 +58,7 @@ def show(run: int | None, as_json: bool) -> None:
     """List the runs, or show one with its scores."""
     open_home()
 
-    from tiercel.cli import run_commands
+    from tiercel.cli.runners import runs as run_commands
 
     run_commands.show(run, as_json)
 
@@ -70,7 +70,7 @@ def clips(release: str, languages: tuple[str, ...]) -> None:
     """Print as CSV the clips of RELEASE that are tested on, for another system to transcribe."""
     open_home()
 
-    from tiercel.cli import run_commands
+    from tiercel.cli.runners import runs as run_commands
 
     run_commands.print_clips(release, languages)
 
@@ -97,7 +97,7 @@ def score(
     """
     open_home()
 
-    from tiercel.cli import run_commands
+    from tiercel.cli.runners import runs as run_commands
 
     run_commands.score(test_set, hypotheses, system, name, languages, as_json)
 
@@ -110,7 +110,7 @@ def score(
 @run_options.as_json
 def try_outside(run: int, test_set: Path, name: str, language: str, as_json: bool) -> None:
     """Test a run's model on an outside set: a folder of sound and text, or a list of them."""
-    from tiercel.cli.train_command import run_test
+    from tiercel.cli.runners.train import run_test
 
     run_test(run, test_set, name, language, as_json)
 
@@ -122,7 +122,7 @@ def compare(runs: tuple[int, ...], as_json: bool) -> None:
     """Set runs side by side, on the clips that all of them were tested on."""
     open_home()
 
-    from tiercel.cli import run_commands
+    from tiercel.cli.runners import runs as run_commands
 
     run_commands.compare(runs, as_json)
 
@@ -134,7 +134,7 @@ def export(run: int, out: Path) -> None:
     """Copy a run's model, with its card, into a new folder."""
     open_home()
 
-    from tiercel.cli import run_commands
+    from tiercel.cli.runners import runs as run_commands
 
     run_commands.export(run, out)
 
@@ -146,7 +146,7 @@ def delete(run: int, keep_scores: bool) -> None:
     """Delete a run with its model and scores."""
     open_home()
 
-    from tiercel.cli import run_commands
+    from tiercel.cli.runners import runs as run_commands
 
     run_commands.delete(run, keep_scores)
 
@@ -157,6 +157,6 @@ def apply_removals(removal_list: Path) -> None:
     """Apply another archive's removal list to the runs in this home, now and from now on."""
     open_home()
 
-    from tiercel.cli import run_commands
+    from tiercel.cli.runners import runs as run_commands
 
     run_commands.apply_removals(removal_list)

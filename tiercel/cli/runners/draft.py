@@ -10,8 +10,8 @@ from corpus.pipeline.errors import Refusal
 from corpus.pipeline.text import fold
 from corpus.pipeline.wording import clock, counted
 from experiments import extra
+from tiercel.cli.runners.train import one_worker, see_through
 from tiercel.cli.terminal import say
-from tiercel.cli.train_command import one_worker, see_through
 from tiercel.crew import Crew
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def run_drafting(
         from experiments.drafts import ordering
         from experiments.runs import keeping
         from review.permissions import owner
-        from tiercel.cli.run_commands import run_numbered
+        from tiercel.cli.runners.runs import run_numbered
 
         language, out = _language_named(name), out and out.expanduser().resolve()
         if out:
@@ -68,8 +68,8 @@ def run_trial(
     with one_worker() as crew:
         from experiments.drafts import results, trials
         from review.permissions import owner
-        from tiercel.cli.run_commands import run_numbered
-        from tiercel.cli.run_summary import print_json
+        from tiercel.cli.runners.run_summary import print_json
+        from tiercel.cli.runners.runs import run_numbered
 
         trial = trials.start_trial(owner(), run_numbered(number), percents, changes, is_continued)
         try:
@@ -126,7 +126,7 @@ def _print_drafts(drafting: "Drafting", out: Path | None, as_json: bool) -> None
     from corpus.gates import visible_to
     from experiments.drafts import elan, selectors
     from experiments.runs.reports import summary_of
-    from tiercel.cli.run_summary import print_json
+    from tiercel.cli.runners.run_summary import print_json
 
     drafting.refresh_from_db()
     assert drafting.run

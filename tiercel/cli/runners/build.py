@@ -45,7 +45,7 @@ def run_build(request: Request, crew: Crew) -> bool:
     finally:
         crew.stop()
 
-    from tiercel.cli.summary import print_summary
+    from tiercel.cli.runners.build_summary import print_summary
 
     print_summary(build)
     return build.state == build.State.RELEASED
@@ -56,7 +56,7 @@ def run_preview(folder: Path, recipe: Recipe) -> None:
 
     from corpus.models import Archive
     from corpus.releasing.previews import preview
-    from tiercel.cli.summary import print_contents
+    from tiercel.cli.runners.build_summary import print_contents
 
     archive = Archive.objects.filter(path=str(folder.resolve())).exclude(catalogued="").first()
     if not archive:
@@ -116,7 +116,7 @@ def _build(request: Request, crew: Crew) -> "Build":
 
     build.refresh_from_db()
     if build.state in (build.State.FAILED, build.State.CANCELLED):
-        from tiercel.cli.summary import print_problems
+        from tiercel.cli.runners.build_summary import print_problems
 
         print_problems(build.archive)
         written = "Only the labelled subset" if build.release else "No release"

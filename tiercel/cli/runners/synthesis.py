@@ -10,8 +10,8 @@ from corpus.pipeline.errors import Refusal
 from corpus.pipeline.scoring.speech import MEASURES, SpeechScore
 from corpus.pipeline.splits import DEV, TEST, TRAIN
 from corpus.pipeline.wording import counted
+from tiercel.cli.runners.train import model_given, one_worker, see_through, start_or_resume
 from tiercel.cli.terminal import say
-from tiercel.cli.train_command import model_given, one_worker, see_through, start_or_resume
 
 if TYPE_CHECKING:
     from experiments.runs.sources import Source
@@ -77,7 +77,7 @@ def write_out(release: str, out: Path, languages: Sequence[str], is_whole: bool)
 def show(number: int | None, as_json: bool) -> None:
     from experiments.synthesis.models import System
     from experiments.synthesis.reports import report_of
-    from tiercel.cli.run_summary import print_json
+    from tiercel.cli.runners.run_summary import print_json
 
     systems = System.objects.select_related("run__build").order_by("pk")
     reports = [report_of(one) for one in (systems.filter(pk=number) if number else systems)]

@@ -15,7 +15,7 @@ from experiments.runs.comparisons import compare_runs
 from experiments.runs.models import Run
 from experiments.runs.reports import summary_of
 from experiments.runs.sources import Source
-from tiercel.cli.run_summary import print_json, print_run
+from tiercel.cli.runners.run_summary import print_json, print_run
 from tiercel.cli.terminal import say
 
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from corpus.pipeline.probing.settings import FILTERBANK
 from corpus.pipeline.wording import counted
 from experiments import extra
+from tiercel.cli.runners.train import model_given, one_worker, see_through, start_or_resume
 from tiercel.cli.terminal import say
-from tiercel.cli.train_command import model_given, one_worker, see_through, start_or_resume
 from tiercel.crew import Crew
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def run_probes(request: Request) -> None:
     with one_worker() as crew:
         from experiments.probing.tables import comparable_groups, table_of
         from experiments.runs.models import Run
-        from tiercel.cli.run_summary import print_json
+        from tiercel.cli.runners.run_summary import print_json
 
         runs = {_finished(order, request, crew) for order in _orders(request)}
 

@@ -51,7 +51,7 @@ def run_training(request: Request) -> None:
     extra.require("Training")
     with one_worker() as crew:
         from experiments.runs import erasing, keeping
-        from tiercel.cli.run_summary import print_run
+        from tiercel.cli.runners.run_summary import print_run
 
         out = request.out and request.out.expanduser().resolve()
         if out:
@@ -75,8 +75,8 @@ def run_test(number: int, place: Path, name: str, language: str, as_json: bool) 
     extra.require("Testing a model")
     with one_worker() as crew:
         from experiments.runs import outside
-        from tiercel.cli.run_commands import run_numbered
-        from tiercel.cli.run_summary import print_run
+        from tiercel.cli.runners.run_summary import print_run
+        from tiercel.cli.runners.runs import run_numbered
 
         evaluation = outside.start_test(run_numbered(number), place, name, language)
         assert evaluation.build
