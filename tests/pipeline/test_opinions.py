@@ -11,7 +11,7 @@ import soundfile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.opinions import Panel, coverage
+from benchmarks.accuracy.opinions import Panel, coverage
 from corpus.pipeline.opinions.blinding import blinded
 from corpus.pipeline.opinions.design import Item, draw_sentences, next_item
 from corpus.pipeline.opinions.means import Mean, Opinion, mean_of, student_t

@@ -56,17 +56,17 @@ def catalogue(bench: Bench, sessions: float) -> Timings:
 def _exploring(home: Home, segments: float, database: str) -> Timings:
     home.python("benchmarks.paper", "--scale", segments / _SEGMENTS)
 
-    for name, p95, most in _P95.findall(home.python("benchmarks.exploring").output):
+    for name, p95, most in _P95.findall(home.python("benchmarks.paper.exploring").output):
         interface = API if name.startswith("API") else PAGE
         what, target = f"{database}, p95: {name.removeprefix('API: ')}", Target(int(most) / 1000)
         yield Timing(what, interface, Took(int(p95) / 1000), None, target)
 
     ours, theirs = (
-        home.python("benchmarks.exploring_peer", "--side", side)
+        home.python("benchmarks.paper.exploring_peer", "--side", side)
         for side in ("Tiercel", "pandas, Parquet")
     )
     what = f"{database}: from a cold start, statistics twice and a search"
     yield Timing(what, PAGE, ours, ("pandas, on Parquet", theirs))
 
-    [seconds] = _ERASING.findall(home.python("benchmarks.exploring", "--changes").output)
+    [seconds] = _ERASING.findall(home.python("benchmarks.paper.exploring", "--changes").output)
     yield Timing(f"{database}: erase a recording", LIBRARY, Took(float(seconds)))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import soundfile
 
-from benchmarks.diarization import PEER, Diarizer
+from benchmarks.accuracy.diarization import PEER, Diarizer
 from benchmarks.inputs.talks import talks
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.registry import LIBRARY, Target, Timing, Timings, Untimed, case
@@ -25,7 +25,7 @@ _RELEASED_HOURS = 0.1
 @case(110, "lines", slow=True)
 def alignment(bench: Bench, lines: float) -> Timings:
     options = "--cores", os.cpu_count(), "--lines", max(4, round(lines))
-    sides = _sides("alignment", bench.data, "speed", *options)
+    sides = _sides("accuracy.alignment", bench.data, "speed", *options)
     yield _race("Score lines against their sound", sides, "Tiercel", "Plain loop")
 
 

@@ -1,6 +1,6 @@
 """How often a listening test's 95% interval holds the true mean, in simulated tests.
 
-python -m benchmarks.opinions [--trials N]
+python -m benchmarks.accuracy.opinions [--trials N]
 """
 
 import argparse

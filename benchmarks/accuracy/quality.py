@@ -1,6 +1,6 @@
 """Measure the SNR and C50 estimator on speech, rooms and noises that it was not fitted to.
 
-    python -m benchmarks.quality DATA_FOLDER [--noises FOLDER ...] [--responses FILE ...]
+    python -m benchmarks.accuracy.quality DATA_FOLDER [--noises FOLDER ...] [--responses FILE ...]
 
 DATA_FOLDER holds `archive/`, `diarization/` and `truth/mboshi/`. Its speech is put in rooms from
 pyroomacoustics or measured responses, with babble of its meetings, plain noise or recorded noise.

@@ -1,6 +1,6 @@
 """Measure the checks for machine-made and repeated text: false alarms, planted faults, and speed.
 
-    python -m benchmarks.repeats DATA_FOLDER [--lines N ...]
+    python -m benchmarks.accuracy.repeats DATA_FOLDER [--lines N ...]
 
 Each folder under DATA_FOLDER that holds annotation files is judged as one language in one
 collection, on its accepted tiers. With --lines it times made-up corpora of those sizes instead.
@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from itertools import count, groupby
 from pathlib import Path
 
-from benchmarks.checks import load
+from benchmarks.accuracy.checks import load
 from corpus.pipeline.checks.confidence import CHECKS, band
 from corpus.pipeline.checks.norms import norms_of
 from corpus.pipeline.checks.settings import CheckSettings

@@ -1,6 +1,6 @@
 """Measure whether a few lines tell a file's recording from others, and its transcription tier.
 
-    python -m benchmarks.matching DATA_FOLDER MODEL
+    python -m benchmarks.accuracy.matching DATA_FOLDER MODEL
 
 DATA_FOLDER holds archive/mboshi/ and truth/mboshi/pairs.csv. Build DATA_FOLDER/archive into
 TIERCEL_HOME first: with `--aligner MODEL`, most of the listening is then in its cache.

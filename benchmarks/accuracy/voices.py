@@ -1,6 +1,6 @@
 """Have a Piper voice speak the test prompts that `tiercel synthesis prompts` wrote.
 
-    python -m benchmarks.voices PROMPTS_FOLDER OUT --voice en_US-ljspeech-medium
+    python -m benchmarks.accuracy.voices PROMPTS_FOLDER OUT --voice en_US-ljspeech-medium
 
 It needs espeak-ng. No Piper voice knows Mboshi, so the text loses its tone marks, and is read by
 the spelling rules of Swahili. These voices cannot imitate a speaker.

@@ -1,7 +1,7 @@
 """Measure how many swapped transcripts the alignment check finds, and how fast it scores.
 
-    python -m benchmarks.alignment DATA_FOLDER swaps [--cache FOLDER]
-    python -m benchmarks.alignment DATA_FOLDER speed [--cores N] [--lines N]
+    python -m benchmarks.accuracy.alignment DATA_FOLDER swaps [--cache FOLDER]
+    python -m benchmarks.accuracy.alignment DATA_FOLDER speed [--cores N] [--lines N]
 
 DATA_FOLDER holds archive/mboshi/ and truth/mboshi/segments.csv.
 """

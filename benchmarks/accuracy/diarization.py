@@ -1,6 +1,7 @@
 """Score and time Tiercel's diarization beside senko's, on the same cores.
 
-    python -m benchmarks.diarization DATA_FOLDER --peer PYTHON [--embedding FILE] [--long AUDIO...]
+    python -m benchmarks.accuracy.diarization DATA_FOLDER --peer PYTHON [--embedding FILE]
+        [--long AUDIO...]
 
 DATA_FOLDER holds diarization/ (FLAC and RTTM), archive/mboshi/ and truth/mboshi/*.rttm. PYTHON
 belongs to an environment with senko and pyannote.metrics. Both sides read the same 16 kHz mono
@@ -39,7 +40,7 @@ from corpus.pipeline.networks.runtime import choose_device
 from corpus.pipeline.networks.store import EMBEDDING, SEGMENTATION, fetch
 from corpus.pipeline.spans import Span
 
-PEER = Path(__file__).with_name("diarization_peer.py")
+PEER = Path(__file__).parents[1] / "peers" / "diarization.py"
 CORES = os.cpu_count() or 1
 NOISY = "mdw2015-41"  # at -5 dB SNR, so that a build drops it undiarized
 TUNED_ON = {"mdw2015-01", "mdw2015-22", "trn00", "trn02", "trn04", "trn06", "trn08"}

@@ -1,6 +1,7 @@
 """Plant speech in contact languages among Mboshi clips, and measure what is found.
 
-    python -m benchmarks.contact DATA_FOLDER [--prompts FOLDER] [--model NAME] [--keep FOLDER]
+    python -m benchmarks.accuracy.contact DATA_FOLDER [--prompts FOLDER] [--model NAME]
+        [--keep FOLDER]
 
 DATA_FOLDER holds archive/, truth/mboshi/segments.csv, elan/, and English meetings with their RTTM
 in diarization/. `--prompts` adds real speech from a folder for each language, named like `fr_CA`.
@@ -17,9 +18,9 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import torch
 
-from benchmarks import contact_clips, contact_text, tiers
-from benchmarks.contact_clips import Clip
-from benchmarks.contact_text import share
+from benchmarks.accuracy import contact_clips, contact_text, tiers
+from benchmarks.accuracy.contact_clips import Clip
+from benchmarks.accuracy.contact_text import share
 from corpus import algorithms
 from corpus.pipeline.contact.kinship import Kin, kin_of
 from corpus.pipeline.contact.settings import ContactSettings

@@ -1,6 +1,7 @@
 """Time pages, searches and the API on a home that `benchmarks.paper` filled.
 
-    python -m benchmarks.exploring [--visits 40] [--seed 1] [--only NAME] [--queries] [--changes]
+    python -m benchmarks.paper.exploring [--visits 40] [--seed 1] [--only NAME]
+        [--queries] [--changes]
 
 Requests go over HTTP to `tiercel serve`, one at a time, as an admin and as someone with a role on
 forty collections. No address is asked for ahead of its timing.

@@ -1,6 +1,6 @@
 """Measure how well planted offsets, drifts and poor boundaries are found and corrected.
 
-    python -m benchmarks.realignment DATA_FOLDER [--model NAME] [--only files|lines]
+    python -m benchmarks.accuracy.realignment DATA_FOLDER [--model NAME] [--only files|lines]
 
 Every annotation file under DATA_FOLDER that pairs with a recording is taken to be in time. Only its
 times are changed, so each recording goes through the model once, into the cache of TIERCEL_HOME.
@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.checks import load
+from benchmarks.accuracy.checks import load
 from corpus.cache import stem_for
 from corpus.pipeline.alignment.emissions import Emissions
 from corpus.pipeline.audio.probe import probe

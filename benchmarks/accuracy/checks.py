@@ -1,6 +1,6 @@
 """Measure how many segments the checks flag, how many planted faults they find, and their speed.
 
-    python -m benchmarks.checks DATA_FOLDER
+    python -m benchmarks.accuracy.checks DATA_FOLDER
 
 Each folder under DATA_FOLDER that holds annotation files is judged as one language in one
 collection, on its accepted tiers. Sound is checked where a recording in DATA_FOLDER pairs with the

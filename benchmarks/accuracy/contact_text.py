@@ -1,8 +1,8 @@
 """Measure the check for lines that are written in a contact language.
 
-    python -m benchmarks.contact_text DATA_FOLDER [--show]
+    python -m benchmarks.accuracy.contact_text DATA_FOLDER [--show]
 
-DATA_FOLDER holds elan/, as `benchmarks.tiers` reads it, and archive/mboshi/. Each project's
+DATA_FOLDER holds elan/, as the benchmark of tiers reads it, and archive/mboshi/. Each project's
 transcriptions are judged as one collection whose language nobody has named. Then its translations
 are planted among them, one for every ten lines, as if its language had been named.
 """
@@ -12,8 +12,8 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from benchmarks import tiers
-from benchmarks.checks import load
+from benchmarks.accuracy import tiers
+from benchmarks.accuracy.checks import load
 from corpus.pipeline.annotations.read import read_annotations
 from corpus.pipeline.annotations.utterances import utterances
 from corpus.pipeline.contact.kinship import Kin

@@ -1,6 +1,6 @@
 """Measure the choice of tiers against labels, and its speed beside pympi.
 
-    python benchmarks/tiers.py DATA_FOLDER
+    python benchmarks/accuracy/tiers.py DATA_FOLDER
 
 DATA_FOLDER holds a folder of annotation files for each project, and `labels.csv` with the columns
 `source,file,tier,label`. Each project is judged as one collection. The label `transcription` marks

@@ -1,6 +1,6 @@
 """Load a release folder with its own toolkit's reader, and compare with the folder's indexes.
 
-    python benchmarks/toolkits.py RELEASE
+    python benchmarks/accuracy/toolkits.py RELEASE
 
 Run it where that toolkit is installed; Tiercel need not be. Kaldi's programs must be on the path.
 """

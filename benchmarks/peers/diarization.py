@@ -1,8 +1,8 @@
 """The parts of the diarization benchmark that need senko, torch or pyannote.metrics.
 
-    python benchmarks/diarization_peer.py senko WAV...      turns and seconds, as JSON
-    python benchmarks/diarization_peer.py der < PAIRS.json  each pair's seconds wrong and in all
-    python benchmarks/diarization_peer.py campplus OUT.onnx senko's embedding network, for ours
+    python benchmarks/peers/diarization.py senko WAV...      turns and seconds, as JSON
+    python benchmarks/peers/diarization.py der < PAIRS.json  each pair's seconds wrong and in all
+    python benchmarks/peers/diarization.py campplus OUT.onnx senko's embedding network, for ours
 
 It runs in an environment of its own, and shares no code with Tiercel.
 """

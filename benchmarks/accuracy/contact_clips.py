@@ -1,4 +1,4 @@
-"""The clips that `benchmarks.contact` listens to, each in the half for tuning or for reporting."""
+"""The clips that `contact` listens to, each in the half for tuning or for reporting."""
 
 import csv
 import random
@@ -13,8 +13,8 @@ import numpy as np
 import soundfile
 import soxr
 
-from benchmarks.checks import load
-from benchmarks.voices import Piper, espeak
+from benchmarks.accuracy.checks import load
+from benchmarks.accuracy.voices import Piper, espeak
 from corpus.pipeline.audio.samples import Samples
 from corpus.pipeline.contact.spoken import RATE
 from corpus.pipeline.spans import Span, Timeline

@@ -1,6 +1,6 @@
 """Compare a release of the Mboshi test archive with what it should hold, decoding every clip.
 
-    python -m benchmarks.truth DATA_FOLDER RELEASE
+    python -m benchmarks.accuracy.truth DATA_FOLDER RELEASE
 
 DATA_FOLDER holds archive/mboshi/ and truth/mboshi/segments.csv. RELEASE is built from archive/.
 """

@@ -1,6 +1,6 @@
 """From a cold start to statistics and one search: Tiercel, against pandas on the same manifest.
 
-    python -m benchmarks.exploring_peer [--json-lines]
+    python -m benchmarks.paper.exploring_peer [--json-lines]
 
 It runs on a home that `benchmarks.paper` filled. Parquet is pandas's best case. JSON lines are what
 NeMo's manifests are, and at full scale they do not fit in memory.

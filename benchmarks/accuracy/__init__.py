@@ -1,0 +1,1 @@
+"""How right each part of the method is, on real data."""
