@@ -40,17 +40,25 @@ _REFUSALS = r"""
 """
 # A cell that says only this was not meant as a permission.
 _WORD_ALONE = r"""
-    closed  restricted  private  confidential  embargo(?:ed)?  pending  (?:up)?on~request
-    (?:permission|consent)~(?:required|needed)  ask(?:~first)?  restreint  restringido  restrito
-    do~not~use
+    (?:access~)?(?:closed|restricted|private|protected|confidential)(?:~access)?  no~access
+    (?:under~)?embargo(?:ed)?(?:~(?:until|till)(?:~[a-z]+)?)?  pending  (?:up)?on~request
+    (?:permission|consent|request)~(?:required|needed)  ask(?:~first)?  do~not~use
+    (?:open~to~)?subscribers?(?:~(?:only|access))?
+    (?:acc..?s~)?(?:restreint|ferme?|prive?)
+    (?:acc?ess?o~)?(?:restringido|restrito|cerrado|fechado|privado)
+    geschlossen  gesperrt  tertutup  terbatas  закрытый(?:~доступ)?
 """
 _NOTICE_ALONE = r"^(?!(?:.|\n)*(?:cc|commons|licen|permi|use))\s*(?:©|\(c\)|copyright)"
 
+
 # The gate gives this to the database, so it keeps to what Python and PostgreSQL both understand.
 # In PostgreSQL only ASCII letters match their other case, and a dot matches a line break.
-_EITHER_CASE = "".join(one if one.isascii() else f"[{one}{one.upper()}]" for one in _REFUSALS)
-_PHRASES = "|".join(_EITHER_CASE.split()).replace("~", "[^a-z]*")
-_WORDS = "|".join(_WORD_ALONE.split()).replace("~", "[^a-z]*")
+def _any_of(phrases: str) -> str:
+    either_case = "".join(one if one.isascii() else f"[{one}{one.upper()}]" for one in phrases)
+    return "|".join(either_case.split()).replace("~", "[^a-z]*")
+
+
+_PHRASES, _WORDS = _any_of(_REFUSALS), _any_of(_WORD_ALONE)
 _WORD_START = "(?:^|[^a-z])(?![0-9 .-])"  # its second part only saves time
 FORBIDDING = f"{_WORD_START}(?:{_PHRASES})|^[^a-z]*(?:{_WORDS})[^a-z]*$|{_NOTICE_ALONE}"
 

@@ -42,12 +42,12 @@ def test_flags_fill_only_empty_fields(archive, build, out):
         archive.session(stem)
     archive.sheet(
         {"file": "closed.wav", "access": "Subscriber"},
-        {"file": "own.wav", "access": "User", "licence": "ask first", "language": "Abui"},
+        {"file": "own.wav", "access": "User", "licence": "research use", "language": "Abui"},
     )
     build()
 
     terms = zip(*(column(out, name) for name in ("source", "licence", "language")), strict=True)
-    assert set(terms) == {("own.wav", "ask first", "abz"), ("silent.wav", "CC0", "mdw")}
+    assert set(terms) == {("own.wav", "research use", "abz"), ("silent.wav", "CC0", "mdw")}
 
 
 def test_a_flag_lasts_only_while_it_is_given(archive, build, out):

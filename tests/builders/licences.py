@@ -15,6 +15,8 @@ FORBIDDING = [
     *("No permission", "For personal use only", "Don't release", "Ne pas diffuser", "No difundir"),
     *("Não divulgar", "nicht veröffentlichen", "Не распространять", "permission required"),
     *("ВСЕ ПРАВА ЗАЩИЩЕНЫ", "Не Публиковать"),
+    *("Restricted access", "No access", "Protected", "Accès restreint", "Acceso restringido"),
+    *("Embargoed until 2030", "embargo until 1 May 2030", "Fermé", "ЗАКРЫТЫЙ доступ", "Tertutup"),
 ]
 PROSE = ["research use, see Godard et al. 2017", "given by Ndongo and kin", "© Council, CC BY 4.0"]
 PROSE += ["Restricted to non-commercial use", "No permission needed", "With the speakers' consent"]
