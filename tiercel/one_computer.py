@@ -5,6 +5,7 @@ computers would each have their own index, and would corrupt the database with n
 """
 
 import os
+import secrets
 import socket
 import sys
 from functools import cache
@@ -28,9 +29,9 @@ def keep_to_one_computer() -> None:
 @cache
 def _claim(folder: Path) -> FileLock:
     """The process holds the lock from now on, and the system lets it go when that ends."""
-    own = folder / f"{os.getpid()}@{_computer()}"
+    own = folder / f"{os.getpid()}@{_computer()}@{secrets.token_hex(4)}"  # containers share pids
     with home.lock("computer"):
-        for other in set(folder.glob("[0-9]*@*")) - {own}:
+        for other in folder.glob("[0-9]*@*"):
             if not _is_held(other):
                 other.unlink(missing_ok=True)
             elif not _is_here(other.name):
@@ -51,7 +52,7 @@ def _computer() -> str:
 
 
 def _is_here(name: str) -> bool:
-    pid, _, computer = name.partition("@")
+    pid, computer, *_ = name.split("@")
     if computer == _computer() or sys.platform != "darwin":
         return computer == _computer()
 
