@@ -18,7 +18,7 @@ def _with_source(number: int, folder: str) -> int:
 
 READERS = {
     FileKind.MEDIA: 1,
-    FileKind.ANNOTATION: 1,
+    FileKind.ANNOTATION: 2,
     FileKind.METADATA: _with_source(2, "metadata/readers"),
 }
 CATALOGUE = _with_source(4, "tiers")  # pairing, tier scores and metadata

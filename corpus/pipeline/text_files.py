@@ -8,7 +8,8 @@ def read_text(file: Path) -> str:
 
     content = file.read_bytes()
     # Lines that end in a bare carriage return mark old Mac files, and Excel's "CSV (Macintosh)".
-    legacy = "mac_roman" if b"\r" in content and b"\r\n" not in content else "cp1252"
+    bare_returns = content.count(b"\r") - content.count(b"\r\n")
+    legacy = "mac_roman" if bare_returns > content.count(b"\n") else "cp1252"
 
     text = UnicodeDammit(content, user_encodings=["utf-8", legacy]).unicode_markup
     return text or ""

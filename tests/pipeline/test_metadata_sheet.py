@@ -43,6 +43,7 @@ def workbook(rows, merge=None):
         SHEET.replace(",", ";").replace("\n", "\r\n"),
         SHEET.replace("\n", "\r"),
         SHEET.replace("\n", "\r").encode("mac_roman"),
+        (SHEET + "\r,,,\n").encode("cp1252"),
         SHEET.replace(",", " , "),
         SHEET.replace("Open", "Open\0"),
         "Field trip, 2019\n\n" + SHEET + ",,,\n",
