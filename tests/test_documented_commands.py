@@ -72,7 +72,7 @@ FILES = {
 
 
 @pytest.fixture
-def working_folder(transactional_db, home, tmp_path, monkeypatch):
+def working_folder(django_db_reset_sequences, home, tmp_path, monkeypatch):
     worker = sweeper.register("test")
 
     def work(_crew):
