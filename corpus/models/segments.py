@@ -8,6 +8,11 @@ from corpus.pipeline.spans import Span
 from corpus.pipeline.subsets import UNLABELLED
 
 
+def unindexed(**lookups: object) -> models.Q:
+    """For what most segments meet, or SQLite would walk its index and not a few recordings'."""
+    return ~models.Q(~models.Q(**lookups))
+
+
 class Segment(models.Model):
     recording = models.ForeignKey(
         "Recording", models.CASCADE, related_name="segments", db_index=False

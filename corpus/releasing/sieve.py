@@ -10,6 +10,7 @@ from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from corpus.models import Build, Segment
+from corpus.models.segments import unindexed
 from corpus.pipeline.alignment.ranks import PLACES
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.release.recipe import Recipe
@@ -34,7 +35,7 @@ class Sieve:
     def segments(self) -> QuerySet[Any]:
         """One that has not been measured is not of any quality."""
         recipe = self.recipe
-        segments: QuerySet[Any] = Segment.objects.filter(reason=Reason.READY)
+        segments: QuerySet[Any] = Segment.objects.filter(unindexed(reason=Reason.READY))
         if recipe.checked_only:
             segments = segments.filter(checked=True)
         if recipe.min_seconds is not None:

@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 from corpus import home
 from corpus.flags.counting import count_flags, replace_flags
 from corpus.models import Archive, Block, Finding, Recording, Segment, Total
+from corpus.models.segments import unindexed
 from corpus.pipeline.digests import digest
 from corpus.pipeline.edits import Judged
 from corpus.pipeline.histograms import bins_in_use, histogram_of, packed
@@ -98,7 +99,8 @@ def refresh_drafted(archive: Archive) -> None:
     """Call it when sessions' splits may have changed, on which these segments' states depend."""
     drafted = Segment.objects.filter(from_draft=True, recording__archive=archive)
     is_held_out = Q(recording__session__split__in=HELD_OUT)
-    wrong = (is_held_out & Q(reason=Reason.READY)) | (~is_held_out & Q(reason=Reason.FROM_DRAFT))
+    is_ready = unindexed(reason=Reason.READY)
+    wrong = (is_held_out & is_ready) | (~is_held_out & Q(reason=Reason.FROM_DRAFT))
     if ids := set(drafted.filter(wrong).values_list("recording", flat=True)):
         refresh(ids)
 

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from corpus.models import Recording, Segment, SegmentText
+from corpus.models.segments import unindexed
 from corpus.pipeline.histograms import speaking_rate
 from corpus.pipeline.quality.verdict import Quality
 from corpus.pipeline.reasons import Reason
@@ -58,8 +59,9 @@ def replace_labelled(
     Unlabelled segments go too, since the same speech is never in both subsets.
     """
     stored = Segment.objects.filter(recording__in=new)
-    listened = stored.filter(recording__in=same_sound, edit=None).values_list(*_PLACE, *_HEARD)
-    heard = {row[: len(_PLACE)]: row[len(_PLACE) :] for row in listened}
+    listened = stored.filter(unindexed(edit=None), recording__in=same_sound)
+    rows = listened.values_list(*_PLACE, *_HEARD)
+    heard = {row[: len(_PLACE)]: row[len(_PLACE) :] for row in rows}
     stored.delete()
     Recording.objects.filter(pk__in=new).update(clipped="", measured="", untranscribed_ms=0)
     _insert(new, LABELLED, lambda place: heard.get(place, (None, "", None, None)))

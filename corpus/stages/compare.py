@@ -10,6 +10,7 @@ from corpus import algorithms, repeats
 from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
 from corpus.models import Build, Finding, Job, Language, Segment, Usage
+from corpus.models.segments import unindexed
 from corpus.pipeline.checks.found.contact import WRITTEN
 from corpus.pipeline.checks.norms import Line, norms_of
 from corpus.pipeline.checks.of_text import check_text
@@ -104,10 +105,10 @@ def compare(job: Job) -> Commit:
 def _written(build: Build) -> QuerySet[Segment]:
     """As their files have them, so that nobody's edit changes another segment's checks."""
     return Segment.objects.filter(
+        unindexed(edit=None),
         recording__archive=build.archive,
         recording__exclusion="",
         subset=LABELLED,
-        edit=None,
         fault__in=["", Reason.REPLACED],
     )
 

@@ -8,6 +8,7 @@ from django.db.models import Count, F, QuerySet
 from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
 from corpus.models import Block, Job, Recording, Segment
+from corpus.models.segments import unindexed
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.spans import Span
 from corpus.segments import service
@@ -45,7 +46,7 @@ def listen(job: Job) -> Commit:
     recording_ids = {recording_id for recording_id, _ in job.items}
     recordings = Recording.objects.select_related("file__archive").in_bulk(recording_ids)
 
-    annotated = Segment.objects.filter(edit=None)
+    annotated = Segment.objects.filter(unindexed(edit=None))
     spans_of = _by_recording(annotated, recording_ids, "start_ms", "end_ms")
     waiting = service.unheard().order_by("start_ms", "pk")
     unheard = _by_recording(waiting, recording_ids, "pk", "start_ms", "end_ms", "channel")

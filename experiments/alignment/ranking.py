@@ -12,6 +12,7 @@ from django.db.models import Count, Max, Q, QuerySet
 from corpus.jobs import queue
 from corpus.jobs.kinds import Commit
 from corpus.models import Build, Job, Segment
+from corpus.models.segments import unindexed
 from corpus.pipeline.alignment import outliers
 from corpus.pipeline.alignment.outliers import Figures, Norm
 from corpus.pipeline.alignment.settings import AlignmentSettings
@@ -83,7 +84,7 @@ def rank(job: Job) -> Commit:
 
 
 def _language(build: Build, group: Group) -> _Language:
-    originals = _scored(build).filter(_within(*group), edit=None, score__tokens__gt=0)
+    originals = _scored(build).filter(_within(*group), unindexed(edit=None), score__tokens__gt=0)
     figures = originals.values_list("score__fit", "score__tokens", "score__worst_frames")
     fits, lengths, worst = np.array(list(figures), float).reshape(-1, 3).T
 

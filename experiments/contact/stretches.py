@@ -7,6 +7,7 @@ from django.db.models import F, Q, QuerySet
 
 from corpus.jobs.stretches import starting_in
 from corpus.models import Archive, Job, Recording, Segment
+from corpus.models.segments import unindexed
 from corpus.pipeline.contact.spoken import SHORTEST_MS
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.subsets import LABELLED
@@ -33,7 +34,7 @@ def recordings_in(archive: Archive) -> QuerySet[Recording]:
 def audible(subset: str) -> QuerySet[Segment]:
     """A person has heard a line that they edited, but not passed what it left of a clip."""
     return Segment.objects.filter(
-        Q(edit=None) if subset == LABELLED else Q(),
+        unindexed(edit=None) if subset == LABELLED else Q(),
         subset=subset,
         fault__in=["", Reason.REPLACED],
         has_speech=True,
