@@ -1,6 +1,7 @@
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
 
-from corpus import long_lists
+from corpus import long_lists, regexp
 from corpus.removal import ERASERS
 
 
@@ -9,4 +10,5 @@ class CorpusConfig(AppConfig):
 
     def ready(self) -> None:
         long_lists.install()
+        connection_created.connect(regexp.install)
         ERASERS.append("corpus.repeats.erase")
