@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import msgspec
 
+from corpus import home
 from corpus.models import AnnotationFile, Decision, Segment
 from corpus.pipeline.edits import Edit
 from corpus.pipeline.errors import Refusal
@@ -41,7 +42,7 @@ def as_corrected_eaf(annotated: AnnotationFile) -> bytes:
             corrections.append(Correction(tuple(line(one, one) for one in before), after))
 
     path, words = annotated.file.unchanged_path(), list(_timed_words(annotated))
-    return corrected_eaf(path, corrections, _retiming_of(annotated), words)
+    return corrected_eaf(path, corrections, _retiming_of(annotated), words, home.settings().pairing)
 
 
 def _retiming_of(annotated: AnnotationFile) -> Retiming | None:

@@ -252,3 +252,18 @@ def test_history_and_the_guard_on_undo_follow_a_moved_boundary(archive, build, e
 
     with pytest.raises(Refusal, match="decided on it since"):
         desk.undo(owner)
+
+
+def test_a_last_line_that_overruns_as_far_as_the_settings_allow_is_corrected_in_place(
+    archive, build, edit, client, home
+):
+    (home / "settings.toml").write_text("[pairing]\nmax_overrun_ms = 500")
+    archive.session("frog", {"tx@S1": [FIRST, SECOND, (6500, 8200, THIRD[2])]})
+    build()
+
+    edit(6500, (6500, 8000, "bísí léwa"))
+
+    tiers = etree.fromstring(download(client)).findall("TIER")
+    assert [[value.text for value in tier.iter("ANNOTATION_VALUE")] for tier in tiers] == [
+        [FIRST[2], SECOND[2], "bísí léwa"]
+    ]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from corpus.pipeline.pairing.settings import PairingSettings
 from corpus.pipeline.realignment.retiming import Retiming
 from corpus.pipeline.spans import Span
 from corpus.pipeline.text import nfc
@@ -23,12 +24,15 @@ from corpus.pipeline.xml_files import storable
 
 __all__ = ["Correction", "Line", "corrected_eaf"]
 
+_DEFAULTS = PairingSettings()
+
 
 def corrected_eaf(
     path: Path,
     corrections: Sequence[Correction],
     retiming: Retiming | None = None,
     words: Sequence[Line] = (),
+    settings: PairingSettings = _DEFAULTS,
 ) -> bytes:
     """Each correction's `before` is of the file as it is on disk, so their order is of no account.
 
@@ -41,7 +45,7 @@ def corrected_eaf(
     markup = Markup(path)
     lead_ms = retime(markup.root, retiming) if retiming else 0
     graph = Graph(markup.root)
-    sources, planner = Sources(graph), Planner(graph)
+    sources, planner = Sources(graph, settings.max_overrun_ms), Planner(graph)
     plans = []
     aside: list[Line] = []
 

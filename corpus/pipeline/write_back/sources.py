@@ -7,8 +7,6 @@ from corpus.pipeline.write_back.lines import Line
 from corpus.pipeline.write_back.timeline import Timeline
 from corpus.pipeline.write_back.words import text_of
 
-_CLAMPED_MS = 50  # how far short of its annotation a line may fall, at the edge of a recording
-
 
 class Source(NamedTuple):
     pieces: list[Node]  # on the line's own tier
@@ -21,8 +19,10 @@ class Source(NamedTuple):
 
 
 class Sources:
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, max_overrun_ms: int) -> None:
+        """At the edge of a recording, a line may fall `max_overrun_ms` short of its annotation."""
         self._graph = graph
+        self._max_overrun_ms = max_overrun_ms
         self._timelines: dict[str, Timeline[list[Node]]] = {}
         self._taken: set[Node] = set()
 
@@ -32,7 +32,7 @@ class Sources:
         for line in lines:
             units = self._timeline(line.tier).overlapping(line.span)
             free = (each for each in units if each[0] not in self._taken and each[0] not in found)
-            unit = next((each for each in free if _reads_as(each, line)), None)
+            unit = next((each for each in free if self._reads_as(each, line)), None)
             if unit is None:
                 return None
             found[unit[0]] = unit
@@ -46,11 +46,11 @@ class Sources:
             self._timelines[name] = Timeline((unit[0].span, unit) for unit in units if unit)
         return self._timelines[name]
 
-
-def _reads_as(pieces: list[Node], line: Line) -> bool:
-    span = pieces[0].span
-    cut_off = (line.span.start - span.start, span.end - line.span.end)
-    return all(0 <= each <= _CLAMPED_MS for each in cut_off) and text_of(pieces) == line.text
+    def _reads_as(self, pieces: list[Node], line: Line) -> bool:
+        span = pieces[0].span
+        cut_off = (line.span.start - span.start, span.end - line.span.end)
+        has_its_times = all(0 <= each <= self._max_overrun_ms for each in cut_off)
+        return has_its_times and text_of(pieces) == line.text
 
 
 def _holders(pieces: list[Node]) -> list[Node]:
