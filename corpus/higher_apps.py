@@ -9,5 +9,8 @@ MODEL_FINDERS: list[str] = []
 # () -> None, to erase again what the restored rows have brought back
 AFTER_A_RESTORE: list[str] = []
 
+# By a marker of corpus.removal.unfinished: () -> None, to finish that work when the home is opened
+FINISHERS: dict[str, str] = {}
+
 # For `tiercel check`: a title, a function that yields faults, and whether it is slow.
 CHECKS: list[tuple[str, str, bool]] = []

@@ -1,10 +1,12 @@
 """What a home may still need when it is opened, upgraded or restored. It picks up after a stop."""
 
 from django.db import transaction
+from django.utils.module_loading import import_string
 
+from corpus import higher_apps
 from corpus.models import Archive, Recording, Release, Removal, Segment, Tally, Total
 from corpus.pipeline.reasons import Reason
-from corpus.removal import ledger
+from corpus.removal import ledger, unfinished
 from corpus.rights.changing import end_embargoes
 
 
@@ -23,6 +25,13 @@ def bring_up_to_date() -> None:
         from corpus.removal.finishing import finish
 
         finish()
+
+    for marker, name in higher_apps.FINISHERS.items():
+        if unfinished.is_marked(marker):
+            import_string(name)()
+
+    if unfinished.is_marked(unfinished.SCRUB) or unfinished.is_marked(unfinished.BACKUPS):
+        transaction.on_commit(unfinished.clear_traces)
 
 
 @transaction.atomic

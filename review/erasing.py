@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 
-from corpus.models import Decision, Recording, Tier
+from corpus.models import Recording, Tier
 from corpus.pipeline.spans import Span
 from corpus.removal.extent import Extent
-from corpus.rows import by_ids
+from corpus.removal.pairings import Pairings
 from review import queues
 from review.models import Action, Comment
 
@@ -16,11 +16,10 @@ _BLANK = {"summary": "Removed on request", "signature": "", "before": [], "is_op
 
 
 def erase(extent: Extent, blanked_decisions: Sequence[int]) -> None:
-    for some in by_ids(Decision.objects.all(), blanked_decisions):
-        Action.objects.filter(decisions__in=some).update(**_BLANK)
+    Action.objects.filter(decisions__in=blanked_decisions).update(**_BLANK)
 
     recordings = {recording.pk: recording for recording in extent.recordings}
-    about_them = {item for recording in extent.recordings for item in _items_of(recording)}
+    about_them = {item for one in extent.recordings for item in _items_of(one, extent.pairings)}
 
     def is_affected(item: str, is_anywhere: bool = False) -> bool:
         queue, _, slug = item.partition("/")
@@ -32,37 +31,34 @@ def erase(extent: Extent, blanked_decisions: Sequence[int]) -> None:
     # An opinion or a comment may quote the lines round its own.
     actions = Action.objects.values_list("pk", "item", "is_opinion")
     ids = [pk for pk, item, is_opinion in actions.iterator() if is_affected(item, is_opinion)]
-    for some_actions in by_ids(Action.objects.all(), ids):
-        some_actions.update(**_BLANK)
+    Action.objects.filter(pk__in=ids).update(**_BLANK)
 
     comments = Comment.objects.values_list("pk", "item")
     ids = [pk for pk, item in comments if item in about_them or is_affected(item, is_anywhere=True)]
-    for some_comments in by_ids(Comment.objects.all(), ids):
-        some_comments.delete()
+    Comment.objects.filter(pk__in=ids).delete()
 
-    _close_answers_about(list(filter(extent.is_whole, extent.recordings)))
+    _close_answers_about(list(filter(extent.is_whole, extent.recordings)), extent.pairings)
     _drop_unread_messages()
 
 
-def _close_answers_about(recordings: Sequence[Recording]) -> None:
+def _close_answers_about(recordings: Sequence[Recording], pairings: Pairings) -> None:
     """They name its files and tiers. An undo may still need what they set in other files."""
-    items = {item for recording in recordings for item in _items_of(recording)}
+    items = {item for recording in recordings for item in _items_of(recording, pairings)}
     keys = {recording.key for recording in recordings}  # a pairing's verdict is one
 
     actions = Action.objects.values_list("pk", "item", "verdict")
     ids = [pk for pk, item, verdict in actions.iterator() if item in items or verdict in keys]
-    for some in by_ids(Action.objects.all(), ids):
-        some.update(summary=_BLANK["summary"], is_open=False)
+    Action.objects.filter(pk__in=ids).update(summary=_BLANK["summary"], is_open=False)
 
 
-def _items_of(recording: Recording) -> Iterator[str]:
+def _items_of(recording: Recording, pairings: Pairings) -> Iterator[str]:
     for queue in (queues.VERSIONS, queues.QUALITY, queues.LANGUAGES):
         yield queue.item(recording)
+
+    annotated = pairings.transcripts_of(recording)
     for queue in (queues.PAIRINGS, queues.TIMINGS):
-        yield from map(queue.item, recording.annotation_files.only("pk"))
-    yield from map(
-        queues.TIERS.item, Tier.objects.filter(annotation_file__recording=recording).only("pk")
-    )
+        yield from map(queue.item, annotated)
+    yield from map(queues.TIERS.item, Tier.objects.filter(annotation_file__in=annotated).only("pk"))
 
 
 def _drop_unread_messages() -> None:

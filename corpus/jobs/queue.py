@@ -121,7 +121,13 @@ def end(build: Build, state: Build.State, message: str = "") -> None:
     with transaction.atomic():
         running = Build.objects.filter(pk=build.pk, state=Build.State.RUNNING)
         running.update(state=state, is_paused=False, message=message, ended_at=timezone.now())
-        build.jobs.filter(state__in=Job.OPEN).update(state=Job.State.ABANDONED, worker=None)
+        _abandon_jobs(build)
+
+
+def start_over(build: Build) -> None:
+    """From its first stage. Its running jobs lose their leases, as at an `end`."""
+    _abandon_jobs(build)
+    enter(build, 0)
 
 
 def enter(build: Build, stage: int) -> None:
@@ -142,6 +148,10 @@ def report(job: Job, done: int, total: int) -> None:
 
 def _function(job: Job, name: str) -> Any:
     return import_string(f"{KINDS[job.kind].package}.{name}")
+
+
+def _abandon_jobs(build: Build) -> None:
+    build.jobs.filter(state__in=Job.OPEN).update(state=Job.State.ABANDONED, worker=None)
 
 
 def _fail_build(job: Job, message: str) -> None:

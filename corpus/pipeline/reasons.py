@@ -258,3 +258,5 @@ SEGMENT_REVIEW = (
 )
 # A bar on the recording comes before these, since it is what keeps their time out.
 WANTED = (Reason.READY, Reason.UNANNOTATED, Reason.NO_TRANSCRIPTION)
+# The recording's file cannot be heard, but may come back.
+LOST = (Reason.GONE, Reason.DAMAGED)

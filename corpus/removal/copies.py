@@ -2,20 +2,19 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from corpus.models import Recording, Tier
 from corpus.pipeline.digests import digest
-from corpus.pipeline.reasons import Reason
+from corpus.pipeline.reasons import LOST, Reason
 from corpus.pipeline.spans import Span
 from corpus.removal import ledger
 from corpus.removal.imprints import Imprints
-from corpus.removal.ledger import WHOLE, Gone
+from corpus.removal.ledger import MARGIN_MS, WHOLE, Gone
+from corpus.removal.pairings import Pairings
 from corpus.rows import update
 from corpus.uploads.cleaned import note_on
-
-MARGIN_MS = 150  # for an encoder's delay, and an imprint's steps
 
 _SAME_LENGTH_MS = 1000
 _CONTEXT_MS = 5000
@@ -28,6 +27,7 @@ _COLUMNS = (
     "file__digest",
     "duration_ms",
     "compared",
+    "exclusion",
 )
 
 
@@ -62,20 +62,9 @@ def suspects(originals: Sequence[Original]) -> list[Suspect]:
         ):
             near[mark].append(one)
 
-    transcripts: dict[int, dict[str, int | None]] = defaultdict(dict)
-    paired = Tier.objects.filter(annotation_file__recording__isnull=False)
-    for pk, tier, origin_ms, is_retimed in paired.values_list(
-        "annotation_file__recording",
-        "digest",
-        "annotation_file__origin_ms",
-        "annotation_file__is_retimed",
-    ):
-        if tier in near:
-            transcripts[pk][tier] = None if is_retimed else origin_ms
-
-    found, imprinted = [], ledger.imprinted()
-    present = Recording.objects.exclude(exclusion__in=[Reason.GONE, Reason.DAMAGED, Reason.REMOVED])
-    for row in present.values_list(*_COLUMNS, named=True):
+    found, imprinted, transcripts = [], ledger.imprinted(), _transcripts_among(near)
+    kept = Recording.objects.exclude(exclusion=Reason.REMOVED)
+    for row in kept.values_list(*_COLUMNS, named=True):
         second, tiers = row.duration_ms // _SAME_LENGTH_MS, transcripts.get(row.pk, {})
         marks = (
             row.key,
@@ -98,7 +87,8 @@ def suspects(originals: Sequence[Original]) -> list[Suspect]:
                 (one.gone.heard, one.gone.spans, one.gone.heard in imprinted)
                 for one in likely.values()
             )
-            inputs = digest(row.file__digest, row.session__key, tiers, judged)
+            sound = "its clips" if row.exclusion in LOST else row.file__digest
+            inputs = digest(sound, row.session__key, tiers, judged)
             found += (
                 [Suspect(row, list(likely.values()), tiers, inputs)]
                 if inputs != row.compared
@@ -118,13 +108,43 @@ def copies_among(suspected: Sequence[Suspect]) -> Iterator[tuple[Original, str, 
             if (spans := _spans_in(suspect, one.gone, imprints))
         ]
         yield from ((one, row.key, spans) for one, spans in matches)
-        if not matches and imprints.of(row.file__digest):
+        if not matches and _imprint_of(row, imprints):
             cleared[row.pk] = [suspect.inputs]
     update(Recording, ["compared"], cleared)
 
 
+def _transcripts_among(digests: Container[object]) -> dict[int | None, dict[str, int | None]]:
+    """By recording id, as a Suspect has them."""
+    found: dict[int | None, dict[str, int | None]] = defaultdict(dict)
+    pairings = Pairings()
+    for tier, annotated_id, pk, origin_ms, is_retimed in Tier.objects.values_list(
+        "digest",
+        "annotation_file",
+        "annotation_file__recording",
+        "annotation_file__origin_ms",
+        "annotation_file__is_retimed",
+    ):
+        if tier not in digests:
+            continue
+        if changed := pairings.changed.get(annotated_id):
+            found[changed.recording_id][tier] = changed.origin_ms
+        else:
+            found[pk][tier] = None if is_retimed else origin_ms
+    return found
+
+
+def _imprint_of(row: Any, imprints: Imprints) -> bytes | None:
+    return imprints.of_clips(row.key) if row.exclusion in LOST else imprints.of(row.file__digest)
+
+
 def _is_worth_hearing(row: Any, tiers: dict[str, int | None], original: Original) -> bool:
     gone, longer_ms = original.gone, abs(row.duration_ms - original.gone.duration_ms)
+    is_twin_like = longer_ms <= MARGIN_MS and (
+        row.session__collection__name == gone.collection or row.key in gone.unheard
+    )
+    if row.exclusion in LOST:
+        return bool(is_twin_like and row.key != gone.recording)
+
     if row.key == gone.recording:
         return bool(row.file__digest != gone.heard)
     if (
@@ -137,7 +157,7 @@ def _is_worth_hearing(row: Any, tiers: dict[str, int | None], original: Original
         return bool(
             longer_ms <= _SAME_LENGTH_MS or posixpath.dirname(row.file__path) == gone.folder
         )
-    return bool(longer_ms <= MARGIN_MS and row.session__collection__name == gone.collection)
+    return bool(is_twin_like)
 
 
 def _spans_in(suspect: Suspect, gone: Gone, imprints: Imprints) -> list[Span]:
@@ -145,6 +165,12 @@ def _spans_in(suspect: Suspect, gone: Gone, imprints: Imprints) -> list[Span]:
     from corpus.pipeline.audio.imprint import is_telling, may_start_alike, offset_of
 
     row, whole = suspect.row, Span(0, suspect.row.duration_ms)
+    if row.exclusion in LOST:
+        # Recorders that split their files give equal lengths, so only its stored clips can tell.
+        known = imprints.of(gone.heard)
+        offset = offset_of(known, own) if known and (own := _imprint_of(row, imprints)) else None
+        return [] if offset is None else _shifted(gone, offset, whole)
+
     if _is_same_file(row.file__digest, gone):
         return list(gone.spans)
     for tier in suspect.transcripts.keys() & gone.tiers:

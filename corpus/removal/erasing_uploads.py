@@ -20,7 +20,9 @@ from corpus.pipeline.files import FileKind
 from corpus.pipeline.outline import outline
 from corpus.pipeline.spans import Span, Timeline
 from corpus.pipeline.upload_paths import PREFIX, deposit_of
+from corpus.removal import unfinished
 from corpus.removal.ledger import WHOLE
+from corpus.removal.pairings import Pairings
 from corpus.uploads import placing, receiving
 from corpus.uploads.cleaned import Cleaned, add_note, note_on
 from corpus.uploads.deposits import versions_folder, versions_of
@@ -39,29 +41,19 @@ def erase() -> None:
     erase_marked()
 
 
-def erase_marked() -> bool:
-    """At every build too, for what has been uploaded again since. Whether there was any."""
+def erase_marked() -> None:
+    """At every build too, for what has been uploaded again since."""
     if not (home.folder() / "uploads").exists():
-        return False
+        return
 
     with home.lock(placing.LOCK), writing(home.folder() / "uploads"):
-        marked = list(_marked().filter(path__startswith=PREFIX))
-        before = _on_disk(marked)
-        for file in marked:
+        chosen = [one.file_id for one in Pairings().changed.values() if one.recording]
+        for file in list(_marked().filter(path__startswith=PREFIX)):
             if WHOLE in file.removed_spans:
-                _delete_namesakes(file)
+                _delete_namesakes(file, chosen)
                 _delete(file)
             else:
                 _clean(file)
-        return _on_disk(marked) != before
-
-
-def _on_disk(files: Sequence[SourceFile]) -> dict[Path, int]:
-    """When each, and each of its earlier versions, was last changed."""
-    places = (
-        one for file in files for one in (place_of_upload(file.path), *versions_of(file.path))
-    )
-    return {place: place.stat().st_mtime_ns for place in places if place.is_file()}
 
 
 def _marked() -> QuerySet[SourceFile]:
@@ -93,15 +85,18 @@ def _delete_twins(files: Sequence[SourceFile], but: Sequence[SourceFile]) -> Non
     for path in [*(home.folder() / "uploads").rglob("*")]:
         is_settled = path.suffix != ".partial" and path not in known and path.is_file()
         if is_settled and path.stat().st_size in sizes and file_digest(path) in digests:
-            path.unlink()
+            _unlink(path)
 
 
-def _delete_namesakes(file: SourceFile) -> None:
-    """Such as an MP3 of it that no build has seen or could read. Other recordings' files stay."""
+def _delete_namesakes(file: SourceFile, chosen: Sequence[int]) -> None:
+    """Such as an MP3 of it that no build has seen or could read. Other recordings' files stay.
+
+    `chosen` are the ids of files that people have paired since the last build.
+    """
     folder = file.path.rpartition("/")[0]
     places = [*place_of_upload(folder).glob("*"), *versions_folder(folder).glob("*")]
     others = file.archive.files.filter(is_present=True, removed=[]).filter(
-        Q(rendition__isnull=False) | Q(annotation_file__recording__isnull=False)
+        Q(rendition__isnull=False) | Q(annotation_file__recording__isnull=False) | Q(pk__in=chosen)
     )
     for path in {f"{folder}/{one.name}" for one in places}:
         is_namesake = placing.stem_of(path) == placing.stem_of(file.path)
@@ -117,7 +112,12 @@ def _delete(file: SourceFile) -> None:
 def _delete_path(path: str) -> None:
     for place in (*versions_of(path), place_of_upload(path)):
         if place.is_file():
-            place.unlink()
+            _unlink(place)
+
+
+def _unlink(place: Path) -> None:
+    unfinished.mark(unfinished.BACKUPS)
+    place.unlink()
 
 
 def _clean(file: SourceFile) -> None:
@@ -125,7 +125,7 @@ def _clean(file: SourceFile) -> None:
     path, spans = place_of_upload(file.path), file.removed_spans
     for version in versions_of(file.path):
         if not _is_clean(file_digest(version), spans):
-            version.unlink()
+            _unlink(version)
 
     is_lesser = Rendition.objects.filter(file=file).exclude(recording__file=F("file")).exists()
     if is_lesser or not path.is_file():
@@ -159,6 +159,7 @@ def _rewrite(file: SourceFile, path: Path, digest: str) -> str:
     new = file_digest(draft)
     sources = {digest, *note_on(digest).sources, *note_on(new).sources}
     add_note(new, Cleaned(tuple(spans), tuple(sorted(sources))))
+    unfinished.mark(unfinished.BACKUPS)
     draft.replace(path)
     return new
 

@@ -1,7 +1,7 @@
 """All that Tiercel holds of some recordings, or of stretches of them."""
 
 import posixpath
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,19 +9,20 @@ from functools import cached_property
 from pathlib import Path
 
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.module_loading import import_string
 
 from corpus import higher_apps, home
-from corpus.models import Decision, Recording, Release, Segment, Shard, Tier
+from corpus.models import AnnotationFile, Decision, Recording, Release, Segment, Shard, Tier
 from corpus.pipeline.edits import Judged
+from corpus.pipeline.reasons import LOST
 from corpus.pipeline.release.clips import clip_id
 from corpus.pipeline.release.removal_list import opaque_id
 from corpus.pipeline.spans import Span, covered, merged
-from corpus.removal.ledger import WHOLE, Gone, Tombstone
+from corpus.removal.ledger import MARGIN_MS, WHOLE, Gone, Tombstone
+from corpus.removal.pairings import Pairings
 from corpus.removal.receipts import Receipt
 from corpus.removal.retimed import MovedLine, moved_lines, retimings_of
-from corpus.rows import by_ids
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,11 @@ class Extent:
         """In every archive that has them."""
         ids = [pk for pk, key in Recording.objects.values_list("pk", "key") if key in self.spans]
         related = Recording.objects.select_related("archive", "file", "session__collection")
-        return [one for some in by_ids(related.order_by("pk"), ids) for one in some]
+        return list(related.filter(pk__in=ids).order_by("pk"))
+
+    @cached_property
+    def pairings(self) -> Pairings:
+        return Pairings()
 
     @cached_property
     def shards(self) -> dict[Shard, list[str]]:
@@ -56,7 +61,7 @@ class Extent:
         likely = [pk for pk, own in keys.iterator() if not self.spans.keys().isdisjoint(own)]
 
         found = {}
-        for shard in (one for some in by_ids(Shard.objects.all(), likely) for one in some):
+        for shard in Shard.objects.filter(pk__in=likely):
             ids = clip_ids_in(shard.file)
             if (removed := list(filter(self.holds_clip, ids or ()))) or ids is None:
                 found[shard] = removed
@@ -124,11 +129,14 @@ class Extent:
 
     def gone(self) -> Iterator[Gone]:
         sessions = {recording.session.key for recording in self.recordings}
+        lost = Recording.objects.filter(exclusion__in=LOST).order_by("duration_ms", "key")
+        by_length = list(lost.values_list("duration_ms", "key", "session__collection"))
+
         for recording in self.recordings:
             # Another rendition may start at another time, which matters only to a stretch.
             renditions = recording.renditions.values_list("digest", flat=True)
             sounds = [recording.file.digest, *(renditions if self.is_whole(recording) else ())]
-            annotated = recording.annotation_files.all()
+            annotated = self.pairings.transcripts_of(recording)
             yield Gone(
                 recording=recording.key,
                 spans=tuple(self.spans[recording.key]),
@@ -137,11 +145,11 @@ class Extent:
                 folder=posixpath.dirname(recording.file.path),
                 duration_ms=recording.duration_ms,
                 heard=recording.file.digest,
-                origins=dict.fromkeys(sounds, 0)
-                | dict(annotated.values_list("digest", "origin_ms")),
-                tiers=_own_transcriptions(recording, sessions),
+                origins=dict.fromkeys(sounds, 0) | {one.digest: one.origin_ms for one in annotated},
+                tiers=_own_transcriptions(annotated, sessions, self.pairings),
                 siblings=tuple(recording.session.recordings.values_list("key", flat=True)),
-                retimings=retimings_of(recording),
+                retimings=retimings_of(annotated),
+                unheard=_as_long_elsewhere(recording, by_length),
             )
 
     def receipt(self) -> Receipt:
@@ -154,13 +162,9 @@ class Extent:
             )
             for key, one in distinct.items()
         )
-        releases = {
-            pk: (folders, out)
-            for some in by_ids(Shard.objects.all(), [shard.pk for shard in self.shards])
-            for pk, folders, out in Release.objects.filter(shards__in=some).values_list(
-                "pk", "folders", "archive__out"
-            )
-        }
+        holding = Release.objects.filter(shards__in=[shard.pk for shard in self.shards])
+        rows = holding.values_list("pk", "folders", "archive__out")
+        releases = {pk: (folders, out) for pk, folders, out in rows}
         folders = {folder for own, out in releases.values() for folder in own or [out] if folder}
         models: dict[int, list[str]] = {}
         for name in higher_apps.MODEL_FINDERS:
@@ -174,7 +178,7 @@ class Extent:
             segments=sum(self.segments_of(one).count() for one in distinct.values()),
             released_clips=len({clip for clips in self.shards.values() for clip in clips}),
             releases=tuple(sorted(releases)),
-            archive_files=_outside(path for one in self.recordings for path in files_of(one)),
+            archive_files=_outside(files_of(self.recordings, self.pairings)),
             release_folders=_outside(map(Path, folders)),
             outside_backups=_outside(backups.elsewhere()),
             has_database_log=connection.vendor == "postgresql",
@@ -193,21 +197,44 @@ def clip_ids_in(shard: Path) -> list[str] | None:
         return None
 
 
-def _own_transcriptions(recording: Recording, sessions: set[str]) -> dict[str, int]:
+def _own_transcriptions(
+    annotated: Sequence[AnnotationFile], sessions: set[str], pairings: Pairings
+) -> dict[str, int]:
     """A list of prompts that other sessions have too says nothing of whose speech it is."""
-    used = Tier.objects.filter(annotation_file__recording=recording).exclude(speaker=None)
-    origins = dict(used.values_list("digest", "annotation_file__origin_ms"))
-    alike = Tier.objects.filter(digest__in=origins, annotation_file__recording__isnull=False)
-    for digest, session in alike.values_list("digest", "annotation_file__recording__session__key"):
-        if session not in sessions:
+    starts = {one.pk: one.origin_ms for one in annotated}
+    tiers = Tier.objects.filter(annotation_file__in=starts)
+
+    # Only a build gives speakers to the tiers of a file that had no recording.
+    is_awaited = Q(annotation_file__in=starts.keys() & pairings.changed.keys())
+    used = tiers.filter(Q(speaker__isnull=False) | (is_awaited & Q(outcome=Tier.Outcome.ACCEPT)))
+    origins = {digest: starts[pk] for digest, pk in used.values_list("digest", "annotation_file")}
+
+    alike = Tier.objects.filter(digest__in=origins)
+    columns = ("digest", "annotation_file", "annotation_file__recording__session__key")
+    for digest, pk, session in alike.values_list(*columns):
+        if changed := pairings.changed.get(pk):
+            session = changed.recording.session.key if changed.recording else None
+        if session and session not in sessions:
             origins.pop(digest, None)
     return origins
 
 
-def files_of(recording: Recording) -> Iterator[Path]:
-    for rows in (recording.renditions, recording.annotation_files):
-        for row in rows.filter(file__is_present=True).select_related("file__archive"):
-            yield row.file.place
+def _as_long_elsewhere(
+    recording: Recording, by_length: Sequence[tuple[int, str, int]]
+) -> tuple[str, ...]:
+    """The keys of those in other collections. Each is a length, a key and a collection's id."""
+    first = bisect_left(by_length, (recording.duration_ms - MARGIN_MS,))
+    end = bisect_left(by_length, (recording.duration_ms + MARGIN_MS + 1,))
+    own = recording.session.collection_id
+    return tuple(key for _, key, collection in by_length[first:end] if collection != own)
+
+
+def files_of(recordings: Iterable[Recording], pairings: Pairings) -> Iterator[Path]:
+    for recording in recordings:
+        renditions = recording.renditions.select_related("file__archive")
+        files = [one.file for one in renditions]
+        files += [one.file for one in pairings.transcripts_of(recording)]
+        yield from (file.place for file in files if file.is_present)
 
 
 def _outside(paths: Iterable[Path]) -> tuple[str, ...]:

@@ -6,16 +6,15 @@ from collections.abc import Sequence
 
 from django.db import transaction
 from django.utils import timezone
-from filelock import FileLock
 
 from corpus import home
 from corpus.models import Archive, Build, Release, Removal
 from corpus.pipeline.spans import Span, Timeline
-from corpus.removal import copies, erasing_files, erasing_uploads, ledger
+from corpus.removal import copies, erasing_files, erasing_uploads, ledger, unfinished
 from corpus.removal.extent import Extent
 from corpus.removal.imprints import keep_imprints
 from corpus.removal.later import keys_under
-from corpus.removal.ledger import WHOLE, Tombstone
+from corpus.removal.ledger import MARGIN_MS, WHOLE, Tombstone
 from corpus.removal.scrubbing import scrub
 from corpus.removal.upholding import bury, tombstone_for
 from corpus.stages.gather import gather_at_once
@@ -25,9 +24,7 @@ _FOLLOWING = "A copy of removed material, or a later recording that the removal 
 
 def finish(within: Build | None = None) -> None:
     """Every build but `within` starts over if anything more has to go."""
-    from corpus import backups
-
-    with FileLock(home.subfolder("locks") / "erase"):
+    with home.lock("erase"):
         shutil.rmtree(home.folder() / "cache" / "imprinting", ignore_errors=True)
         for tombstone in ledger.tombstones():
             with transaction.atomic():
@@ -39,23 +36,21 @@ def finish(within: Build | None = None) -> None:
             keep_imprints({gone.heard for one in ledger.tombstones() for gone in one.gone})
             if not (_erase_files(erased) or _follow_up(within)):
                 break
-        had_uploads = erasing_uploads.erase_marked()
-        if not erased:
-            if had_uploads:
-                transaction.on_commit(backups.renew_those_in_home)
-            return
+        erasing_uploads.erase_marked()
 
-        for archive in Archive.objects.all():
-            gather_at_once(archive)
-        transaction.on_commit(scrub)
-        transaction.on_commit(backups.renew_those_in_home)
+        if erased:
+            for archive in Archive.objects.all():
+                gather_at_once(archive)
+            transaction.on_commit(scrub)
+            unfinished.mark(unfinished.BACKUPS)
+        transaction.on_commit(unfinished.clear_traces)
         Removal.objects.filter(key__in=erased).update(finished_at=timezone.now())
 
 
 def _erase_files(erased: set[str]) -> bool:
     """Whether there were any more to do, whose keys it then adds."""
-    unfinished = Removal.objects.filter(finished_at=None).exclude(key__in=erased)
-    keys = set(unfinished.values_list("key", flat=True))
+    waiting = Removal.objects.filter(finished_at=None).exclude(key__in=erased)
+    keys = set(waiting.values_list("key", flat=True))
     if not keys:
         return False
 
@@ -105,4 +100,4 @@ def _uncovered(tombstones: Sequence[Tombstone]) -> dict[str, Extent]:
 def _is_new(span: Span, removed: Timeline) -> bool:
     """Margins do not make a stretch new, or two copies would widen each other for ever."""
     gaps = removed.gaps(span)
-    return not removed.within(span) or any(gap.length > 3 * copies.MARGIN_MS for gap in gaps)
+    return not removed.within(span) or any(gap.length > 3 * MARGIN_MS for gap in gaps)

@@ -20,6 +20,7 @@ from corpus.pipeline.spans import Span
 from corpus.removal.receipts import Receipt
 
 WHOLE = Span(-MAX_TIME_MS, MAX_TIME_MS)
+MARGIN_MS = 150  # for an encoder's delay, and an imprint's steps
 
 
 class Gone(Struct, frozen=True, kw_only=True):
@@ -36,6 +37,10 @@ class Gone(Struct, frozen=True, kw_only=True):
     tiers: dict[str, int]  # likewise for its transcriptions, but none that other sessions share
     siblings: tuple[str, ...]  # the keys of its session's other recordings
     retimings: dict[str, Retiming] = {}  # those in use, by such digests and by a file's key
+    unheard: tuple[str, ...] = ()  # keys of lost recordings as long as it, in other collections
+
+    def __post_init__(self) -> None:
+        self.origins.pop("", None)  # every damaged or unread file has that digest
 
 
 class Rule(Struct, frozen=True):

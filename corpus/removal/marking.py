@@ -1,17 +1,17 @@
 """Marking the recordings and files that the ledger names, so that nothing reads them again."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from django.db import transaction
-from django.db.models import F
 
-from corpus.models import AnnotationFile, Decision, Recording, Rendition, SourceFile, Tier
+from corpus.models import AnnotationFile, Recording, Rendition, SourceFile, Tier
 from corpus.pipeline.realignment.retiming import Retiming
 from corpus.pipeline.reasons import Reason
 from corpus.pipeline.spans import Span, merged
 from corpus.removal.extent import Extent
 from corpus.removal.ledger import WHOLE, Gone, Tombstone
+from corpus.removal.pairings import Pairings
 
 
 @transaction.atomic
@@ -22,7 +22,9 @@ def mark_removed(tombstones: Sequence[Tombstone]) -> None:
     gone = [one for tombstone in tombstones for one in tombstone.gone]
     by_key = Extent.named_in(tombstones).spans
     _mark_recordings(by_key)
-    _mark_files(by_key, _by_digest(gone), _by_retiming(gone))
+
+    pairings = Pairings()
+    _mark_files(by_key, _by_digest(gone), _by_retiming(gone, pairings), pairings)
 
 
 def _mark_recordings(by_key: Mapping[str, Sequence[Span]]) -> None:
@@ -39,13 +41,18 @@ def _mark_files(
     by_key: Mapping[str, Sequence[Span]],
     by_digest: Mapping[str, list[Span]],
     retimed: Mapping[int, list[Span]],
+    pairings: Pairings,
 ) -> None:
     links = {
         file: (key, 0) for file, key in Rendition.objects.values_list("file", "recording__key")
     }
-    paired = AnnotationFile.objects.exclude(recording=None)
+    paired = AnnotationFile.objects.exclude(recording=None).exclude(pk__in=pairings.changed)
     links |= {row[0]: row[1:] for row in paired.values_list("file", "recording__key", "origin_ms")}
-    links |= _unbuilt_pairings(by_key)
+    links |= {
+        one.file_id: (one.recording.key, one.origin_ms)
+        for one in pairings.changed.values()
+        if one.recording
+    }
 
     for pk, digest, removed in SourceFile.objects.values_list("pk", "digest", "removed"):
         # A transcript whose recording has left the folder keeps the marks that it had.
@@ -58,20 +65,6 @@ def _mark_files(
 
         if (stored := _stored([*spans, *by_digest.get(digest, [])])) != removed:
             SourceFile.objects.filter(pk=pk).update(removed=stored)
-
-
-def _unbuilt_pairings(removed_keys: Container[str]) -> dict[int, tuple[str, int]]:
-    """By file, a removed recording that a person has chosen for it, and the time origin."""
-    links = {}
-    decided = AnnotationFile.objects.filter(state=AnnotationFile.State.DECIDED)
-    for annotated in decided.annotate(archive_id=F("file__archive")):
-        choices = Decision.binding(annotated.archive_id).filter(
-            kind=Decision.Kind.PAIRING, subject=annotated.key, digest=annotated.links_digest
-        )
-        if (chosen := choices.order_by("pk").last()) and chosen.verdict in removed_keys:
-            origins = {one["recording"]: one["origin_ms"] for one in annotated.candidates}
-            links[annotated.file_id] = (chosen.verdict, origins.get(chosen.verdict, 0))
-    return links
 
 
 def _by_digest(gone: Sequence[Gone]) -> dict[str, list[Span]]:
@@ -87,14 +80,15 @@ def _by_digest(gone: Sequence[Gone]) -> dict[str, list[Span]]:
     return by_digest
 
 
-def _by_retiming(gone: Sequence[Gone]) -> dict[int, list[Span]]:
+def _by_retiming(gone: Sequence[Gone], pairings: Pairings) -> dict[int, list[Span]]:
     """By file. One whose times are corrected loses the lines that lie in a stretch or once did."""
     by_key = defaultdict(list)
     for one in gone:
         by_key[one.recording].append(one)
 
     marked: dict[int, list[Span]] = defaultdict(list)
-    for annotated in AnnotationFile.objects.filter(is_retimed=True).select_related("recording"):
+    retimed = AnnotationFile.objects.filter(is_retimed=True).exclude(pk__in=pairings.changed)
+    for annotated in retimed.select_related("recording"):
         for one in by_key[annotated.recording.key if annotated.recording else ""]:
             for retiming in {annotated.retiming, one.retimings.get(annotated.key)}:
                 marked[annotated.file_id] += _in_file(one.spans, annotated.origin_ms, retiming)

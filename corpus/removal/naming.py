@@ -11,6 +11,7 @@ from corpus.pipeline.privacy import is_full_name
 from corpus.pipeline.text import fold, nfc
 from corpus.pipeline.times import parse_stretch
 from corpus.removal import holds
+from corpus.removal.pairings import Pairings
 from corpus.removal.scopes import recordings_of
 
 Row = TypeVar("Row")
@@ -83,14 +84,20 @@ class Named:
 
         names = [
             (pk, name, root)
-            for column in (
-                "public_source",
-                "renditions__file__path",
-                "annotation_files__file__path",
-            )
+            for column in ("public_source", "renditions__file__path")
             for pk, name, root in recordings.values_list("pk", column, "archive__path")
             if name
         ]
+        pairings, own = Pairings(), {pk for pk, *_ in names}
+        annotated = pairings.may_belong_to(recordings).values_list(
+            "pk", "recording", "file__path", "file__archive__path"
+        )
+        names += [
+            (pk, name, root)
+            for annotated_id, built, name, root in annotated
+            if (pk := pairings.recording_of(annotated_id, built)) in own
+        ]
+
         ids = {
             pk for pk, name, root in names if typed & {nfc(name), nfc(Path(root, name).as_posix())}
         }

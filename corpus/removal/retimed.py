@@ -1,11 +1,12 @@
 """What a removal must know of a transcript whose times were corrected as a whole."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from corpus.models import Recording, Segment
+from corpus.models import AnnotationFile, Recording, Segment
 from corpus.pipeline.realignment.retiming import Retiming, may_have_moved
 from corpus.pipeline.spans import Span
 
@@ -21,18 +22,21 @@ class MovedLine(NamedTuple):
 
 
 def moved_lines(recording: Recording, segments: QuerySet[Segment]) -> Iterator[MovedLine]:
+    alike = recording.segments.filter(digest__in=segments.values("digest")).exclude(pk__in=segments)
+    repeats: dict[str, list[Span]] = defaultdict(list)
+    for start, end, digest in alike.values_list("start_ms", "end_ms", "digest"):
+        repeats[digest].append(Span(start, end))
+
     rows = segments.values_list("start_ms", "end_ms", "speaker__public_name", "digest")
-    others = recording.segments.exclude(pk__in=segments)
     for start, end, speaker, digest in rows:
-        repeats = others.filter(digest=digest).values_list("start_ms", "end_ms")
-        yield MovedLine(Span(start, end), speaker, digest, list(map(Span._make, repeats)))
+        yield MovedLine(Span(start, end), speaker, digest, repeats[digest])
 
 
-def retimings_of(recording: Recording) -> dict[str, Retiming]:
+def retimings_of(annotated: Iterable[AnnotationFile]) -> dict[str, Retiming]:
     """By the key and the digest of each file, and by the digests of its tiers."""
     return {
         name: retiming
-        for one in recording.annotation_files.all()
+        for one in annotated
         if (retiming := one.retiming)
         for name in (one.key, one.digest, *one.tiers.values_list("digest", flat=True))
     }

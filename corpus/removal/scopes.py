@@ -8,6 +8,7 @@ from corpus.models import Collection, Hold, Recording, Tier
 from corpus.pipeline.metadata.cells import statement_from
 from corpus.pipeline.privacy import is_personal_name
 from corpus.pipeline.text import fold
+from corpus.removal.pairings import Pairings
 
 
 def recordings_of(hold: Hold) -> QuerySet[Recording]:
@@ -59,8 +60,14 @@ def _mentions(collection: Collection) -> list[tuple[int, tuple[str, ...]]]:
         for person in statement_from({"speakers": str(cell or "")}, "").participants
     ]
 
-    tiers = Tier.objects.filter(annotation_file__recording__session__collection=collection)
-    labels = tiers.values_list("annotation_file__recording__session", "label").distinct()
+    pairings, sessions = Pairings(), dict(recordings.values_list("pk", "session"))
+    tiers = Tier.objects.filter(annotation_file__in=pairings.may_belong_to(recordings))
+    rows = tiers.values_list("annotation_file", "annotation_file__recording", "label").distinct()
+    labels = dict.fromkeys(
+        (sessions[pk], label)
+        for annotated_id, built, label in rows
+        if (pk := pairings.recording_of(annotated_id, built)) in sessions
+    )
     known = {(session, name_key(label)) for session, own in listed for label in own}
     return listed + [
         (session, (label,))

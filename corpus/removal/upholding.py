@@ -12,23 +12,23 @@ from django.utils import timezone
 from corpus.builds import start
 from corpus.gates import visible_to
 from corpus.jobs import queue
-from corpus.models import Build, Hold, Job, Recording, Removal, Rendition, User
+from corpus.models import Build, Hold, Recording, Removal, Rendition, User
 from corpus.pipeline.errors import Refusal
-from corpus.pipeline.reasons import Reason
+from corpus.pipeline.reasons import LOST
 from corpus.pipeline.release.removal_list import opaque_id
 from corpus.pipeline.spans import Span
 from corpus.pipeline.subsets import LABELLED
 from corpus.removal import copies, erasing_rows, ledger
 from corpus.removal.extent import Extent, files_of
 from corpus.removal.holds import mark_held
-from corpus.removal.ledger import WHOLE, Rule, Tombstone
+from corpus.removal.ledger import MARGIN_MS, WHOLE, Rule, Tombstone
+from corpus.removal.pairings import Pairings
 from corpus.removal.receipts import Receipt
 from corpus.removal.scopes import recordings_of
 
 MAX_REASON_LENGTH = 4000
 
 _MOST_PREVIEWED, _MOST_HEARD_MS = 200, 4 * 3_600_000
-_LONG_MS = 60_000  # two recordings this long are seldom of one length by chance
 _ERASING = ["erase", "finish-errand"]
 
 
@@ -159,7 +159,7 @@ def _shown(extent: Extent, user: User | None) -> list[Recording]:
 
 
 def _with_paths_of(receipt: Receipt, recordings: list[Recording]) -> Receipt:
-    paths = {str(path) for one in recordings for path in files_of(one)}
+    paths = set(map(str, files_of(recordings, Pairings())))
     return msgspec.structs.replace(
         receipt, archive_files=tuple(sorted(paths.intersection(receipt.archive_files)))
     )
@@ -181,23 +181,19 @@ def _extent(holds: Iterable[Hold]) -> Extent:
 
 
 def _earlier_selves(chosen: QuerySet[Recording]) -> Iterator[str]:
-    """Recordings that have left the folder, and cannot be heard, but may be in stored releases."""
+    """Lost recordings that have the same lines. `copies` finds others by their stored clips."""
 
     def lines(recording: Recording) -> set[tuple[int, int, str]]:
         return set(
             recording.segments.filter(subset=LABELLED).values_list("start_ms", "end_ms", "digest")
         )
 
-    lost = Recording.objects.filter(
-        exclusion__in=[Reason.GONE, Reason.DAMAGED], archive__in=chosen.values("archive")
-    )
+    lost = Recording.objects.filter(exclusion__in=LOST, archive__in=chosen.values("archive"))
     for earlier in lost.only("key", "duration_ms"):
-        within = (earlier.duration_ms - copies.MARGIN_MS, earlier.duration_ms + copies.MARGIN_MS)
+        within = (earlier.duration_ms - MARGIN_MS, earlier.duration_ms + MARGIN_MS)
         for recording in chosen.filter(duration_ms__range=within):
             own = lines(earlier)
-            if 2 * len(own & lines(recording)) > len(own) or (
-                not own and earlier.duration_ms >= _LONG_MS
-            ):
+            if 2 * len(own & lines(recording)) > len(own):
                 yield earlier.key
 
 
@@ -211,9 +207,8 @@ def _rule(hold: Hold) -> Rule:
 
 
 def _start_builds_over(but: Build | None) -> None:
-    """A job may have read the material already. It loses its lease, and its result with it."""
+    """A job may have read the material already."""
     running = Build.objects.filter(state=Build.State.RUNNING).exclude(pk=but.pk if but else 0)
     for build in running:
         if build.stages != _ERASING:
-            build.jobs.filter(state__in=Job.OPEN).update(state=Job.State.ABANDONED, worker=None)
-            queue.enter(build, 0)
+            queue.start_over(build)

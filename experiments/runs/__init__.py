@@ -18,6 +18,7 @@ KINDS: dict[str, Kind] = {
     "test-outside": _kind("recognising.test_outside", "Testing on an outside set", queue=GPU),
 }
 ERASERS: list[str] = ["experiments.runs.erasing.erase"]
+LISTS_MARKER = "removal-lists"  # one has been kept, and not yet applied
 
 TASKS[ASR] = RunTask(
     product="a recogniser",
@@ -30,6 +31,7 @@ TASKS[ASR] = RunTask(
 
 higher_apps.MODEL_FINDERS.append("experiments.runs.erasing.models_trained_on")
 higher_apps.AFTER_A_RESTORE.append("experiments.runs.erasing.apply_kept_lists")
+higher_apps.FINISHERS[LISTS_MARKER] = "experiments.runs.erasing.apply_kept_lists"
 higher_apps.CHECKS += [
     ("Removals, in runs", "experiments.runs.integrity.nothing_removed_is_kept", True),
     ("Trained models", "experiments.runs.integrity.models_are_whole", True),

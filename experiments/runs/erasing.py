@@ -12,14 +12,14 @@ from django.utils.module_loading import import_string
 
 from corpus import home
 from corpus.jobs import queue
-from corpus.models import Build, Job
+from corpus.models import Build
 from corpus.pipeline.digests import digest
 from corpus.pipeline.errors import writing
 from corpus.pipeline.release.removal_list import read_list, write_list
 from corpus.pipeline.splits import TEST, TRAIN
+from corpus.removal import unfinished
 from corpus.removal.extent import Extent
-from corpus.rows import by_ids
-from experiments.runs import cards, evaluations, gate, outside_lines
+from experiments.runs import LISTS_MARKER, cards, evaluations, gate, outside_lines
 from experiments.runs.clips import Shelf, span_of
 from experiments.runs.models import Evaluation, Line, Material, Run
 from experiments.runs.tasks import FORGETTERS
@@ -61,33 +61,36 @@ def apply_list(file: Path) -> list[Run]:
     """Keep another archive's removal list, and erase what it names. Returns the runs touched."""
     listed = sorted(read_list(file))
     kept = home.subfolder("removals") / f"list-{digest(listed)}.txt"
-    with writing(kept):
-        kept.with_suffix(".partial").write_text(write_list(listed))
-        kept.with_suffix(".partial").replace(kept)
-    return apply_kept_lists()
+    with home.lock("erase"):
+        unfinished.mark(LISTS_MARKER)
+        with writing(kept):
+            kept.with_suffix(".partial").write_text(write_list(listed))
+            kept.with_suffix(".partial").replace(kept)
+        return apply_kept_lists()
 
 
 def apply_kept_lists() -> list[Run]:
-    """Also after a restore, whose rows may be older than a list."""
-    from corpus import backups
-    from corpus.removal.scrubbing import scrub
+    """Also after a restore, whose rows may be older than a list, and after a kill."""
+    with home.lock("erase"):
+        touched = _forget_listed() if gate.removal_lists() else []
+        unfinished.clear(LISTS_MARKER)
+        transaction.on_commit(unfinished.clear_traces)
+    return touched
 
-    if not gate.removal_lists():
-        return []
 
-    with transaction.atomic():
-        is_gone = gate.removed_clips()
-        learners = forget(Material.objects.select_related("run"), is_gone)
-        touched = list({*learners, *outside_lines.forget_clips(is_gone)})
-        had_any = [import_string(name)(is_gone) for name in FORGETTERS]
-        for build in Build.objects.filter(state=Build.State.RUNNING).filter(
-            Q(run__in=learners) | Q(trial__isnull=False) | Q(drafting__isnull=False)
-        ):
-            build.jobs.filter(state__in=Job.OPEN).update(state=Job.State.ABANDONED, worker=None)
-            queue.enter(build, 0)
+@transaction.atomic
+def _forget_listed() -> list[Run]:
+    is_gone = gate.removed_clips()
+    learners = forget(Material.objects.select_related("run"), is_gone)
+    touched = list({*learners, *outside_lines.forget_clips(is_gone)})
+    had_any = [import_string(name)(is_gone) for name in FORGETTERS]
+    for build in Build.objects.filter(state=Build.State.RUNNING).filter(
+        Q(run__in=learners) | Q(trial__isnull=False) | Q(drafting__isnull=False)
+    ):
+        queue.start_over(build)
+
     if touched or any(had_any):
-        transaction.on_commit(scrub)
-        transaction.on_commit(backups.renew_those_in_home)
+        unfinished.mark(unfinished.SCRUB, unfinished.BACKUPS)
     return touched
 
 
@@ -147,18 +150,15 @@ def erasing_after(run: Run) -> Iterator[None]:
             tidy(now, gate.removed_clips())
 
 
-def _material_in(extent: Extent) -> Iterator[Material]:
+def _material_in(extent: Extent) -> QuerySet[Material]:
     keys = Material.objects.values_list("pk", "recording_key")
     ids = [pk for pk, key in keys.iterator() if key in extent.spans]
-    for rows in by_ids(Material.objects.select_related("run"), ids):
-        yield from rows
+    return Material.objects.filter(pk__in=ids).select_related("run")
 
 
 def _thin(row: Material, gone: set[str]) -> None:
     own = Line.objects.filter(evaluation__run=row.run, recording_key=row.recording_key)
-    ids = [pk for pk, clip_id in own.values_list("pk", "clip_id") if clip_id in gone]
-    for lines in by_ids(Line.objects.all(), ids):
-        lines.delete()
+    own.filter(clip_id__in=gone).delete()
 
     row.clip_ids = [one for one in row.clip_ids if one not in gone]
     row.clips, row.ms = len(row.clip_ids), sum(span_of(one).length for one in row.clip_ids)

@@ -8,7 +8,6 @@ from django.db.models import QuerySet
 from corpus.pipeline.release.paths import CLIP_ID
 from corpus.pipeline.scoring.errors import comparable
 from corpus.removal.extent import Extent
-from corpus.rows import by_ids
 from experiments.runs import evaluations
 from experiments.runs.models import Evaluation, Line, Run
 
@@ -47,10 +46,9 @@ def _lines() -> QuerySet[Line]:
 
 
 def _delete(ids: list[int]) -> list[Run]:
-    tests: set[Evaluation] = set()
-    for lines in by_ids(Line.objects.all(), ids):
-        tests.update(Evaluation.objects.filter(pk__in=lines.values("evaluation")))
-        lines.delete()
+    lines = Line.objects.filter(pk__in=ids)
+    tests = list(Evaluation.objects.filter(pk__in=lines.values("evaluation")))
+    lines.delete()
 
     for evaluation in tests:
         if evaluation.is_complete:

@@ -6,8 +6,9 @@ from corpus import backups, integrity
 from corpus.models import Recording
 from corpus.pipeline.errors import Refusal
 from corpus.pipeline.release.removal_list import opaque_id, write_list
-from corpus.removal import holds, upholding
+from corpus.removal import holds, scrubbing, upholding
 from corpus.removal.naming import Named
+from corpus.upkeep import bring_up_to_date
 from experiments.runs import cards, erasing, gate, keeping, outside, starting
 from experiments.runs.evaluations import own_scores
 from experiments.runs.models import Line, Run
@@ -171,3 +172,32 @@ def test_models_are_backed_up_checked_and_deleted(django_capture_on_commit_callb
     run = Run.objects.get()
     assert (weights.exists(), faults(), own_scores(run).macro.clips) == (False, {}, 3)
     assert gate.why_unusable(run) == "Its model has been deleted."
+
+
+@pytest.mark.parametrize("stopped_in", ["forget", "scrub"])
+@pytest.mark.parametrize("is_given_again", [False, True])
+def test_a_removal_list_that_was_cut_short_is_finished_once(
+    out, tmp_path, monkeypatch, django_capture_on_commit_callbacks, stopped_in, is_given_again
+):
+    clip = finished_run(source=Source(folder=out)).material.filter(split="train")[0].clip_ids[0]
+    (tmp_path / "list.txt").write_text(write_list([opaque_id(clip)]))
+    tainted, scrubs = backups.make_backup(), []
+    monkeypatch.setattr(scrubbing, "scrub", lambda: scrubs.append(1))  # it needs a real commit
+
+    def stop(*arguments):
+        raise Refusal("Stopped")
+
+    def go(is_given):
+        with django_capture_on_commit_callbacks(execute=True):
+            erasing.apply_list(tmp_path / "list.txt") if is_given else bring_up_to_date()
+
+    with monkeypatch.context() as patch, pytest.raises(Refusal, match="Stopped"):
+        patch.setattr(erasing if stopped_in == "forget" else scrubbing, stopped_in, stop)
+        go(is_given=True)
+    assert tainted.exists()
+
+    go(is_given_again)
+    assert (Run.objects.get().state, scrubs, tainted.exists()) == ("withdrawn", [1], False)
+
+    go(is_given_again)
+    assert scrubs == [1]

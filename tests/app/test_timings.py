@@ -10,6 +10,7 @@ from corpus.pipeline.realignment.retiming import Retiming
 from corpus.pipeline.spans import Span
 from corpus.removal import holds, upholding
 from corpus.removal.naming import Named
+from corpus.removal.retimed import moved_lines
 from review import answers, desk, editing
 from review.queues import PAIRINGS, SEGMENTS, TIMINGS
 from tests.builders.api import Caller
@@ -222,3 +223,20 @@ def test_a_stretch_removed_beforehand_loses_the_line_that_was_in_it_and_the_one_
 
 def _holds(shard, words):
     return any(words in text for text in pq.read_table(shard)["text"].to_pylist())
+
+
+def test_removed_lines_and_their_repeats_are_found_in_two_queries(
+    archive, build, django_assert_num_queries
+):
+    archive.session("frog", {"tx@S1": [*LINES, (7000, 7900, FIRST[2])]})
+    build()
+    recording = Recording.objects.get()
+
+    with django_assert_num_queries(2):
+        lines = list(moved_lines(recording, recording.segments.filter(end_ms__lt=7000)))
+
+    assert {one.span.start: one.repeats for one in lines} == {
+        500: [Span(7000, 7900)],
+        2600: [],
+        5000: [],
+    }

@@ -7,9 +7,11 @@ import pytest
 import soundfile
 
 from corpus import backups, builds, integrity
-from corpus.models import Collection, Decision, Hold, Recording, Segment, SourceFile
+from corpus.models import AnnotationFile, Collection, Decision, Hold, Recording, Segment, SourceFile
+from corpus.removal import unfinished
 from corpus.removal.upholding import uphold
 from corpus.uploads import deposits
+from review.decisions import choose_pairing
 from tests.builders.archive import LINES, RATE, RIGHTS, ArchiveFolder, column, released
 from tests.builders.sound import speech, tone, write_sound
 from tests.builders.uploads import Sender
@@ -63,6 +65,7 @@ def remove(recording, owner, work, **stretch):
     hold = Hold(collection=recording.session.collection, recording=recording, **stretch)
     uphold([hold], "They asked", owner)
     work()
+    unfinished.clear(unfinished.BACKUPS)  # they are renewed after a commit, and a test makes none
 
 
 def is_heard(path):
@@ -219,3 +222,38 @@ def test_a_removed_stretch_leaves_the_rest_with_its_decisions(
     assert texts == [LINES[line][2] for line in kept[1:]]
     assert planted.segments.order_by("start_ms").first().reason == "rejected"
     assert planted.segments.count() == len(kept)
+
+
+def test_deleting_only_a_namesake_renews_the_backups(planted, owner, work, build, committing):
+    remove(planted, owner, work)
+    untouched = backups.make_backup()
+    with committing():
+        build()
+    assert untouched.exists()
+
+    namesake = planted.file.place.with_suffix(".txt")
+    namesake.write_text("zqxwvu")
+    tainted = backups.make_backup()
+    with committing():
+        build()
+
+    assert (namesake.exists(), tainted.exists()) == (False, False)
+
+
+@pytest.mark.parametrize("media", ["talk.wav", "unknown.wav"])
+def test_an_uploaded_transcript_that_was_just_given_another_recording_is_not_deleted(
+    sender, laptop, build, owner, work, action, media
+):
+    write_sound(laptop / "talk.wav", speech(9, 4, RATE), RATE)
+    laptop.transcript("talk.eaf", {"tx@S1": SECRET}, media=media)
+    sender.send_folder(laptop)
+    build()
+    annotated = AnnotationFile.objects.get(file__path__endswith="talk.eaf")
+    if media == "unknown.wav":
+        choose_pairing(action, annotated, None)
+        build()
+    choose_pairing(action, annotated, Recording.objects.get(file__path="congo/frog.wav"))
+
+    remove(Recording.objects.get(file__path__endswith="talk.wav"), owner, work)
+
+    assert annotated.file.place.exists()
