@@ -16,6 +16,10 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 _LOOK_EVERY_MS = 3
 _TAKE_THE_LOCK = ("BEGIN", "INSERT", "UPDATE")
 
+# A power cut can undo SQLite's latest commits. A job or a claim is made again, but not a decision.
+_WAIT_FOR_DISK, _DO_NOT_WAIT = "PRAGMA synchronous=FULL", "PRAGMA synchronous=NORMAL"
+_CLAIMS = ('INSERT INTO "review_claim"', 'UPDATE "review_claim"')
+
 _turn = threading.Lock()  # one thread looks, and the others queue behind it
 
 
@@ -25,9 +29,8 @@ def go_first(connection: BaseDatabaseWrapper, **_: object) -> None:
         connection.goes_first = True  # type: ignore[attr-defined]
         return
 
-    # A power cut can undo SQLite's latest commits. A job is then done again, but a decision is not.
     connection.ensure_connection()
-    connection.connection.execute("PRAGMA synchronous=FULL")
+    connection.connection.execute(_WAIT_FOR_DISK)
     if _execute not in connection.execute_wrappers:
         connection.execute_wrappers.insert(0, _execute)
 
@@ -40,11 +43,15 @@ def _execute(execute: Callable[..., Any], sql: str, values: Any, many: bool, con
     seconds = database.settings_dict["OPTIONS"]["timeout"]
     deadline = time.monotonic() + seconds
     database.connection.execute(f"PRAGMA busy_timeout = {_LOOK_EVERY_MS}")
+    if is_claim := sql.startswith(_CLAIMS):
+        database.connection.execute(_DO_NOT_WAIT)
     try:
         with _turn:
             return _until(deadline, lambda: execute(sql, values, many, context))
     finally:
         database.connection.execute(f"PRAGMA busy_timeout = {1000 * seconds}")
+        if is_claim:
+            database.connection.execute(_WAIT_FOR_DISK)
 
 
 def _until(deadline: float, attempt: Callable[[], Any]) -> Any:

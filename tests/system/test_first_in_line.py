@@ -78,3 +78,15 @@ def test_on_postgresql_a_person_overtakes_the_workers_who_wait(postgresql, djang
 
 def test_a_persons_commit_is_on_the_disk_before_it_is_answered(both):
     assert both[0].execute("PRAGMA synchronous").fetchone() == (2,)  # FULL
+
+
+def test_only_a_claim_does_not_wait_for_the_disk(both):
+    web, worker = both
+    worker.commit()
+    web.execute("CREATE TABLE review_claim (level)")
+
+    for table in ("review_claim", "numbers"):
+        web.execute(f'INSERT INTO "{table}" SELECT synchronous FROM pragma_synchronous')
+
+    assert web.execute("SELECT level FROM review_claim").fetchall() == [(1,)]  # NORMAL
+    assert web.execute("SELECT max(value) FROM numbers").fetchall() == [(2,)]  # FULL
