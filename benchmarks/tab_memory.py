@@ -17,7 +17,7 @@ from typing import Any
 
 import psutil
 
-from benchmarks.inputs.recordings import SHAPES, long_archive
+from benchmarks.inputs.recordings import long_archive
 from benchmarks.speed.cases.reviewing import all_doubtful
 
 # Chromium reads commands from descriptor 3 and answers on 4.
@@ -79,7 +79,7 @@ def main() -> None:
     parser.add_argument("--decisions", type=int, default=500)
     options = parser.parse_args()
 
-    archive = long_archive(options.data, options.work, SHAPES["long"])
+    archive = long_archive(options.data, options.work, [240])
     with (
         tempfile.TemporaryDirectory(dir=options.work) as folder,
         all_doubtful(archive, Path(folder)) as site,

@@ -14,11 +14,6 @@ from benchmarks.inputs.keeping import kept
 from corpus.pipeline.audio.samples import Samples, decibels, to_samples
 
 RATE = 48_000
-SHAPES: dict[str, list[float]] = {  # minutes in each recording
-    "many": [30] * 8,
-    "long": [240],
-    "small": [2] * 3,
-}
 _PAUSE_MS = (200, 1000)
 _GAIN_DB = (-12, -2)
 _NOISE_DB = -66  # a recorder's own noise, which fills the low bits and the high frequencies
@@ -34,8 +29,7 @@ class Utterance:
 
 def long_archive(data: Path, work: Path, lengths: list[float]) -> Path:
     """With a recording for each of `lengths`, in minutes."""
-    names = [name for name, own in SHAPES.items() if own == lengths]
-    shape = names[0] if names else f"{len(lengths)}-of-{lengths[0]:g}-minutes".replace(".", "_")
+    shape = f"{len(lengths)}-of-{lengths[0]:g}-minutes".replace(".", "_")
 
     def fill(folder: Path) -> None:
         (folder / "mboshi").mkdir()
