@@ -15,8 +15,9 @@ def test_no_job_of_a_build_walks_an_index_that_most_segments_share(archive, star
 
     def explain(execute, sql, parameters, many, context):
         if sql.startswith("SELECT") and '"corpus_segment"' in sql:
-            execute(f"{connection.ops.explain_query_prefix()} {sql}", parameters, many, context)
-            plans.extend(row[-1] for row in context["cursor"].fetchall())
+            with connection.cursor() as cursor:
+                cursor.execute(f"{connection.ops.explain_query_prefix()} {sql}", parameters)
+                plans.extend(row[-1] for row in cursor.fetchall())
         return execute(sql, parameters, many, context)
 
     build = start()
