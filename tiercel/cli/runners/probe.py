@@ -2,13 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from corpus.pipeline.probing.settings import FILTERBANK
 from corpus.pipeline.wording import counted
 from experiments import extra
-from tiercel.cli.runners.train import model_given, one_worker, see_through, start_or_resume
+from tiercel.cli.runners.train import (
+    RunRequest,
+    model_given,
+    one_worker,
+    see_through,
+    start_or_resume,
+)
 from tiercel.cli.terminal import say
 from tiercel.crew import Crew
 
@@ -24,18 +29,10 @@ _QUICKER = (
 
 
 @dataclass(frozen=True)
-class Request:
-    release: str
+class Request(RunRequest):
     encoders: Sequence[str]
     size: str
     tasks: Sequence[str]
-    languages: Sequence[str]
-    settings: dict[str, str]
-    device: str
-    save_every: float
-    removal_list: Path | None
-    restart: bool
-    as_json: bool
 
 
 def run_probes(request: Request) -> None:

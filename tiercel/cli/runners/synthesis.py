@@ -10,7 +10,13 @@ from corpus.pipeline.errors import Refusal
 from corpus.pipeline.scoring.speech import MEASURES, SpeechScore
 from corpus.pipeline.splits import DEV, TEST, TRAIN
 from corpus.pipeline.wording import counted
-from tiercel.cli.runners.train import model_given, one_worker, see_through, start_or_resume
+from tiercel.cli.runners.train import (
+    RunRequest,
+    model_given,
+    one_worker,
+    see_through,
+    start_or_resume,
+)
 from tiercel.cli.terminal import say
 
 if TYPE_CHECKING:
@@ -20,19 +26,11 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Request:
-    release: str
-    languages: Sequence[str]
+class Request(RunRequest):
     name: str
     recogniser: str
     speaker_model: Path | None
     utmos_model: Path | None
-    settings: dict[str, str]
-    device: str
-    save_every: float
-    removal_list: Path | None
-    restart: bool
-    as_json: bool
 
 
 def run_training(request: Request, model: str, labeller: int | None) -> None:

@@ -33,18 +33,24 @@ _QUICKER = (
 
 
 @dataclass(frozen=True)
-class Request:
+class RunRequest:
+    """What every command that starts a run is given."""
+
     release: str
-    model: str
     languages: Sequence[str]
     settings: dict[str, str]
     device: str
     save_every: float
-    name: str
-    out: Path | None
     removal_list: Path | None
     restart: bool
     as_json: bool
+
+
+@dataclass(frozen=True)
+class Request(RunRequest):
+    model: str
+    name: str
+    out: Path | None
 
 
 def run_training(request: Request) -> None:
